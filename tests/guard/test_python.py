@@ -34,12 +34,9 @@ def python(desk, script, **options):
     return subprocess.Popen(command, cwd=desk.folder, env=environment, text=True, **options)
 
 
-def test_the_svb_filing_gives_its_three_answers(cli, real_data, tmp_path):
-    sources = [real_data / "edgar" / name for name in ("quarterly", "submissions", "stamps")]
-    window = ["--start", "2023-01-01", "--end", "2023-03-31"]
-    cli("build", *sources, *window, "--arms", "main", "--out", tmp_path / "release")
+def test_the_svb_filing_gives_its_three_answers(real_release):
     bundle = Bundle.load(
-        tmp_path / "release",
+        real_release,
         arms=["main"],
         forms=["8-K"],
         start="2023-03-01",
