@@ -1,83 +1,76 @@
-"""Freezes a sample of each stored format, made from the demo, as tests/frozen/VERSION.tar.xz.
+"""Freezes what one version of pit-harness writes and offers, in tests/frozen.
 
-Run it once for each release that changes a format, after `cargo build`. It never replaces a sample.
+    VERSION.tar.xz          a sample of each stored format, made from the demo
+    VERSION-cases.tar.xz    a run for each refusal, failure, fate, warning and kind of recording
+    VERSION-surface.json    its commands, flags, config keys and Python names
+
+Run it once for each release, with that release's `pit_harness` importable. It writes those of the
+three that are missing, and never replaces one.
 """
 
+import argparse
 import json
-import shutil
 import subprocess
 import sys
 import tarfile
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
-PROGRAM = ROOT / "target" / "debug" / "pit-harness"
+ROOT = Path(__file__).resolve().parent.parent
+FROZEN = ROOT / "tests" / "frozen"
 sys.path.insert(0, str(ROOT / "tests"))
 
-from model_server import ModelServer  # noqa: E402
-
-# Every tool, a refusal, a failure and a blocked attempt, so that each kind of line is frozen.
-EXPLORER = """
-import socket
-
-def trader(prompt, tools):
-    rows = tools.pit_search("raised outlook", limit=3)["rows"]
-    tools.pit_coverage()
-    tools.pit_read("row_0000000000000000")
-    for row in rows:
-        tools.pit_list(company=row["company"], forms=[row["form"]], limit=1)
-    if str(prompt.session_date).endswith("05"):
-        raise ValueError("no idea")
-    if str(prompt.session_date).endswith("06"):
-        socket.socket().connect_ex(("127.0.0.1", %d))
-    return [{"row_key": row["row_key"], "side": "short", "weight": 2} for row in rows] + ["none"]
-"""
+import surface  # noqa: E402
+from freeze import cases, formats  # noqa: E402
+from freeze.program import Program  # noqa: E402
 
 
-def harness(folder: Path, *words: str, code: int = 0) -> str:
-    done = subprocess.run([PROGRAM, *words], cwd=folder, capture_output=True, text=True)
-    if done.returncode != code:
-        sys.exit(done.stdout + done.stderr)
-    return done.stdout
-
-
-def make_samples(folder: Path) -> None:
-    harness(folder, "demo", "--out", ".")
-    (folder / "demo").mkdir()
-    for name in ("receipt.json", "trajectory.jsonl"):
-        (folder / name).rename(folder / "demo" / name)
-    week = json.loads((folder / "run.json").read_text()) | {"end": "2023-01-09"}
-
-    with ModelServer() as server:
-        model = server.settings(version="1", training_cutoff="2023-01-04")
-        config = week | {"model": model, "clocks": ["pit"], "probe": True, "probe_questions": 4}
-        (folder / "model.json").write_text(json.dumps(config))
-        harness(folder, "run", "--config", "model.json", "--agent", "llm", "--out", "model")
-
-        (folder / "explorer.py").write_text(EXPLORER % server.server_port)
-        config = week | {"on_egress": "continue", "bundle_format": "parquet", "repeats": 2}
-        (folder / "invalid.json").write_text(json.dumps(config))
-        agent = ["--agent", "explorer:trader"]
-        harness(folder, "run", "--config", "invalid.json", *agent, "--out", "invalid", code=1)
-
-    harness(folder, "task", "export", "--seed", "1", "--out", "task")
-    for derived in ("report.html", "equity.csv", "picks.csv"):
-        for file in list(folder.rglob(derived)):
-            file.unlink()
-    shutil.rmtree(folder / "__pycache__", ignore_errors=True)
-
-
-def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
+    if "__pycache__" in entry.name:
+        return None
     return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
 
 
+def pack(folder: Path, names: list[str], path: Path) -> None:
+    places = [str(place).encode() for place in (folder, ROOT, Path(sys.prefix) / "bin")]
+    for file in (file for name in names for file in (folder / name).rglob("*")):
+        is_packed = file.is_file() and "__pycache__" not in file.parts
+        if is_packed and any(place in file.read_bytes() for place in places):
+            sys.exit(f"{file.relative_to(folder)} holds a path of this machine")
+    with tarfile.open(path, "x:xz") as archive:
+        for name in names:
+            archive.add(folder / name, name, filter=anonymous)
+    print(f"wrote {path.name}")
+
+
 def main() -> None:
-    version = harness(ROOT, "--version").split()[-1]
-    with tempfile.TemporaryDirectory() as folder:
-        make_samples(Path(folder))
-        with tarfile.open(ROOT / "tests" / "frozen" / f"{version}.tar.xz", "x:xz") as archive:
-            archive.add(folder, ".", filter=anonymous)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("program", type=Path, help="the pit-harness whose work is frozen")
+    program = Program(parser.parse_args().program.resolve())
+    named = program(ROOT, "--version")
+    package = [sys.executable, "-m", "pit_harness", "--version"]
+    if subprocess.check_output(package, text=True) != named:
+        sys.exit(f"the importable pit_harness is not {named}")
+    version = named.split()[-1]
+
+    if not (samples := FROZEN / f"{version}.tar.xz").exists():
+        with tempfile.TemporaryDirectory() as name:
+            formats.make(program, Path(name))
+            pack(Path(name), ["."], samples)
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with tarfile.open(samples) as archive:
+            archive.extractall(folder, filter="data")
+        if not (path := FROZEN / f"{version}-cases.tar.xz").exists():
+            cases.make(program, folder)
+            pack(folder, ["data", "runs"], path)
+        if not (path := FROZEN / f"{version}-surface.json").exists():
+            listing = surface.describe(program.path, folder)
+            path.write_text(json.dumps(listing, indent=1, sort_keys=True) + "\n")
+            print(f"wrote {path.name}")
 
 
 if __name__ == "__main__":

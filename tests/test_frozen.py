@@ -3,31 +3,69 @@
 import json
 import subprocess
 import sys
-import tarfile
 
 import pytest
-from run_files import ROOT
+from frozen_runs import (
+    FROZEN,
+    VERSIONS,
+    FrozenRun,
+    assert_holds,
+    cases,
+    findings,
+    substance,
+    unpack,
+    without_digests,
+)
+from run_files import Run
 
-ARCHIVES = sorted((ROOT / "tests" / "frozen").glob("*.tar.xz"))
-DATA = ["--bundle", "release", "--bars", "bars.csv", "--tickers", "tickers.csv"]
-RECORDING = ["--recording", "model/trajectory.recording.jsonl"]
-
-
-@pytest.fixture(scope="module", params=ARCHIVES, ids=lambda archive: archive.name)
-def samples(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("frozen")
-    with tarfile.open(request.param) as archive:
-        archive.extractall(folder, filter="data")
-    return folder
-
-
-def after_the_header(trajectory):
-    """The first line names the harness's version, which a later run will not share."""
-    return trajectory.read_text().splitlines()[1:]
+CASES = {version: cases(version) for version in VERSIONS}
 
 
-def test_the_first_release_is_among_the_samples():
-    assert ARCHIVES[0].name == "0.1.0.tar.xz"
+def each_run(having="receipt"):
+    runs = [(v, name) for v in VERSIONS for name, case in CASES[v].items() if case[having]]
+    return pytest.mark.parametrize("run", runs, indirect=True, ids="/".join)
+
+
+@pytest.fixture(scope="session")
+def unpacked(tmp_path_factory):
+    return {version: unpack(version, tmp_path_factory.mktemp("frozen")) for version in VERSIONS}
+
+
+@pytest.fixture(params=VERSIONS)
+def samples(request, unpacked):
+    return unpacked[request.param]
+
+
+@pytest.fixture
+def run(request, unpacked):
+    version, name = request.param
+    return FrozenRun(unpacked[version] / "runs" / name, CASES[version][name])
+
+
+@pytest.fixture
+def again(cli, run, tmp_path):
+    """Runs the frozen config with these flags."""
+
+    def run_again(*flags):
+        files = [f"--trajectory={tmp_path}/trajectory.jsonl", f"--receipt={tmp_path}/receipt.json"]
+        words = ["run", "--config", run.case["config"], *files, *flags]
+        done = cli(*words, cwd=run.folder, code=run.case["exit_code"])
+        return Run(tmp_path, done.stdout, done.stderr)
+
+    return run_again
+
+
+def assert_same_in_substance(new, frozen):
+    assert_holds(new.lines(), [substance(line) for line in frozen.lines], "trajectory")
+    assert_holds(new.body, findings(frozen.body), "receipt")
+    printed = without_digests(new.stdout)
+    assert [line for line in without_digests(frozen.printed("run")) if line not in printed] == []
+
+
+def test_no_archive_is_left_out():
+    assert "0.1.0" in VERSIONS
+    expected = {f"{version}{end}.tar.xz" for version in VERSIONS for end in ("", "-cases")}
+    assert {archive.name for archive in FROZEN.glob("*.tar.xz")} == expected
 
 
 def test_the_release_opens_whole(cli, samples):
@@ -37,20 +75,37 @@ def test_the_release_opens_whole(cli, samples):
     assert set(described["arms_loaded"].values()) == {body["release"]["rows"]}
 
 
-@pytest.mark.parametrize(("run", "more"), [("demo", []), ("model", RECORDING), ("invalid", [])])
-def test_each_receipt_recomputes_and_makes_a_page(cli, samples, run, more):
-    files = [f"{run}/receipt.json", "--trajectory", f"{run}/trajectory.jsonl", *DATA, *more]
-    assert "recompute ok" in cli("verify", *files, "--recompute", cwd=samples).stdout
-    cli("report", *files, "--out", f"{run}.html", cwd=samples)
-    run_id = json.loads((samples / run / "receipt.json").read_text())["body"]["run_id"]
-    assert run_id in (samples / f"{run}.html").read_text()
+@each_run()
+def test_it_recomputes_and_prints_what_it_did(cli, run):
+    printed = cli("verify", *run.files, "--recompute", cwd=run.folder).stdout
+    assert "recompute ok" in printed
+    assert printed.splitlines() == run.printed("verify").splitlines()
 
 
-def test_the_recording_replays(cli, samples):
-    again = ["--config", "model.json", "--agent", "llm", "--trajectory", "again.jsonl"]
-    cli("run", *again, *RECORDING, "--replay", cwd=samples)
-    frozen = samples / "model" / "trajectory.jsonl"
-    assert after_the_header(samples / "again.jsonl") == after_the_header(frozen)
+@each_run()
+def test_it_makes_a_page(cli, run, tmp_path):
+    cli("report", *run.files, "--out", tmp_path / "page.html", cwd=run.folder)
+    assert run.body["run_id"] in (tmp_path / "page.html").read_text()
+
+
+@each_run()
+def test_it_rescores(run, again):
+    assert_same_in_substance(again("--rescore", run.case["trajectory"]), run)
+
+
+@each_run(having="recording")
+def test_it_replays(run, again):
+    replay = again(*run.case["agent"], "--recording", run.case["recording"], "--replay")
+    assert_same_in_substance(replay, run)
+
+
+@each_run(having="repeatable")
+def test_its_agent_decides_the_same(run, again):
+    """A trajectory does not keep a malformed decision, so only the agent can give it again."""
+    new = again(*run.case["agent"])
+    frozen = [substance(line) for line in run.lines if line["kind"] == "decision"]
+    assert_holds(new.lines("decision"), frozen, "decisions")
+    assert_holds(new.body["cells"], run.body["cells"], "cells")
 
 
 def test_the_task_still_gives_its_solution_full_marks(cli, samples):
@@ -58,3 +113,80 @@ def test_the_task_still_gives_its_solution_full_marks(cli, samples):
     subprocess.run(solve, cwd=samples, check=True)
     cli("task", "verify", "task", "--output", "answer", "--reward", "reward.json", cwd=samples)
     assert json.loads((samples / "reward.json").read_text())["reward"] == 1.0
+
+
+def test_the_first_release_left_a_case_of_everything(unpacked):
+    runs = [FrozenRun(unpacked["0.1.0"] / "runs" / name, it) for name, it in CASES["0.1.0"].items()]
+    bodies = [run.body for run in runs]
+    cells = [cell for body in bodies for cell in body["cells"]]
+
+    def has(found, words):
+        assert set(found) >= set(words.split())
+
+    def says(texts, *phrases):
+        text = "\n".join(filter(None, texts))
+        assert [phrase for phrase in phrases if phrase not in text] == []
+
+    recorded = {
+        (model["api"], model["llm"]["mode"]): run
+        for run, body in zip(runs, bodies, strict=True)
+        for model in [body["config"]["model"]]
+        if run.folder.name == f"llm-{model.get('api')}-{model.get('llm', {}).get('mode')}"
+    }
+    apis = ["openai", "openai_responses", "anthropic"]
+    assert set(recorded) == {(api, mode) for api in apis for mode in ("tools", "json_schema")}
+    named = {run.folder.name: run for run in runs}
+    refusals = "not_yet_knowable not_found unknown_tool invalid_arguments"
+    for run in [named["refusals"], named["own-model"], *(recorded[api, "tools"] for api in apis)]:
+        calls = run.payloads("tool_call")
+        has((call["error"] for call in calls), refusals)
+        wrongly_called = (call["tool"] for call in calls if call["error"] == "invalid_arguments")
+        has(wrongly_called, "pit_list pit_search pit_read pit_coverage")
+    own = named["own-model"]
+    says([(own.folder / own.case["recording"]).read_text()], "unavailable", *refusals.split())
+
+    causes = (cause for cell in cells for cause in cell["failed_decisions"])
+    has(causes, "raised timeout exited malformed egress unsupported")
+    errors = (it["error"] for run in runs for it in run.payloads("probe_answer") if it["error"])
+    has((error["cause"] for error in errors), "raised malformed egress unsupported")
+    has(
+        (fate for cell in cells for fate in cell["picks"]),
+        "traded sold_late still_held delisted not_knowable duplicate no_ticker no_bar halted "
+        "too_small no_cash",
+    )
+    says((cell["no_return_reason"] for cell in cells), "aborted", "no bars", "delisting_return")
+    says(
+        (reason for body in bodies for reason in body["invalidated_by"]),
+        "network guard",
+        "above max_failed_share",
+        "repeat 2",
+    )
+    says(
+        (warning for body in bodies for warning in body["warnings"]),
+        "a session on days when the NYSE was closed",
+        "no session on days when the NYSE was open",
+        "read no index",
+        "sessions have no bars",
+        "count towards `hold_sessions`",
+        "series that end",
+        "have a symbol with bars",
+        "look adjusted",
+        "no split marked",
+        "more like the last",
+        "too small to show",
+        "already adjusted for its split",
+        "the dividend of",
+        "does not fall to match",
+        "the prices skip",
+        "SEC's ticker list",
+        "with no CIK",
+    )
+    has((cell["arm"] for cell in cells), "main redacted shifted blind terse")
+    has((body["config"]["session_source"] for body in bodies), "exchange bars partitions")
+    has((body["config"]["on_egress"] for body in bodies if not body["run_valid"]), "abort continue")
+    has(
+        (body["protocol"]["P2_training_cutoffs"]["verdict"] for body in bodies),
+        "window_ends_before_cutoff window_straddles_cutoff window_starts_after_cutoff",
+    )
+    probes = [json.dumps(body["metrics"]["probe"]) for body in bodies]
+    says(probes, '"detected"', "inconclusive", "cannot_answer", "not_detected", "not_asked")
