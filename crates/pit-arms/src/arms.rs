@@ -1,6 +1,6 @@
 //! The choice of arms to build.
 
-use pit_format::{Error, Result, did_you_mean};
+use pit_base::{Error, Result, did_you_mean};
 use pit_release::Arm;
 
 use crate::RewrittenArm;

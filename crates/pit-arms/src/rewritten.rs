@@ -5,8 +5,8 @@ use std::io::Write;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-use pit_format::table::Table;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_input::table::Table;
 use pit_release::{Accession, Arm, Filing, Row};
 
 /// A user's own text for each filing, by accession. Its rows hide identity as `redacted` does, and

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_release::{Arm, Filer, Filing, Row, Salt};
 
 use crate::dates::Shifter;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pit_format::Result;
+use pit_base::Result;
 use pit_release::{Plan, Release, ReleaseWriter, Row};
 use rayon::prelude::*;
 

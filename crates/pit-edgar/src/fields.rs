@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
+use pit_base::{Error, Result};
 use pit_calendar::{FIRST_DAY, LAST_DAY, from_new_york};
-use pit_format::table::quote;
-use pit_format::{Error, Result};
+use pit_input::table::quote;
 
 /// Paper filings that EDGAR lists are dated before its own first day, but none before this.
 const EARLIEST_DAY: Date = jiff::civil::date(1934, 1, 1);

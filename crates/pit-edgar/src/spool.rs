@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 
 /// A file without a name, so that a killed build leaves nothing of it.
 pub(crate) struct Spool {

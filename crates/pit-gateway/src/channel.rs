@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use pit_agent::{Egress, ModelChannel};
-use pit_format::{Digest, Error, Result};
+use pit_base::{Digest, Error, Result};
+use pit_guard::{Egress, ModelChannel};
 use serde_json::{Value, json};
 
 use crate::http::{self, Incoming, Outgoing};

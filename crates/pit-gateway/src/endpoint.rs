@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use ureq::http::Uri;
 
 use crate::route::Route;

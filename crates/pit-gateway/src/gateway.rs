@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use pit_agent::interrupt;
-use pit_format::{Error, Result};
+use pit_base::interrupt;
+use pit_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::provider::Provider;

@@ -6,8 +6,8 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use jiff::fmt::rfc2822::DateTimeParser;
-use pit_agent::interrupt;
-use pit_format::{Error, Random, Result};
+use pit_base::interrupt;
+use pit_base::{Error, Random, Result};
 use serde_json::json;
 use ureq::http::{self, HeaderMap};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
@@ -63,7 +63,7 @@ impl Provider {
             .max_redirects(0)
             .proxy(ureq::Proxy::try_from_env().filter(|_| !endpoint.is_local()))
             .tls_config(tls.build())
-            .user_agent(format!("pit-harness/{}", pit_format::VERSION))
+            .user_agent(format!("pit-harness/{}", pit_base::VERSION))
             .max_idle_connections(64)
             .max_idle_connections_per_host(64)
             .timeout_connect(Some(Duration::from_secs(30)))

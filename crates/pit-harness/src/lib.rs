@@ -35,6 +35,6 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     };
     command.run().unwrap_or_else(|error| {
         eprintln!("error: {error}");
-        if pit_agent::interrupt::is_raised() { INTERRUPTED } else { error.exit_code() }
+        if pit_base::interrupt::is_raised() { INTERRUPTED } else { error.exit_code() }
     })
 }

@@ -1,6 +1,6 @@
 //! The as-of tools over the Model Context Protocol.
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_world::{Answer, Toolbox};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -33,7 +33,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let instant = self.0.shown_instant();
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("pit-harness", pit_format::VERSION))
+            .with_server_info(Implementation::new("pit-harness", pit_base::VERSION))
             .with_instructions(format!("These tools show the SEC filings knowable at {instant}."))
     }
 

@@ -3,8 +3,8 @@
 
 use std::path::{Path, PathBuf};
 
-use pit_format::atomic::resolved;
-use pit_format::{Error, Result};
+use pit_base::atomic::resolved;
+use pit_base::{Error, Result};
 use pit_ledger::{Assumptions, Backtest, Inputs, PriceFiles, Sweep};
 use pit_report::Page;
 use pit_run::{Config, Evidence, Observer, Outputs, Receipt, RunOptions};

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_ledger::{Assumptions, Inputs, PriceFiles, backtest, sweep};
 
 fn main() -> Result<()> {

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use pit_format::table::CsvWriter;
-use pit_format::{Result, atomic};
+use pit_base::{Result, atomic};
+use pit_input::table::CsvWriter;
 use serde::Serialize;
 
 use crate::plan::Plan;

@@ -63,7 +63,7 @@ pub struct Totals {
 /// });
 /// book.run_session(1, |_, _| {});
 /// assert_eq!(book.equity(Bell::Close), 110.0);
-/// # Ok::<(), pit_format::Error>(())
+/// # Ok::<(), pit_base::Error>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Book<'a> {

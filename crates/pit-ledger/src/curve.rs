@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::civil::Date;
-use pit_format::table::Table;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_input::table::Table;
 
 use crate::prices::{DATE, date_column};
 

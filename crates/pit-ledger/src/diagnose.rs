@@ -3,7 +3,7 @@
 use std::fmt;
 
 use jiff::civil::Date;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 

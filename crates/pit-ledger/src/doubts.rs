@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pit_calendar::nyse;
-use pit_format::table::quote;
+use pit_input::table::quote;
 
 use crate::market::within;
 use crate::plan::Plan;

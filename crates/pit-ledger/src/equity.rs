@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use memmap2::MmapMut;
-use pit_format::Result;
+use pit_base::Result;
 
 /// The equity at each session's close, as a slice of numbers.
 #[derive(Clone)]

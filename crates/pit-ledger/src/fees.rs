@@ -1,6 +1,6 @@
 //! What an order costs.
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use serde::Serialize;
 use serde_json::Value;
 

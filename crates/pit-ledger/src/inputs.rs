@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pit_format::Result;
+use pit_base::Result;
 
 use crate::{Assumptions, Curve, Diagnosis, Market, Policy, PriceFiles};
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use jiff::civil::Date;
-use pit_format::table::quote;
-use pit_format::{Digest, Error, Hasher, Result};
+use pit_base::{Digest, Error, Hasher, Result};
+use pit_input::table::quote;
 
 use crate::doubts::Doubt;
 use crate::{Bar, DividendTreatment, Series};

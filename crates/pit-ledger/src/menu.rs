@@ -3,8 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use pit_format::table::same_name;
-use pit_format::{Error, Result, settings};
+use pit_base::{Error, Result};
+use pit_input::settings;
+use pit_input::table::same_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;

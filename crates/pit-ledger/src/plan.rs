@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use jiff::Span;
 use jiff::civil::Date;
-use pit_format::table::quote;
-use pit_format::{Error, Result, did_you_mean};
+use pit_base::{Error, Result, did_you_mean};
+use pit_input::table::quote;
 
 use crate::market::BLOCK;
 use crate::{

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::civil::Date;
-use pit_format::table::quote;
-use pit_format::{Error, Result, settings};
+use pit_base::{Error, Result};
+use pit_input::settings;
+use pit_input::table::quote;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 

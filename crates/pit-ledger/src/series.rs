@@ -1,8 +1,8 @@
 //! One security's history, as it is handed to [`Market::new`](crate::Market::new).
 
 use jiff::civil::Date;
-use pit_format::table::quote;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_input::table::quote;
 
 /// Prices outside this range are errors, and inside it no product of ours overflows.
 pub(crate) const PRICES: std::ops::RangeInclusive<f64> = 1e-12..=1e15;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::civil::Date;
-use pit_format::Result;
-use pit_format::table::{Cell, CsvWriter};
+use pit_base::Result;
+use pit_input::table::{Cell, CsvWriter};
 use rayon::prelude::*;
 use serde::Serialize;
 

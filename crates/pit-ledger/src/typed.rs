@@ -1,8 +1,8 @@
 //! Keys and values of settings as people type them.
 
 use jiff::civil::Date;
-use pit_format::table::{parse_date, parse_money, parse_number, quote, same_name};
-use pit_format::{Error, Result, did_you_mean};
+use pit_base::{Error, Result, did_you_mean};
+use pit_input::table::{parse_date, parse_money, parse_number, quote, same_name};
 use serde_json::{Map, Value};
 
 /// A mapping with each key respelled as the one of `known` that it stands for.

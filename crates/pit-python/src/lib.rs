@@ -7,8 +7,9 @@ mod world;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use pit_agent::Interpreter;
-use pit_format::{Error, settings};
+use pit_base::Error;
+use pit_guard::Interpreter;
+use pit_input::settings;
 use pyo3::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,7 +20,7 @@ fn raised(error: Error) -> PyErr {
     HarnessError::new_err(error.to_string())
 }
 
-fn from_json<T: DeserializeOwned>(text: &str) -> pit_format::Result<T> {
+fn from_json<T: DeserializeOwned>(text: &str) -> pit_base::Result<T> {
     settings::from_value(serde_json::from_str(text).map_err(|error| Error::new(error.to_string()))?)
 }
 

@@ -5,8 +5,9 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use pit_agent::{AgentSpec, Interpreter, interrupt};
-use pit_format::{Result, canonical};
+use pit_base::interrupt;
+use pit_base::{Result, canonical};
+use pit_guard::{AgentSpec, Interpreter};
 use pit_run::{
     AgentChoice, Config, Evidence, Executor, Outputs, Progress, RecordingUse, RunOptions,
 };

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use pit_base::{Error, Result};
 use pit_calendar::nyse;
-use pit_format::table::parse_date;
-use pit_format::{Error, Result};
+use pit_input::table::parse_date;
 use pit_release::{ArmRows, Filing, Format, Release, Selection};
 use pyo3::prelude::*;
 use serde::Deserialize;

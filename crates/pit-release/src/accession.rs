@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use pit_format::Error;
-use pit_format::table::quote;
+use pit_base::Error;
+use pit_input::table::quote;
 
 /// An accession number, such as `0001193125-23-067777`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

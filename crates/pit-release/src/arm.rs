@@ -1,6 +1,6 @@
 //! The arms of a release, and what each hides.
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 /// One view of a release's rows. Every arm has the same rows in the same order.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use crate::text::Text;

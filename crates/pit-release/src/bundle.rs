@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use pit_format::{Error, Result, did_you_mean};
+use pit_base::{Error, Result, did_you_mean};
 use rayon::prelude::*;
 
 use crate::arm_rows::Gathered;

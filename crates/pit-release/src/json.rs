@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use pit_format::{Result, settings};
+use pit_base::Result;
+use pit_input::settings;
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::civil::Date;
-use pit_format::{Digest, Error, Result, canonical};
+use pit_base::{Digest, Error, Result, canonical};
 use serde::{Deserialize, Serialize};
 
 use crate::{Arm, Salt};

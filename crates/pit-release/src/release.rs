@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
-use pit_format::{Digest, Error, Result, check_format_version};
+use pit_base::{Digest, Error, Result, check_format_version};
 use rayon::prelude::*;
 
 use crate::manifest::{self, Content, Fingerprint, Manifest, SCHEMA_VERSION};

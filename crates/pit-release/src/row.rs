@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use pit_format::Error;
+use pit_base::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A filing as one arm shows it. Its text is kept apart, since a run holds text only as needed.

@@ -2,8 +2,8 @@
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
+use pit_base::Digest;
 use pit_calendar::{from_new_york, in_new_york};
-use pit_format::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::{RowKey, Times};

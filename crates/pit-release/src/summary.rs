@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use pit_format::{Digest, Result};
+use pit_base::{Digest, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 

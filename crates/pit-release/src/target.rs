@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use serde_json::Value;
 
 use crate::manifest::{self, Manifest};

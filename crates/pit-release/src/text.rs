@@ -1,6 +1,6 @@
 //! Where a row's text is, until someone asks for it.
 
-use pit_format::Result;
+use pit_base::Result;
 
 use crate::jsonl::TextSpan;
 use crate::twin::TextCell;

@@ -5,8 +5,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
-use pit_format::atomic::{self, AtomicFolder};
-use pit_format::{Error, Hasher, Result, VERSION};
+use pit_base::atomic::{self, AtomicFolder};
+use pit_base::{Error, Hasher, Result, VERSION};
 use rayon::prelude::*;
 
 use crate::arm_rows::repeated_key;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use pit_format::{Error, Result, VERSION, atomic};
+use pit_base::{Error, Result, VERSION, atomic};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use pit_base::{Error, Result};
 use pit_calendar::nyse;
-use pit_format::{Error, Result};
+use pit_episode::Scorer;
 use pit_release::{Row, Window};
-use pit_score::Scorer;
 use pit_world::Clock;
 
 use crate::config::SessionSource;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use pit_base::{Error, Result};
 use pit_calendar::{edgar, nyse};
-use pit_format::{Error, Result};
+use pit_episode::Scorer;
+use pit_episode::probe::{self, Material, Question};
 use pit_release::{ArmRows, Bundle, Release, Row, Selection, Window};
-use pit_score::Scorer;
-use pit_score::probe::{self, Material, Question};
 use pit_world::{Clock, Toolbox, World};
 
 use crate::config::{Config, OnEgress};
@@ -112,8 +112,8 @@ impl Study {
         cell.world.toolbox_since(last_bell, bells[session])
     }
 
-    pub(crate) fn scoring_window(&self) -> pit_score::Window<'_> {
-        pit_score::Window {
+    pub(crate) fn scoring_window(&self) -> pit_episode::Window<'_> {
+        pit_episode::Window {
             rows: self.rows(),
             start: self.window.start,
             sessions: &self.sessions.days,

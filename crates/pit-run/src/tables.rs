@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use pit_format::Result;
-use pit_format::table::{Cell, CsvWriter};
-use pit_score::{Outcome, Score};
+use pit_base::Result;
+use pit_episode::{Outcome, Score};
+use pit_input::table::{Cell, CsvWriter};
 
 use crate::receipt::CellResult;
 use crate::study::Study;
@@ -69,7 +69,7 @@ fn name(cell: &CellResult) -> [Cell; 3] {
 
 fn unscored(
     session: Option<jiff::civil::Date>,
-    pick: &pit_score::Pick,
+    pick: &pit_episode::Pick,
 ) -> [Cell; Outcome::COLUMNS.len()] {
     Outcome::COLUMNS.map(|column| match column {
         "session_date" => session.into(),

@@ -6,7 +6,8 @@
 use std::path::Path;
 
 use jiff::civil::date;
-use pit_format::{Digest, Random, canonical, settings};
+use pit_base::{Digest, Random, canonical};
+use pit_input::settings;
 use pit_run::{AgentChoice, Config, Evidence, Outputs, RunOptions};
 use pit_synth::filings::{Spec, generate};
 use serde_json::{Value, json};
@@ -49,7 +50,7 @@ fn spoil(random: &mut Random, value: &mut Value) {
     *value = random.choose(extremes.as_array().unwrap()).clone();
 }
 
-fn run(config: Config, folder: &Path) -> pit_format::Result<Evidence> {
+fn run(config: Config, folder: &Path) -> pit_base::Result<Evidence> {
     let options = RunOptions { agent: AgentChoice::Reader, ..RunOptions::default() };
     let outputs = Outputs::new(None, None, Some(folder.join("out")));
     let evidence = Evidence::of_run(&config, &outputs);
@@ -60,11 +61,11 @@ fn run(config: Config, folder: &Path) -> pit_format::Result<Evidence> {
 fn fuzzed_configs_that_run_also_recompute() {
     let folder = tempfile::tempdir().unwrap();
     let good = config_in(folder.path());
-    for mut random in pit_fuzz::cases("config text", 500) {
-        let text = pit_fuzz::mutate(&mut random, good.to_string(), &PIECES);
+    for mut random in pit_test_support::cases("config text", 500) {
+        let text = pit_test_support::mutate(&mut random, good.to_string(), &PIECES);
         let _ = settings::parse(&String::from_utf8_lossy(&text)).and_then(Config::from_value);
     }
-    for mut random in pit_fuzz::cases("config", 100) {
+    for mut random in pit_test_support::cases("config", 100) {
         let mut config = good.clone();
         spoil(&mut random, &mut config);
         if let Ok(evidence) =
@@ -88,7 +89,7 @@ fn fuzzed_receipts_and_trajectories_never_panic() {
     let good_text = std::fs::read_to_string(&trajectory_path).unwrap();
 
     let mut passed = 0;
-    for mut random in pit_fuzz::cases("receipt", 150) {
+    for mut random in pit_test_support::cases("receipt", 150) {
         let mut receipt = good_receipt.clone();
         let mut lines: Vec<Value> = good_text.lines().map(|line| line.parse().unwrap()).collect();
         let (victim, line) = (random.below(3), random.below(lines.len()));
@@ -98,8 +99,11 @@ fn fuzzed_receipts_and_trajectories_never_panic() {
             _ => {}
         }
         let text: String = lines.iter().map(|line| canonical::to_string(line) + "\n").collect();
-        let bytes =
-            if victim == 2 { pit_fuzz::mutate(&mut random, text, &PIECES) } else { text.into() };
+        let bytes = if victim == 2 {
+            pit_test_support::mutate(&mut random, text, &PIECES)
+        } else {
+            text.into()
+        };
         if victim > 0 {
             receipt["body"]["trajectory"]["sha256"] = json!(Digest::of(&bytes));
         }

@@ -9,8 +9,8 @@ use std::path::Path;
 
 use jiff::ToSpan as _;
 use jiff::civil::Date;
+use pit_base::{Random, Result};
 use pit_calendar::nyse;
-use pit_format::{Random, Result};
 
 const SESSIONS_A_YEAR: f64 = 252.0;
 const OVERNIGHT_SHARE: f64 = 1.0 / 3.0;
@@ -140,9 +140,9 @@ impl Market {
             for Dividend { ex_date, pay_date, amount } in paid {
                 let _ = writeln!(dividends, "{symbol},{ex_date},{pay_date},{amount:.4}");
             }
-            pit_format::atomic::write(&folder.join(format!("prices/{symbol}.csv")), prices)?;
+            pit_base::atomic::write(&folder.join(format!("prices/{symbol}.csv")), prices)?;
         }
-        pit_format::atomic::write(&folder.join("dividends.csv"), dividends)
+        pit_base::atomic::write(&folder.join("dividends.csv"), dividends)
     }
 }
 

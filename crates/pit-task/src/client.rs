@@ -1,7 +1,7 @@
 //! The invented client: a policy, and the lots that show how the account trades.
 
 use jiff::civil::{Date, date};
-use pit_format::Random;
+use pit_base::Random;
 use pit_synth::market::Market;
 
 pub(crate) const START: Date = date(2012, 1, 1);

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::civil::Date;
-use pit_format::{Error, Result, settings};
+use pit_base::{Error, Result};
+use pit_input::settings;
 use pit_ledger::{Assumptions, Market, Policy, PriceFiles, TOLERANCE};
 use serde_json::json;
 

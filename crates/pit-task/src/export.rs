@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use pit_format::{Digest, Error, Result, canonical};
+use pit_base::{Digest, Error, Result, canonical};
 use pit_ledger::Assumptions;
 use pit_synth::market::Market;
 use rayon::prelude::*;
@@ -115,7 +115,7 @@ fn first_draw_that(seed: u64, mut accepted: impl FnMut(u64) -> Result<bool>) -> 
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
-    fs_err::create_dir_all(pit_format::atomic::folder_of(path))?;
+    fs_err::create_dir_all(pit_base::atomic::folder_of(path))?;
     fs_err::write(path, format!("{}\n", text.trim_end()))?;
     if path.extension().is_some_and(|extension| extension == "sh") {
         fs_err::set_permissions(path, std::fs::Permissions::from_mode(0o755))?;

@@ -9,7 +9,7 @@
 //! pit_task::export(7, pit_task::Scoring::Weighted, Path::new("task"))?;
 //! let grade = pit_task::verify(Path::new("task"), Path::new("answer"))?;
 //! println!("{}", grade.reward());
-//! # Ok::<(), pit_format::Error>(())
+//! # Ok::<(), pit_base::Error>(())
 //! ```
 
 mod audit;

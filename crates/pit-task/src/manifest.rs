@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use pit_format::{Error, Result, did_you_mean, settings};
+use pit_base::{Error, Result, did_you_mean};
+use pit_input::settings;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const PATH: &str = "tests/task.json";
@@ -47,7 +48,7 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     pub(crate) fn new(seed: u64, scoring: Scoring) -> Self {
-        let exported_by = format!("pit-harness {}", pit_format::VERSION);
+        let exported_by = format!("pit-harness {}", pit_base::VERSION);
         Self { schema_version: SCHEMA_VERSION, seed, scoring, exported_by }
     }
 
@@ -60,7 +61,7 @@ impl Manifest {
         }
         let value = settings::read_value(&path)?;
         let version = value["schema_version"].as_u64().unwrap_or(SCHEMA_VERSION);
-        pit_format::check_format_version("task", version, SCHEMA_VERSION)
+        pit_base::check_format_version("task", version, SCHEMA_VERSION)
             .and_then(|()| settings::from_value(value))
             .map_err(|error| error.in_file(path))
     }

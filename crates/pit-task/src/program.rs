@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 
 /// Python with no site packages or settings, which leaves no caches in the task.
 pub(crate) fn python() -> Command {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 
 /// A task takes about 2.5 MB, so this many take 25 GB.
 const MOST_SEEDS: u64 = 10_000;
@@ -13,7 +13,7 @@ const MOST_SEEDS: u64 = 10_000;
 /// ```
 /// let seeds: pit_task::Seeds = "1..5".parse()?;
 /// assert_eq!(seeds.iter().collect::<Vec<_>>(), [1, 2, 3, 4, 5]);
-/// # Ok::<(), pit_format::Error>(())
+/// # Ok::<(), pit_base::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Seeds {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use pit_format::atomic::AtomicFolder;
-use pit_format::{Error, Result};
+use pit_base::atomic::AtomicFolder;
+use pit_base::{Error, Result};
 
 /// Starts a draft of `out`, unless that holds any file which `is_ours` does not claim.
 pub(crate) fn draft(out: &Path, is_ours: impl Fn(&Path) -> bool) -> Result<AtomicFolder> {

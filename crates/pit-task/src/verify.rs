@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, absolute};
 
-use pit_format::{Error, Result, atomic};
+use pit_base::{Error, Result, atomic};
 use serde::Deserialize;
 
 use crate::manifest::Manifest;

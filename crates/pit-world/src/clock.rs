@@ -6,8 +6,8 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
+use pit_base::{Error, did_you_mean};
 use pit_calendar::from_new_york;
-use pit_format::{Error, did_you_mean};
 use pit_release::Times;
 use serde::{Deserialize, Serialize};
 

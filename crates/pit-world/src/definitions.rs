@@ -1,6 +1,6 @@
 //! The one definition of each tool. Its wire, Python, model and MCP forms follow from here.
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! `pit_list`, whose cost follows the rows that it returns and not those that it passes over.
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_release::RowJson;
 use serde::Serialize;
 

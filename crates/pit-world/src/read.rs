@@ -1,6 +1,6 @@
 //! `pit_read`: one row with a page of its text, or a refusal that tells nothing of the row.
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_release::RowJson;
 use serde::Serialize;
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use pit_format::{Error, Result, did_you_mean, settings};
+use pit_base::{Error, Result, did_you_mean};
+use pit_input::settings;
 use pit_release::RowKey;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,5 @@
 use jiff::civil::date;
-use pit_format::Random;
+use pit_base::Random;
 use pit_release::Salt;
 
 use super::*;
@@ -96,7 +96,7 @@ fn no_fuzzed_jumble_of_date_parts_panics_or_loses_other_words() {
         "’", "é", "of ", "§",
     ];
     let shifter = shifter();
-    for mut random in pit_fuzz::cases("jumbles", 3000) {
+    for mut random in pit_test_support::cases("jumbles", 3000) {
         let text: String = (0..8).map(|_| *random.choose(&parts)).collect();
         assert_eq!(shifter.text(&text).matches('é').count(), text.matches('é').count());
     }

@@ -130,7 +130,7 @@ fn no_fuzzed_jumble_panics_or_leaves_the_name() {
         " Acme ", "é", "É", "“", "(", ")", "/s/ ", "Mr. ", "Inc", ".", ",", " ", "\u{a0}", "A",
         "Bé", "&", "/", "1", "’s",
     ];
-    for mut random in pit_fuzz::cases("jumbles", 1500) {
+    for mut random in pit_test_support::cases("jumbles", 1500) {
         let mut jumble =
             |parts_in_it| (0..parts_in_it).map(|_| *random.choose(&parts)).collect::<String>();
         let party = Party { names: vec![jumble(4)], numbers: vec![jumble(3)], ..Party::default() };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::civil::Date;
-use pit_format::Digest;
+use pit_base::Digest;
 use pit_release::Window;
 
 /// Why a filing is not in the release.

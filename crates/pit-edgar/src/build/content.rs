@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pit_arms::{Identity, Source};
-use pit_format::Result;
+use pit_base::Result;
 use pit_release::Row;
 
 use super::merge::Claims;
@@ -62,7 +62,7 @@ fn read(source: &TextSource, spool: &Spool) -> Result<Text> {
                 let bytes = Input::open(path)?.into_bytes()?;
                 Ok(text::of(&filing::parse(&source::decode(&bytes))?))
             };
-            read().map_err(|error: pit_format::Error| error.in_file(path))
+            read().map_err(|error: pit_base::Error| error.in_file(path))
         }
     }
 }

@@ -49,8 +49,8 @@ fn no_mutant_panics_or_gives_an_impossible_row() {
         let files = [&mutant, &own.join("CIK0000000901.json"), &own.join("master.idx")];
         let files = files.map(|file| Arc::from(file.as_path()));
         let spool = Spool::new(scratch.path()).unwrap();
-        for mut random in pit_fuzz::cases(&name.to_string_lossy(), 100) {
-            let bytes = pit_fuzz::mutate(&mut random, &bytes, &splinters);
+        for mut random in pit_test_support::cases(&name.to_string_lossy(), 100) {
+            let bytes = pit_test_support::mutate(&mut random, &bytes, &splinters);
             fs_err::write(&mutant, &bytes).unwrap();
             let outcome = catch_unwind(AssertUnwindSafe(|| {
                 let _ = Folder::parse(&crate::source::decode(&bytes));

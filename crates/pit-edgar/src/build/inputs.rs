@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use pit_format::table::quote;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_input::table::quote;
 use pit_release::Listing;
 use rayon::prelude::*;
 use walkdir::WalkDir;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
+use pit_base::{Error, Result};
 use pit_calendar::{from_new_york, in_new_york};
-use pit_format::{Error, Result};
 use pit_release::{Filer, Row, Salt, Times};
 
 use super::account::Omission;

@@ -14,9 +14,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use jiff::civil::Date;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 use pit_arms::Arms;
+use pit_base::{Error, Result, atomic, did_you_mean};
 use pit_calendar::edgar::is_business_day;
-use pit_format::table::quote;
-use pit_format::{Error, Result, atomic, did_you_mean};
+use pit_input::table::quote;
 use pit_release::{Accession, Plan, ReleaseWriter, Row, Salt, Scope, Window};
 
 pub use account::Account;

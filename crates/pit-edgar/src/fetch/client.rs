@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use ureq::tls::TlsConfig;
 
 use crate::Progress;

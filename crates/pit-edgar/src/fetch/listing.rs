@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use jiff::civil::Date;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use serde::Deserialize;
 
 /// The names in a folder's `index.json`.

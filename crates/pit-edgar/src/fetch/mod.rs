@@ -13,9 +13,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use jiff::civil::{Date, date};
+use pit_base::{Error, Result, atomic, did_you_mean};
 use pit_calendar::edgar::is_business_day;
-use pit_format::table::quote;
-use pit_format::{Error, Result, atomic, did_you_mean};
+use pit_input::table::quote;
 use pit_release::Accession;
 
 use crate::source::{self, Input, Kind, filing, index, tickers};

@@ -1,7 +1,7 @@
 //! A submission's envelope: `.txt`, `.nc`, a header page or a bare header.
 
 use memchr::memmem;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 
 use super::{cut_off, header};
 use crate::claim::Claim;

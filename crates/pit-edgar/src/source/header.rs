@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
-use pit_format::table::quote;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_input::table::quote;
 use pit_release::Accession;
 
 use super::{damaged, items};

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
+use pit_base::{Error, Result};
 use pit_calendar::edgar::is_business_day;
-use pit_format::table::quote;
-use pit_format::{Error, Result};
+use pit_input::table::quote;
 use pit_release::Listing;
 
 use super::{cut_off, damaged};

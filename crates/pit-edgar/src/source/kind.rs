@@ -1,7 +1,7 @@
 //! What a file is, judged by how it begins. Its name is never asked.
 
-use pit_format::Error;
-use pit_format::table::quote;
+use pit_base::Error;
+use pit_input::table::quote;
 
 /// How many bytes [`Kind::of`] needs.
 pub(crate) const HEAD_BYTES: usize = 8192;

@@ -17,7 +17,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use serde::de::DeserializeOwned;
 
 pub(crate) use kind::{Kind, error_reply};

@@ -3,8 +3,8 @@
 use std::io::{BufRead, Read};
 
 use memchr::memchr_iter;
-use pit_format::Result;
-use pit_format::table::same_name;
+use pit_base::Result;
+use pit_input::table::same_name;
 
 use super::{MOST_BYTES, decode, too_large, unreadable};
 
@@ -82,7 +82,7 @@ fn count(byte: u8, bytes: &[u8]) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use pit_format::table::Table;
+    use pit_input::table::Table;
 
     /// Each row's line and text, and the number of pieces.
     fn rows(table: &str, size: u64) -> (Vec<(u64, String)>, usize) {

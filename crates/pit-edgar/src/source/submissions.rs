@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time, time};
 use jiff::tz::Offset;
+use pit_base::{Error, Result};
 use pit_calendar::in_new_york;
-use pit_format::table::quote;
-use pit_format::{Error, Result};
+use pit_input::table::quote;
 use serde::Deserialize;
 
 use super::{damaged, from_json, items};

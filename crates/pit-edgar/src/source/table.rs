@@ -8,9 +8,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
+use pit_base::{Error, Result};
 use pit_calendar::from_new_york;
-use pit_format::table::{Column, Moment, Table, same_name};
-use pit_format::{Error, Result};
+use pit_input::table::{Column, Moment, Table, same_name};
 use serde_json::Value;
 
 use super::{items, pieces};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 

@@ -56,10 +56,13 @@ fn what_is_too_long_or_unclear_is_refused_unread() {
 
 #[test]
 fn fuzzed_requests_never_yield_more_than_was_sent() {
-    for mut random in pit_fuzz::cases("http", 500) {
+    for mut random in pit_test_support::cases("http", 500) {
         let sample = random.choose(&[PLAIN, CHUNKED]);
-        let bytes =
-            pit_fuzz::mutate(&mut random, sample, &["\r\n", "\r\n\r\n", "ffffffffffffffff"]);
+        let bytes = pit_test_support::mutate(
+            &mut random,
+            sample,
+            &["\r\n", "\r\n\r\n", "ffffffffffffffff"],
+        );
         assert!(read_one(&bytes).map_or(0, |request| request.body.len()) <= bytes.len());
     }
 }

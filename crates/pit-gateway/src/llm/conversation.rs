@@ -1,8 +1,8 @@
 //! The messages of one request to the built-in agent. They are only ever added to, which keeps a
 //! provider's prompt cache and its signatures on reasoning valid.
 
-use pit_agent::{Failure, FailureCause};
-use pit_format::Error;
+use pit_base::Error;
+use pit_guard::{Failure, FailureCause};
 use serde_json::{Value, json};
 
 use super::Halt;

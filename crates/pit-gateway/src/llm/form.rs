@@ -5,8 +5,8 @@
 
 use std::fmt::Write;
 
-use pit_agent::Tools;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_guard::Tools;
 use serde_json::{Map, Value, json};
 
 use super::conversation::Conversation;

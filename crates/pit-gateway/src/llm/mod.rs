@@ -8,8 +8,8 @@ mod research;
 
 use std::sync::Arc;
 
-use pit_agent::{Agent, Failure, FailureCause, Question, Reply, Request, Tools};
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_guard::{Agent, Failure, FailureCause, Question, Reply, Request, Tools};
 use serde_json::{Value, json};
 
 use self::conversation::Conversation;

@@ -1,7 +1,7 @@
 //! A decision by a model that calls the tools itself.
 
-use pit_agent::Tools;
-use pit_format::Result;
+use pit_base::Result;
+use pit_guard::Tools;
 use serde_json::{Value, json};
 
 use super::conversation::Conversation;

@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use fs_err::{File, OpenOptions};
-use pit_format::{Digest, Error, Result, atomic};
+use pit_base::{Digest, Error, Result, atomic};
 use serde::{Deserialize, Serialize};
 
 use super::{

@@ -7,7 +7,7 @@ use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::path::Path;
 
 use fs_err::File;
-use pit_format::{Digest, Error, Result};
+use pit_base::{Digest, Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -162,7 +162,7 @@ fn read_header(file: &mut File) -> Result<(Header, Place)> {
         .ok_or_else(|| {
             Error::new("this is not a recording of model calls").hint("check the file's name")
         })?;
-    pit_format::check_format_version("recording", header.schema_version, SCHEMA_VERSION)?;
+    pit_base::check_format_version("recording", header.schema_version, SCHEMA_VERSION)?;
     Ok((header, Place { offset: line.len() as u64, line: 1 + u64::from(line.ends_with(b"\n")) }))
 }
 

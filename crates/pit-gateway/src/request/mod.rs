@@ -6,7 +6,7 @@ mod unambiguous;
 
 use std::collections::BTreeMap;
 
-use pit_format::{Digest, canonical};
+use pit_base::{Digest, canonical};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 

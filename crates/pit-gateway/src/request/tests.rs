@@ -131,8 +131,9 @@ const SAMPLE: &str = r#"{"model": "m", "stream": true, "stream_options": {"x": 1
 
 #[test]
 fn fuzzed_requests_are_sent_as_they_were_screened_and_hashed() {
-    for mut random in pit_fuzz::cases("model request", 500) {
-        let bytes = pit_fuzz::mutate(&mut random, SAMPLE, &["{", "}", "[", "]", "null", "\\u0000"]);
+    for mut random in pit_test_support::cases("model request", 500) {
+        let bytes =
+            pit_test_support::mutate(&mut random, SAMPLE, &["{", "}", "[", "]", "null", "\\u0000"]);
         if let Ok(request) = Request::new(Chat, None, &String::from_utf8_lossy(&bytes), "m") {
             let sent = request.body.get();
             assert!(!sent.contains('\n'));

@@ -3,7 +3,7 @@
 mod events;
 mod fold;
 
-use pit_format::{Digest, canonical};
+use pit_base::{Digest, canonical};
 use serde_json::{Value, json};
 
 use crate::recording::ModelCall;

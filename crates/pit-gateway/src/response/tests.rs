@@ -109,9 +109,10 @@ fn a_search_that_no_one_asked_for_is_noticed() {
 
 #[test]
 fn fuzzed_streams_lose_no_word_with_their_count() {
-    for mut random in pit_fuzz::cases("model response", 500) {
+    for mut random in pit_test_support::cases("model response", 500) {
         let sample = random.choose(&[CHAT_STREAM, MESSAGE_STREAM, CHAT, MESSAGE]);
-        let bytes = pit_fuzz::mutate(&mut random, sample, &["\n\n", "data:", "[", "}", "null"]);
+        let bytes =
+            pit_test_support::mutate(&mut random, sample, &["\n\n", "data:", "[", "}", "null"]);
         let body = String::from_utf8_lossy(&bytes);
         for route in Route::ALL {
             let Ok(response) = Response::parse(route, OK, body.to_string()) else { continue };

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Barrier};
 
-use pit_agent::ModelChannel;
 use pit_gateway::{Gateway, Mode, Usage};
+use pit_guard::ModelChannel;
 use serde_json::json;
 
 use crate::server::{Server, chat, fails, receive, says, send, send_chat};

@@ -1,8 +1,8 @@
 //! The built-in agent with a model that answers badly.
 
-use pit_agent::{Agent, Failure, FailureCause, Question, Request, Tools};
-use pit_format::Result;
+use pit_base::Result;
 use pit_gateway::{LlmAgent, Mode};
+use pit_guard::{Agent, Failure, FailureCause, Question, Request, Tools};
 use serde_json::{Map, Value, json};
 
 use crate::server::{Reply, Server, completion, fails, says};

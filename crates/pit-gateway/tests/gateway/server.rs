@@ -6,8 +6,8 @@ use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-use pit_agent::ModelChannel;
 use pit_gateway::{Channel, Gateway, Mode, ModelSettings};
+use pit_guard::ModelChannel;
 use serde_json::{Value, json};
 
 /// A status line's code with any headers after it, and a body.

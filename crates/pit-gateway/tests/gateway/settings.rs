@@ -1,7 +1,8 @@
 //! The config's `model` object.
 
-use pit_format::{Result, settings};
+use pit_base::Result;
 use pit_gateway::{ChannelKind, ModelSettings};
+use pit_input::settings;
 use serde_json::{Value, json};
 
 fn read(mut more: Value) -> Result<ModelSettings> {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use jiff::civil::Date;
 use pit_arms::{Arms, RewrittenArm};
+use pit_base::Result;
 use pit_edgar::Build;
-use pit_format::Result;
-use pit_format::table::parse_date;
+use pit_input::table::parse_date;
 use pit_release::Salt;
 
 use crate::console::Console;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pit_format::{Result, canonical};
+use pit_base::{Result, canonical};
 use pit_release::Release;
 
 #[derive(clap::Args)]

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use pit_base::{Error, Result, atomic};
 use pit_calendar::{from_new_york, in_new_york, nyse};
-use pit_format::{Error, Result, atomic};
+use pit_episode::Between;
 use pit_release::{Arm, Release, Selection};
 use pit_run::{AgentChoice, Config, Evidence, Outputs, Progress, Receipt, RunOptions};
-use pit_score::Between;
 use pit_synth::filings::{self, BAD_NEWS, BENCHMARK, GOOD_NEWS, Generated, Planted, Spec};
 use pit_world::{Clock, World};
 use serde_json::json;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pit_format::Result;
+use pit_base::Result;
 use pit_ledger::{Inputs, TOLERANCE};
 
 use super::backtest::{InputArgs, warn};

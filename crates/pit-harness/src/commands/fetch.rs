@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::civil::Date;
+use pit_base::Result;
 use pit_edgar::Fetch;
-use pit_format::Result;
-use pit_format::table::parse_date;
+use pit_input::table::parse_date;
 
 use crate::console::Console;
 

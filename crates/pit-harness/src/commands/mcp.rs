@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use pit_base::{Error, Result};
 use pit_calendar::{in_new_york, nyse};
-use pit_format::table::parse_date;
-use pit_format::{Error, Result};
+use pit_input::table::parse_date;
 use pit_release::{Arm, Release, Selection};
 use pit_world::{Clock, World};
 

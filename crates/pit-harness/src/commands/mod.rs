@@ -19,7 +19,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
 use clap::Subcommand;
-use pit_format::Result;
+use pit_base::Result;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {

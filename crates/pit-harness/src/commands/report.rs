@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pit_format::Result;
+use pit_base::Result;
 use pit_report::Page;
 
 use super::say;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use pit_agent::{AgentSpec, Interpreter};
-use pit_format::Result;
+use pit_base::Result;
+use pit_guard::{AgentSpec, Interpreter};
 use pit_run::{AgentChoice, Config, Executor, Outputs, RecordingUse, RunOptions};
 
 use super::say;
@@ -64,7 +64,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
         return Ok(0);
     }
 
-    pit_agent::interrupt::catch_signals()?;
+    pit_base::interrupt::catch_signals()?;
     let outputs = Outputs::new(args.trajectory, args.receipt, args.out);
     let receipt = match &args.rescore {
         Some(earlier) => crate::rescore(config, earlier, &outputs, &observer)?,

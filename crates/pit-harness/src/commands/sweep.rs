@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pit_format::Result;
+use pit_base::Result;
 use pit_ledger::{Effect, Inputs};
 
 use super::backtest::{InputArgs, span, warn};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Subcommand};
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_task::{Audit, Scoring, Seeds};
 
 use super::say;

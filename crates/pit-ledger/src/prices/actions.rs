@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use pit_format::table::{Column, Table, parse_number, quote};
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_input::table::{Column, Table, parse_number, quote};
 
 use super::layout::SYMBOL;
 use super::names::{Content, Named, tidy_symbol};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use jiff::civil::{Time, Weekday, time};
 use jiff::tz::Offset;
-use pit_format::table::{Moment, quote};
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_input::table::{Moment, quote};
 
 use super::Remark;
 use super::actions::{self, Listed};

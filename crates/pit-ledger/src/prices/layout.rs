@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use pit_format::table::{Column, Table, quote, same_name};
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_input::table::{Column, Table, quote, same_name};
 
 use super::names::tidy_symbol;
 

@@ -10,9 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
+use pit_base::{Error, Result, atomic};
 use pit_calendar::nyse;
-use pit_format::table::quote;
-use pit_format::{Error, Result, atomic};
+use pit_input::table::quote;
 use rayon::prelude::*;
 
 use self::actions::Actions;

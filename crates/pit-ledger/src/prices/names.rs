@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pit_format::Result;
+use pit_base::Result;
 
 const EXTENSIONS: [&str; 7] = [".CSV", ".TSV", ".TXT", ".JSONL", ".JSON", ".PARQUET", ".PQ"];
 /// Words that Nasdaq, Investing.com and Alpha Vantage put around the symbol.

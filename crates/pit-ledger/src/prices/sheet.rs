@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::civil::{Date, Time};
-use pit_format::Result;
-use pit_format::table::{Column, Moment};
+use pit_base::Result;
+use pit_input::table::{Column, Moment};
 
 use super::history::{History, Quote};
 use super::layout::{Field, Group, Layout, Symbol, date_column};

@@ -8,10 +8,7 @@ use crate::{assert_refused, assume, day, policy};
 
 const MADE: &str = "reinvest_on_pay_date next_close per_share whole skip";
 
-fn diagnosed(
-    declared: Option<&str>,
-    edit: impl FnOnce(&mut Curve),
-) -> pit_format::Result<Diagnosis> {
+fn diagnosed(declared: Option<&str>, edit: impl FnOnce(&mut Curve)) -> pit_base::Result<Diagnosis> {
     let policy = policy(1e6, json!({"A": 0.5, "B": 0.3, "C": 0.2}));
     let market = Market::new(scenario(3).1).unwrap();
     let result = backtest(&policy, &market, assume(MADE)).unwrap();

@@ -1,6 +1,6 @@
 //! Price files in many layouts, and those that must be refused.
 
-use pit_format::Result;
+use pit_base::Result;
 use pit_ledger::*;
 use serde_json::json;
 

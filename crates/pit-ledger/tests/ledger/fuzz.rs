@@ -1,9 +1,10 @@
 //! Seeded mutations of good files. Each must give finite figures or an error, and never a panic.
 
-use pit_format::table::Table;
-use pit_format::{Random, settings};
-use pit_fuzz::cases;
+use pit_base::Random;
+use pit_input::settings;
+use pit_input::table::Table;
 use pit_ledger::*;
+use pit_test_support::cases;
 use serde_json::json;
 
 use crate::files::{LAYOUTS, load};
@@ -13,7 +14,7 @@ const PIECES: &str = ";|.|/|e308|e-320|%|{|}|[|(|T|Z|+25:00|PM|null|9999-12-31|1
     1e15|0.01|Date|Close|Ticker|split|volume|_|&a|*a|\\ud800";
 
 fn mutate(random: &mut Random, text: &str) -> Vec<u8> {
-    pit_fuzz::mutate(random, text, &PIECES.split('|').collect::<Vec<_>>())
+    pit_test_support::mutate(random, text, &PIECES.split('|').collect::<Vec<_>>())
 }
 
 fn exercise(random: &mut Random, policy: &Policy, market: &Market) {

@@ -49,7 +49,7 @@ fn assert_near(found: &[f64], expected: &[f64]) {
 }
 
 #[track_caller]
-fn assert_refused<T>(result: pit_format::Result<T>, expected: &str) {
+fn assert_refused<T>(result: pit_base::Result<T>, expected: &str) {
     let message = result.err().map_or("it was accepted".to_owned(), |error| error.to_string());
     assert!(message.contains(expected), "{message}\nexpected: {expected}");
 }

@@ -1,6 +1,6 @@
 //! What must hold on any market, under any combination.
 
-use pit_format::Random;
+use pit_base::Random;
 use pit_ledger::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,6 +1,7 @@
 //! Policies and assumptions as people type them.
 
-use pit_format::{Result, settings};
+use pit_base::Result;
+use pit_input::settings;
 use pit_ledger::*;
 
 use crate::{assert_refused, assume};

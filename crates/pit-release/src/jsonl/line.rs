@@ -257,9 +257,12 @@ mod tests {
     #[test]
     fn fuzzed_lines_are_refused_or_read_as_serde_json_reads_them() {
         let mut compared = 0;
-        for mut random in pit_fuzz::cases("lines", 3000) {
-            let bytes =
-                pit_fuzz::mutate(&mut random, SAMPLE, &["null", "[]", "\\u00e9", "\\\"", "1"]);
+        for mut random in pit_test_support::cases("lines", 3000) {
+            let bytes = pit_test_support::mutate(
+                &mut random,
+                SAMPLE,
+                &["null", "[]", "\\u00e9", "\\\"", "1"],
+            );
             let Some((line, rest)) = str::from_utf8(&bytes).ok().and_then(Line::parse) else {
                 continue;
             };

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use pit_format::{Digest, Hasher, Result};
+use pit_base::{Digest, Hasher, Result};
 
 pub(crate) use self::line::Line;
 use crate::Row;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
 use bytes::Bytes;
-use pit_format::{Hasher, Result};
+use pit_base::{Hasher, Result};
 
 use crate::release::DataFile;
 

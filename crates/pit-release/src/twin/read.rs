@@ -16,7 +16,7 @@ use parquet::file::metadata::{
 };
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
-use pit_format::{Error, Result, quietly};
+use pit_base::{Error, Result, quietly};
 
 use super::checked::CheckedFile;
 use super::{EPOCH, schema};

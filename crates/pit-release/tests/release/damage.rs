@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use pit_format::{Digest, Error, Random, canonical};
+use pit_base::{Digest, Error, Random, canonical};
 use pit_release::{Format, Release, Selection};
 use serde_json::{Value, json};
 use tempfile::tempdir;
@@ -103,7 +103,7 @@ fn a_fuzzed_twin_that_the_manifest_vouches_for_never_panics() {
         serde_json::from_slice(&fs::read(root.join("manifest.json")).unwrap()).unwrap();
     let selection = Selection { format: Format::Parquet, ..Selection::default() };
     let mut refused = 0;
-    for mut random in pit_fuzz::cases("twins", 500) {
+    for mut random in pit_test_support::cases("twins", 500) {
         let mut bytes = sound.clone();
         bytes[random.below(sound.len())] ^= 1 << random.below(8);
         manifest["content"]["files"][TWIN]["sha256"] = json!(Digest::of(&bytes));

@@ -1,4 +1,4 @@
-use pit_format::canonical;
+use pit_base::canonical;
 use pit_release::{ArmRows, DateShift, Filing, Format, Release, Salt, Selection};
 use serde_json::json;
 use tempfile::tempdir;

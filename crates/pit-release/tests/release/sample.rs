@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::{Date, date};
-use pit_format::Random;
+use pit_base::Random;
 use pit_release::{
     Arm, ArmRows, Filer, Filing, Listing, Plan, Release, ReleaseWriter, Row, Salt, Scope, Times,
     Window,

@@ -60,7 +60,7 @@ fn nothing_but_a_release_is_ever_replaced() {
         if is_release {
             write(folder.path(), &filings(1, 0));
         }
-        pit_format::atomic::write(&folder.path().join(file), "{}").unwrap();
+        pit_base::atomic::write(&folder.path().join(file), "{}").unwrap();
         let error = ReleaseWriter::create(folder.path(), plan(), vec![Arm::main()]).err().unwrap();
         assert!(error.cause().contains(expected), "{error}");
     }

@@ -78,7 +78,7 @@ pub(super) fn date_ticks(dates: &[Date]) -> Vec<(usize, String)> {
 mod tests {
     use jiff::ToSpan;
     use jiff::civil::date;
-    use pit_format::Random;
+    use pit_base::Random;
 
     use super::*;
 

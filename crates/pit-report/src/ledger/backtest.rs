@@ -14,7 +14,7 @@ struct Variant {
     key: &'static str,
     value: &'static str,
     /// Its final equity less the declared one's, or why the data cannot support it.
-    change: pit_format::Result<f64>,
+    change: pit_base::Result<f64>,
 }
 
 impl Page {

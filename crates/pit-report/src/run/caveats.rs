@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use pit_agent::Isolation;
+use pit_episode::Fate;
+use pit_episode::probe::Verdict;
+use pit_guard::Isolation;
 use pit_run::Evidence;
 use pit_run::receipt::{Body, CutoffVerdict};
-use pit_score::Fate;
-use pit_score::probe::Verdict;
 use serde::Serialize;
 
 use crate::page::Note;

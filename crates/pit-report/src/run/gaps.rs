@@ -1,8 +1,8 @@
 //! The gaps between clocks and between arms, with their intervals.
 
 use maud::{Markup, html};
+use pit_episode::{Between, Estimate, Gap};
 use pit_run::receipt::Body;
-use pit_score::{Between, Estimate, Gap};
 
 use crate::chart::{IntervalRow, Scale, intervals};
 use crate::page::{Section, absent};

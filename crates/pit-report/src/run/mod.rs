@@ -11,7 +11,7 @@ mod timing;
 use std::path::Path;
 
 use maud::html;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_run::receipt::CellResult;
 use pit_run::{Evidence, Receipt, Verification, verify};
 use pit_world::Clock;

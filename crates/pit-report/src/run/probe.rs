@@ -1,8 +1,8 @@
 //! What the agent could recover, beside what guessing scores.
 
 use maud::html;
+use pit_episode::probe::{Finding, Kind, Report, Tally, Verdict};
 use pit_run::receipt::Body;
-use pit_score::probe::{Finding, Kind, Report, Tally, Verdict};
 
 use crate::chart::{IntervalRow, Scale, intervals};
 use crate::page::{Section, absent};

@@ -1,7 +1,7 @@
 //! Two agents that need no model. They see the release through the tools, as any other does.
 
-use pit_agent::{Agent, Failure, FailureCause, Reply, Request, Tools};
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
+use pit_guard::{Agent, Failure, FailureCause, Reply, Request, Tools};
 use pit_world::MAX_LIST_LIMIT;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

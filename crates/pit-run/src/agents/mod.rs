@@ -4,11 +4,11 @@ mod builtin;
 
 use std::sync::Arc;
 
-use pit_agent::{
+use pit_base::{Error, Result, did_you_mean};
+use pit_gateway::{Channel, ChannelKind, LlmAgent, ToolDefinition};
+use pit_guard::{
     Agent, AgentSpec, Fingerprint, Guard, GuardSettings, Interpreter, Isolation, ModelChannel,
 };
-use pit_format::{Error, Result, did_you_mean};
-use pit_gateway::{Channel, ChannelKind, LlmAgent, ToolDefinition};
 use serde::{Deserialize, Serialize};
 
 use self::builtin::{Reader, Stub};

@@ -1,9 +1,9 @@
 //! The declared end of a model's training data.
 
 use jiff::civil::Date;
-use pit_format::table::parse_date;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_gateway::ModelSettings;
+use pit_input::table::parse_date;
 
 /// The last day that the training data may cover. A month covers all of its days.
 pub(crate) fn last_day_of_training(model: &ModelSettings) -> Result<Option<Date>> {

@@ -1,7 +1,7 @@
 //! Values as people type them: any letter case, any usual date, one item in place of a list.
 
 use jiff::civil::Date;
-use pit_format::table::parse_date;
+use pit_input::table::parse_date;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;

@@ -6,10 +6,11 @@ mod lenient;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
-use pit_format::atomic::folder_of;
-use pit_format::table::{parse_money, quote};
-use pit_format::{Error, Result, canonical, did_you_mean, settings};
+use pit_base::atomic::folder_of;
+use pit_base::{Error, Result, canonical, did_you_mean};
 use pit_gateway::ModelSettings;
+use pit_input::settings;
+use pit_input::table::{parse_money, quote};
 use pit_release::{Arm, Format};
 use pit_world::Clock;
 use serde::{Deserialize, Serialize};
@@ -23,7 +24,7 @@ const CAPITAL: &str = "initial_capital";
 #[derive(Debug, Clone)]
 pub struct Config {
     pub(crate) design: Design,
-    pub(crate) scoring: pit_score::Settings,
+    pub(crate) scoring: pit_episode::Settings,
     pub(crate) model: ModelSettings,
     /// The file that it was read from.
     pub(crate) file: Option<PathBuf>,
@@ -78,7 +79,7 @@ impl Default for Design {
             agent_files: Vec::new(),
             repeats: 1,
             probe: false,
-            probe_questions: pit_score::probe::DEFAULT_QUESTIONS,
+            probe_questions: pit_episode::probe::DEFAULT_QUESTIONS,
             seed: 0,
         }
     }
@@ -153,7 +154,7 @@ impl Config {
             };
             let part = match key.as_str() {
                 "model" => &mut model,
-                key if pit_score::Settings::KEYS.contains(&key) => &mut scoring,
+                key if pit_episode::Settings::KEYS.contains(&key) => &mut scoring,
                 key if known.contains_key(key) => &mut design,
                 _ => {
                     let hint = did_you_mean(&key, known.keys().map(String::as_str));

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use pit_agent::GuardSettings;
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_gateway::{ChannelKind, Gateway, Mode};
+use pit_guard::GuardSettings;
 use serde::{Deserialize, Serialize};
 
 pub use self::ray::serve_remote_cell;

@@ -7,9 +7,10 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use pit_agent::{Interpreter, interrupt};
-use pit_format::{Error, Result};
+use pit_base::interrupt;
+use pit_base::{Error, Result};
 use pit_gateway::Mode;
+use pit_guard::Interpreter;
 use pit_release::Release;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

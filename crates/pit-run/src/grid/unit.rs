@@ -6,11 +6,10 @@ use std::io::BufWriter;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use pit_agent::{
-    Agent, Egress, Failure, FailureCause, NoTools, Question, Reply, Request, Tools, interrupt,
-};
-use pit_format::{Digest, Result, canonical};
+use pit_base::interrupt;
+use pit_base::{Digest, Result, canonical};
 use pit_gateway::{Activity, Channel};
+use pit_guard::{Agent, Egress, Failure, FailureCause, NoTools, Question, Reply, Request, Tools};
 use pit_world::Toolbox;
 use serde_json::{Value, json};
 
@@ -90,7 +89,7 @@ impl Log<'_> {
             true => {
                 Err(malformed("its tool calls in one decision took more than 128 MiB to record"))
             }
-            false => pit_score::parse_decision(&value).map_err(|error| malformed(error.cause())),
+            false => pit_episode::parse_decision(&value).map_err(|error| malformed(error.cause())),
         });
         let decision = match outcome {
             Ok(picks) => Decision::of(picks, &toolbox),

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pit_agent::FailureCause;
-use pit_format::{Result, canonical};
+use pit_base::{Result, canonical};
+use pit_episode::{Gap, Score, Summary, probe};
 use pit_gateway::{ChannelKind, ModelCall};
-use pit_score::{Gap, Score, Summary, probe};
+use pit_guard::FailureCause;
 use serde_json::json;
 
 use super::timing::Entries;
@@ -125,8 +125,8 @@ fn cell_result(study: &Study, tally: &CellTally, score: Option<&Score>) -> CellR
 fn gaps(study: &Study, cells: &[CellTally], entries: &Entries) -> Result<Vec<Gap>> {
     let Some(scorer) = &study.scorer else { return Ok(Vec::new()) };
     let design = &study.config.design;
-    let compared: Vec<pit_score::Cell> = (cells.chunks(design.repeats as usize))
-        .map(|repeats| pit_score::Cell {
+    let compared: Vec<pit_episode::Cell> = (cells.chunks(design.repeats as usize))
+        .map(|repeats| pit_episode::Cell {
             arm: &repeats[0].cell.arm,
             clock: repeats[0].cell.clock.name(),
             first_knowable: entries.under(repeats[0].cell.clock),

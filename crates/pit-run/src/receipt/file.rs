@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use jiff::Timestamp;
-use pit_format::{Digest, Error, Result, canonical, check_format_version, settings};
+use pit_base::{Digest, Error, Result, canonical, check_format_version};
+use pit_input::settings;
 use serde::Deserialize;
 use serde_json::Value;
 

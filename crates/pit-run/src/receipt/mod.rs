@@ -10,9 +10,9 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use pit_agent::{Egress, FailureCause, Isolation};
-use pit_format::Digest;
+use pit_base::Digest;
 use pit_gateway::ChannelKind;
+use pit_guard::{Egress, FailureCause, Isolation};
 use pit_release::Format;
 use pit_world::Clock;
 use serde::{Deserialize, Serialize};
@@ -135,7 +135,7 @@ pub struct CellResult {
     pub rejected_picks: usize,
     /// What the picks earned.
     #[serde(flatten)]
-    pub returns: pit_score::Summary,
+    pub returns: pit_episode::Summary,
 }
 
 /// The guard's part of a receipt.
@@ -185,9 +185,9 @@ pub struct Metrics {
     /// How many rows each clock showed at each bell.
     pub knowable_rows: Vec<KnowableRows>,
     /// The gaps in return between clocks and between arms.
-    pub gaps: Vec<pit_score::Gap>,
+    pub gaps: Vec<pit_episode::Gap>,
     /// What the agent could recover, if it was asked.
-    pub probe: Option<pit_score::probe::Report>,
+    pub probe: Option<pit_episode::probe::Report>,
 }
 
 /// The knowable rows at one bell.

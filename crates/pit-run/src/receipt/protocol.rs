@@ -1,7 +1,7 @@
 //! The six things that a reader must know to judge a result. The user declares two; none is guessed.
 
 use jiff::civil::Date;
-use pit_format::Result;
+use pit_base::Result;
 use pit_release::Window;
 use pit_world::Clock;
 use serde::{Deserialize, Serialize};

@@ -8,8 +8,8 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use pit_format::atomic::{AtomicFile, folder_of};
-use pit_format::{Error, Result, canonical};
+use pit_base::atomic::{AtomicFile, folder_of};
+use pit_base::{Error, Result, canonical};
 use pit_gateway::{ChannelKind, Mode};
 use pit_release::Release;
 use serde::Serialize;

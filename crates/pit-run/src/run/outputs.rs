@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use pit_format::atomic::{AtomicFile, resolved};
-use pit_format::{Error, Result};
+use pit_base::atomic::{AtomicFile, resolved};
+use pit_base::{Error, Result};
 
 use crate::Config;
 use crate::tables::TABLES;

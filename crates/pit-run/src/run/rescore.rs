@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use pit_format::atomic::folder_of;
-use pit_format::{Error, Result};
+use pit_base::atomic::folder_of;
+use pit_base::{Error, Result};
 use serde_json::Value;
 
 use super::{Outputs, open_study, publish};
@@ -62,7 +62,8 @@ pub fn rescore(
 /// which the prompt states.
 fn seen_by_agent(config: &Value) -> Value {
     let is_unseen = |key: &str| {
-        key == "bundle_path" || (key != "hold_sessions" && pit_score::Settings::KEYS.contains(&key))
+        key == "bundle_path"
+            || (key != "hold_sessions" && pit_episode::Settings::KEYS.contains(&key))
     };
     let keys = config.as_object().into_iter().flatten();
     keys.filter(|(key, _)| !is_unseen(key))

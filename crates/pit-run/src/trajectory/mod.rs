@@ -6,11 +6,11 @@ pub(crate) mod tally;
 use std::io::Write;
 
 use jiff::civil::Date;
-use pit_agent::{Egress, Failure, Isolation};
-use pit_format::{Digest, Result, canonical};
+use pit_base::{Digest, Result, canonical};
+use pit_episode::Pick;
 use pit_gateway::{ChannelKind, ModelCall};
+use pit_guard::{Egress, Failure, Isolation};
 use pit_release::RowKey;
-use pit_score::Pick;
 use pit_world::{Answer, Clock, Refusal, Toolbox};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -186,7 +186,7 @@ impl Header {
         let (config, data) = (study.config.recorded(), study.data());
         Ok(Self {
             schema_version: SCHEMA_VERSION,
-            harness_version: pit_format::VERSION.to_owned(),
+            harness_version: pit_base::VERSION.to_owned(),
             tools_version: pit_world::TOOLS_VERSION,
             run_id: Self::run_id(&config, &agent, data),
             config,

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use pit_format::{Digest, Error, Hasher, Result, check_format_version};
+use pit_base::{Digest, Error, Hasher, Result, check_format_version};
 use serde_json::Value;
 
 use super::{Event, Header, Line, SCHEMA_VERSION};

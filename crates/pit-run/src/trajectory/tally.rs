@@ -5,11 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use pit_agent::{Failure, FailureCause};
-use pit_format::{Digest, Error, Result};
+use pit_base::{Digest, Error, Result};
+use pit_episode::Choice;
+use pit_episode::probe::Answer;
 use pit_gateway::ModelCall;
-use pit_score::Choice;
-use pit_score::probe::Answer;
+use pit_guard::{Failure, FailureCause};
 use pit_world::{Refusal, Toolbox};
 use serde::Serialize;
 use serde_json::json;
@@ -99,7 +99,7 @@ impl<'a> Walk<'a> {
         tools: &Toolbox,
         tally: &mut CellTally,
     ) -> Result<()> {
-        pit_agent::interrupt::check()?;
+        pit_base::interrupt::check()?;
         self.expect(
             place,
             Event::Prompt(Prompt::new(tools, self.study.config.scoring.hold_sessions)),

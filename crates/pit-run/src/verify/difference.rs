@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pit_format::canonical;
+use pit_base::canonical;
 use serde_json::Value;
 
 /// The first difference, in the order of keys, at the six decimals that a receipt keeps.

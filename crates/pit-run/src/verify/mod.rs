@@ -7,10 +7,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
-use pit_format::{Digest, Error, Result, canonical};
+use pit_base::{Digest, Error, Result, canonical};
+use pit_episode::Scorer;
 use pit_gateway::Recording;
 use pit_release::Release;
-use pit_score::Scorer;
 use serde::Serialize;
 
 pub(crate) use self::difference::first_difference;

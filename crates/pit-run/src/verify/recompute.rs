@@ -1,7 +1,7 @@
 //! Derives a receipt's body again, with no agent and no model.
 
 use jiff::civil::Date;
-use pit_format::{Error, Result, check_format_version};
+use pit_base::{Error, Result, check_format_version};
 use pit_gateway::ChannelKind;
 use pit_release::Release;
 use serde_json::{Value, json};

@@ -2,9 +2,9 @@
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
+use pit_base::Random;
 use pit_calendar::{from_new_york, nyse};
-use pit_format::Random;
-use pit_format::table::CsvWriter;
+use pit_input::table::CsvWriter;
 
 use super::companies::Company;
 use super::{BENCHMARK, Planted, Spec};

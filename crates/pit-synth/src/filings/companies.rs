@@ -1,7 +1,7 @@
 //! Invented companies.
 
 use pit_arms::{Identity, Party};
-use pit_format::Random;
+use pit_base::Random;
 
 use super::Spec;
 

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 
 use jiff::civil::{Date, date};
 use pit_arms::{Arms, Source, write_release};
+use pit_base::{Error, Result};
 use pit_calendar::edgar;
-use pit_format::table::CsvWriter;
-use pit_format::{Error, Result};
+use pit_input::table::CsvWriter;
 use pit_release::{Listing, Plan, Row, Salt, Scope, Window};
 
 /// The phrase in every filing that lifts a price.

@@ -2,8 +2,8 @@
 
 use jiff::civil::{Date, Time, time};
 use jiff::{SignedDuration, Timestamp};
+use pit_base::Random;
 use pit_calendar::{edgar, from_new_york};
-use pit_format::Random;
 use pit_release::{Arm, Row, Salt, Times};
 
 use super::companies::Company;

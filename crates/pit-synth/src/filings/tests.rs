@@ -1,5 +1,5 @@
 use pit_calendar::{in_new_york, nyse};
-use pit_format::table::Table;
+use pit_input::table::Table;
 use pit_release::{Release, Selection};
 
 use super::*;
@@ -16,7 +16,7 @@ fn the_seed_decides_every_byte() {
         let (_folder, made) = generated(Spec { seed, end: date(2023, 1, 6), ..Spec::default() });
         let release = Release::open(&made.release).unwrap();
         assert!(release.is_synthetic());
-        (release.content_digest(), pit_format::Digest::of_file(&made.bars).unwrap())
+        (release.content_digest(), pit_base::Digest::of_file(&made.bars).unwrap())
     };
     let (first, other) = (digests(1), digests(2));
     assert_eq!(first, digests(1));

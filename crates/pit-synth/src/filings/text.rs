@@ -1,6 +1,6 @@
 //! The words of an invented filing. They hold what real ones do for the control arms to mask.
 
-use pit_format::Random;
+use pit_base::Random;
 
 use super::companies::Company;
 use super::{BAD_NEWS, GOOD_NEWS, Planted};

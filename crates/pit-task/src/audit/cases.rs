@@ -3,7 +3,7 @@
 use std::path::{Path, absolute};
 use std::process::Command;
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_ledger::TOLERANCE;
 use rayon::prelude::*;
 use serde_json::json;

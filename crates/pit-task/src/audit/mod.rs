@@ -8,7 +8,7 @@ mod table;
 
 use std::path::{Path, absolute};
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use rayon::prelude::*;
 
 use self::cases::Outcome;
@@ -78,7 +78,7 @@ impl Audit {
 fn compare_engines(task: &Path, curves: &Curves) -> Result<Disagreement> {
     let wanted = tempfile::NamedTempFile::new()?;
     let combinations: Vec<_> = curves.all.iter().map(|curve| &curve.combination).collect();
-    fs_err::write(wanted.path(), pit_format::canonical::to_string(&combinations))?;
+    fs_err::write(wanted.path(), pit_base::canonical::to_string(&combinations))?;
     let mut command = program::python();
     // With `-c`, Python would import from the working folder.
     command.arg("-I").args(["-c", include_str!("dump_curves.py")]);

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use pit_format::Result;
+use pit_base::Result;
 use pit_release::ArmRows;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

@@ -6,7 +6,7 @@
 mod index;
 mod snippet;
 
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_release::RowJson;
 use serde::Serialize;
 

@@ -1,6 +1,6 @@
 //! How much of a trajectory a page embeds.
 
-use pit_format::Result;
+use pit_base::Result;
 use serde::Serialize;
 
 use crate::page::inert_json;

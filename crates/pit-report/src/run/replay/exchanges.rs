@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use pit_format::{Digest, Result};
+use pit_base::{Digest, Result};
 use pit_gateway::{ModelCall, Recording};
 use pit_run::receipt::Body;
 use serde_json::Value;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
+use pit_base::Result;
 use pit_calendar::{in_new_york, nyse};
-use pit_format::Result;
 use pit_release::{ArmRows, Bundle, Release, Selection};
 use pit_run::receipt::Body;
 use serde::Serialize;

@@ -9,7 +9,7 @@ mod session;
 use std::path::Path;
 
 use maud::{Markup, html};
-use pit_format::{Error, Result};
+use pit_base::{Error, Result};
 use pit_run::Evidence;
 use pit_run::receipt::Body;
 use pit_run::trajectory::{Event, Line, Reader};

@@ -1,11 +1,11 @@
 //! One session as the page's script gets it, cut to its allowance.
 
 use jiff::civil::Date;
-use pit_agent::Egress;
-use pit_format::Result;
+use pit_base::Result;
+use pit_episode::Side;
 use pit_gateway::ModelCall;
+use pit_guard::Egress;
 use pit_run::trajectory::{Decision, Event, Prompt, ToolCall};
-use pit_score::Side;
 use serde::Serialize;
 
 use super::allowance::Abridged;

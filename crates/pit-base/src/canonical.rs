@@ -1,0 +1,99 @@
+//! Canonical JSON: keys sorted by code point, no spaces, UTF-8, floats at six decimals.
+//!
+//! RFC 8785 writes a float's shortest form, in which the last bit of a sum would move a hash.
+
+use std::io;
+
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::ser::{CompactFormatter, Formatter, PrettyFormatter, Serializer};
+
+use crate::Digest;
+
+/// The canonical text of a value. A float that is not finite becomes `null`.
+///
+/// ```
+/// let value = serde_json::json!({"b": [1, 0.5, -1e-9], "a": "é"});
+/// assert_eq!(pit_base::canonical::to_string(&value), r#"{"a":"é","b":[1,0.500000,0.000000]}"#);
+/// ```
+pub fn to_string(value: &impl Serialize) -> String {
+    write(value, CompactFormatter)
+}
+
+/// The canonical text, indented for people to read and ended with a newline.
+pub fn to_pretty_string(value: &impl Serialize) -> String {
+    write(value, PrettyFormatter::new()) + "\n"
+}
+
+/// The digest of a value's canonical text.
+pub fn digest(value: &impl Serialize) -> Digest {
+    Digest::of(to_string(value))
+}
+
+/// A value as a reader of its canonical text will see it. Whatever is recorded and must be derived
+/// again is acted on in this form.
+///
+/// Floats are rounded, and what nests too deeply to be read back is dropped.
+pub fn as_recorded(value: &Value) -> Value {
+    const MAX_DEPTH: usize = 32;
+    fn record(value: &Value, depth: usize) -> Value {
+        match value {
+            _ if depth > MAX_DEPTH => Value::Null,
+            Value::Number(number) if number.is_f64() => number.as_f64().map(round).into(),
+            Value::Array(items) => items.iter().map(|item| record(item, depth + 1)).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(key, field)| (key.clone(), record(field, depth + 1))).collect()
+            }
+            _ => value.clone(),
+        }
+    }
+    record(value, 0)
+}
+
+/// A number as a reader of its canonical text will see it.
+pub fn round(number: f64) -> f64 {
+    six_decimals(number).parse().unwrap_or(number)
+}
+
+fn six_decimals(number: f64) -> String {
+    let text = format!("{number:.6}");
+    if text == "-0.000000" { text[1..].to_owned() } else { text }
+}
+
+fn write(value: &impl Serialize, layout: impl Formatter) -> String {
+    // A `Value` keeps its keys sorted.
+    let sorted = serde_json::to_value(value).expect("stored types have only string keys");
+    let mut bytes = Vec::new();
+    sorted
+        .serialize(&mut Serializer::with_formatter(&mut bytes, SixDecimals(layout)))
+        .expect("writing to memory cannot fail");
+    String::from_utf8(bytes).expect("JSON is UTF-8")
+}
+
+struct SixDecimals<Layout>(Layout);
+
+macro_rules! leave_to_layout {
+    ($($method:ident($($argument:ident)?)),*) => {$(
+        fn $method<W: ?Sized + io::Write>(&mut self, out: &mut W $(, $argument: bool)?) -> io::Result<()> {
+            self.0.$method(out $(, $argument)?)
+        }
+    )*};
+}
+
+impl<Layout: Formatter> Formatter for SixDecimals<Layout> {
+    fn write_f64<W: ?Sized + io::Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        out.write_all(six_decimals(value).as_bytes())
+    }
+
+    leave_to_layout!(
+        begin_array(),
+        end_array(),
+        begin_array_value(first),
+        end_array_value(),
+        begin_object(),
+        end_object(),
+        begin_object_key(first),
+        begin_object_value(),
+        end_object_value()
+    );
+}

@@ -1,0 +1,125 @@
+//! The one error type: where, what, and what to do about it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A result whose error is fit to show to a user.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Something that stops a command. It prints as `FILE, line N: CAUSE` and a `hint:` line.
+///
+/// ```
+/// let error = pit_base::Error::new("no such arm").line(3).in_file("run.json").hint("use main");
+/// assert_eq!(error.to_string(), "run.json, line 3: no such arm\n  hint: use main");
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Details {
+    cause: String,
+    file: Option<PathBuf>,
+    line: Option<u64>,
+    hint: Option<String>,
+    failed_check: bool,
+}
+
+impl Error {
+    /// Bad input, which exits with 2.
+    pub fn new(cause: impl Into<String>) -> Self {
+        let cause = cause.into();
+        Self(Box::new(Details { cause, file: None, line: None, hint: None, failed_check: false }))
+    }
+
+    /// A check that ran and failed, which exits with 1.
+    pub fn failed_check(cause: impl Into<String>) -> Self {
+        let mut error = Self::new(cause);
+        error.0.failed_check = true;
+        error
+    }
+
+    /// Names the file, unless code nearer the cause already has.
+    #[must_use]
+    pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.0.file.get_or_insert_with(|| file.as_ref().to_owned());
+        self
+    }
+
+    /// Names the line, counted from 1.
+    #[must_use]
+    pub fn line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// Puts what the error is about, such as a key, in front of its cause.
+    #[must_use]
+    pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.cause = format!("{subject}: {}", self.0.cause);
+        self
+    }
+
+    /// Says what to do.
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// The cause alone, without place or hint.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// Whether a check ran and failed, as against input that could not be checked.
+    pub fn is_failed_check(&self) -> bool {
+        self.0.failed_check
+    }
+
+    /// The exit code of a command that ends with this error.
+    pub fn exit_code(&self) -> u8 {
+        if self.0.failed_check { 1 } else { 2 }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.file, self.0.line) {
+            (Some(file), Some(line)) => write!(f, "{}, line {line}: ", file.display())?,
+            (Some(file), None) => write!(f, "{}: ", file.display())?,
+            (None, Some(line)) => write!(f, "line {line}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.0.cause)?;
+        self.0.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Errors from `fs_err` name their path already.
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(error.to_string())
+    }
+}
+
+/// A hint for an unknown name: the nearest known one if any is near, else the whole list.
+///
+/// ```
+/// assert_eq!(pit_base::did_you_mean("clock", ["arms", "clocks"]), "did you mean `clocks`?");
+/// assert_eq!(pit_base::did_you_mean("zzz", ["arms", "clocks"]), "use one of: arms, clocks");
+/// ```
+pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const NEAR: f64 = 0.8;
+    let known: Vec<&str> = known.into_iter().collect();
+    let unknown: String = unknown.chars().take(100).flat_map(char::to_lowercase).collect();
+    let nearest = known
+        .iter()
+        .map(|name| (strsim::jaro_winkler(&unknown, &name.to_lowercase()), name))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    match nearest {
+        Some((likeness, name)) if likeness >= NEAR => format!("did you mean `{name}`?"),
+        _ => format!("use one of: {}", known.join(", ")),
+    }
+}

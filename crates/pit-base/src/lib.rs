@@ -1,0 +1,29 @@
+//! What every other crate shares: errors, canonical JSON, digests, atomic writes, seeded
+//! randomness, and the interrupt flag.
+
+pub mod atomic;
+pub mod canonical;
+mod digest;
+mod error;
+pub mod interrupt;
+mod quiet;
+mod random;
+
+pub use digest::{Digest, Hasher};
+pub use error::{Error, Result, did_you_mean};
+pub use quiet::quietly;
+pub use random::Random;
+
+/// The version that receipts and manifests record.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Refuses a stored file whose format is newer than the one this version reads.
+pub fn check_format_version(what: &str, found: u64, supported: u64) -> Result<()> {
+    if found <= supported {
+        return Ok(());
+    }
+    Err(Error::new(format!(
+        "this {what} has schema version {found}, and pit-harness {VERSION} reads up to {supported}"
+    ))
+    .hint("upgrade pit-harness"))
+}

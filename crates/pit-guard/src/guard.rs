@@ -1,0 +1,235 @@
+//! Prepares, once for a run, everything that an agent's processes have in common.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use pit_base::{Digest, Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::access::{Access, Hidden, Language, listed_files, source_files};
+use crate::fingerprint::{Unchanged, add_named};
+use crate::local_names::LocalNames;
+use crate::sealed::Sealed;
+use crate::spec::Kind;
+use crate::{Agent, AgentSpec, Fingerprint, Isolation, ModelChannel, command, kernel, python};
+
+/// What a run tells the guard.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GuardSettings {
+    /// Files and folders that the agent may read besides its source.
+    pub agent_files: Vec<PathBuf>,
+    /// What it must not read wherever it lies: the release, bars, outputs and recording. These need
+    /// not exist yet.
+    pub hidden: Vec<PathBuf>,
+    /// The time for one decision, less waits on the model.
+    pub time_limit: Duration,
+}
+
+/// An outside agent, found and fingerprinted, and the tested means to confine it.
+pub struct Guard {
+    launch: Arc<Launch>,
+    fingerprint: Fingerprint,
+    warning: Option<String>,
+}
+
+/// A program and what it needs, as found on this machine.
+pub(crate) struct Program {
+    pub(crate) name: String,
+    pub(crate) executable: PathBuf,
+    pub(crate) arguments: Vec<OsString>,
+    pub(crate) language: Language,
+    /// Installed packages, which are readable whole.
+    pub(crate) libraries: Vec<PathBuf>,
+    /// Folders of which only source files are readable.
+    pub(crate) source_folders: Vec<PathBuf>,
+    pub(crate) python_path: Vec<PathBuf>,
+    /// Where `pip install --user` put packages, which Python would otherwise find by `HOME`.
+    pub(crate) python_user_base: Option<PathBuf>,
+    /// The files to fingerprint, by the names that the receipt shows.
+    pub(crate) sources: BTreeMap<String, PathBuf>,
+    pub(crate) pickle: Option<Digest>,
+    /// What our Python worker should load, if the program is that worker.
+    pub(crate) python_load: Option<Value>,
+}
+
+/// How to start one process.
+pub(crate) struct Launch {
+    pub(crate) program: Program,
+    pub(crate) environment: Vec<(&'static str, OsString)>,
+    pub(crate) access: Access,
+    /// Links to make in the scratch folder, so that `agent_files` open by their usual names.
+    pub(crate) links: BTreeMap<PathBuf, PathBuf>,
+    pub(crate) isolation: Isolation,
+    pub(crate) local_names: LocalNames,
+    pub(crate) time_limit: Duration,
+    pub(crate) unchanged: Unchanged,
+    pub(crate) working_folder: PathBuf,
+    pub(crate) runtime: TempDir,
+}
+
+impl Guard {
+    /// Finds the agent without running it, and tests the guard.
+    pub fn prepare(agent: &AgentSpec, settings: &GuardSettings) -> Result<Self> {
+        let working_folder = fs_err::canonicalize(".")?;
+        let hidden = Hidden::new(&settings.hidden, &working_folder);
+        let runtime = tempfile::Builder::new().prefix("pit-runtime-").tempdir()?;
+        let mut program = match &agent.0 {
+            Kind::Python { callable, interpreter } => {
+                python::program(callable, interpreter, runtime.path())?
+            }
+            Kind::Command { program, arguments } => {
+                command::program(program, arguments, &hidden, &working_folder, runtime.path())?
+            }
+        };
+        program.libraries.push(runtime.path().to_owned());
+
+        let mut links = BTreeMap::new();
+        let mut folders = Vec::new();
+        for entry in &settings.agent_files {
+            let absolute = std::path::absolute(entry)?;
+            let files = listed_files(&absolute, &hidden, &working_folder)?;
+            let resolved = fs_err::canonicalize(&absolute)?;
+            let name = name_from(&working_folder, &absolute);
+            for file in files {
+                let within = file.strip_prefix(&absolute).unwrap_or(&file);
+                let name: PathBuf = name.components().chain(within.components()).collect();
+                add_named(&mut program.sources, &name, fs_err::canonicalize(&file)?);
+            }
+            folders.extend(resolved.is_dir().then(|| resolved.clone()));
+            links.insert(name, resolved);
+        }
+        let mut withheld = [hidden.paths(), &program.source_folders].concat();
+        withheld.push(working_folder.clone());
+        let mut access = access_for(&program, &hidden, &withheld)?;
+        access.listable.extend(folders);
+        access.unlistable = hidden.paths().to_vec();
+
+        let unchanged = Unchanged::watch(program.sources.values().cloned());
+        let fingerprint = Fingerprint::new(program.name.clone(), &program.sources, program.pickle)?;
+        let local_names = LocalNames::of_this_machine();
+        let (isolation, warning) = reach_isolation(&program)?;
+        if let Some(load) = &program.python_load {
+            let files = (isolation == Isolation::Interpreter).then(
+                || json!({"withheld": texts(&withheld), "readable": texts(&access.readable)}),
+            );
+            let worker = json!({
+                "load": load,
+                "sources": texts(program.sources.values()),
+                "source_folders": texts(&program.source_folders),
+                "libraries": texts(&program.libraries),
+                "local_names": local_names.names,
+                "files": files,
+            });
+            fs_err::write(runtime.path().join("worker.json"), worker.to_string())?;
+        }
+        let launch = Launch {
+            environment: environment(&program, runtime.path())?,
+            program,
+            access,
+            links,
+            isolation,
+            local_names,
+            time_limit: settings.time_limit,
+            unchanged,
+            working_folder,
+            runtime,
+        };
+        Ok(Self { launch: Arc::new(launch), fingerprint, warning })
+    }
+
+    /// The level that the self-test reached.
+    pub fn isolation(&self) -> Isolation {
+        self.launch.isolation
+    }
+
+    /// Why the level is only [`Isolation::Interpreter`], and what that leaves open.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
+
+    /// Which agent this is.
+    pub fn fingerprint(&self) -> &Fingerprint {
+        &self.fingerprint
+    }
+
+    /// An agent for one cell. Its process starts at the first request, and anew after a crash.
+    pub fn spawn(&self, model: Option<Arc<dyn ModelChannel>>) -> Box<dyn Agent> {
+        Box::new(Sealed::new(Arc::clone(&self.launch), model))
+    }
+}
+
+fn texts<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<String> {
+    paths.into_iter().map(|path| path.to_string_lossy().into_owned()).collect()
+}
+
+/// A path as seen from a folder that holds it, else its base name.
+fn name_from(folder: &Path, path: &Path) -> PathBuf {
+    let within = path.strip_prefix(folder).ok().filter(|name| name.iter().all(|part| part != ".."));
+    within.unwrap_or_else(|| Path::new(path.file_name().unwrap_or_default())).to_owned()
+}
+
+fn access_for(program: &Program, hidden: &Hidden, withheld: &[PathBuf]) -> Result<Access> {
+    let mut access = Access::to_installed(&program.libraries, withheld);
+    access.readable.retain(|path| !hidden.paths().contains(path));
+    for folder in &program.source_folders {
+        for file in source_files(folder, program.language, hidden)? {
+            access.readable.insert(fs_err::canonicalize(file)?);
+        }
+        access.listable.insert(folder.clone());
+    }
+    for file in program.sources.values() {
+        let file = fs_err::canonicalize(file)?;
+        if hidden.covers(&file) {
+            return Err(Error::new("the agent's source lies among the run's data or outputs")
+                .in_file(file)
+                .hint("move it out, as no agent may read those"));
+        }
+        access.readable.insert(file);
+    }
+    Ok(access)
+}
+
+fn reach_isolation(program: &Program) -> Result<(Isolation, Option<String>)> {
+    let Some(lack) = kernel::self_test()? else { return Ok((Isolation::Kernel, None)) };
+    if program.python_load.is_none() {
+        return Err(Error::new(format!("nothing here can confine the agent's command: {lack}"))
+            .hint("run it on Linux 5.13 or newer with Landlock on, or use --agent with Python"));
+    }
+    let warning = format!(
+        "THE AGENT IS NOT SEALED: {lack}. Only Python's audit hooks watch it, and a child process \
+         or native code passes them unseen. The receipt says `interpreter`."
+    );
+    Ok((Isolation::Interpreter, Some(warning)))
+}
+
+/// All that the agent inherits. Its scratch folder and the model's address are added later.
+fn environment(program: &Program, runtime: &Path) -> Result<Vec<(&'static str, OsString)>> {
+    let join = |paths: Vec<&Path>| {
+        env::join_paths(paths).map_err(|error| Error::new(format!("the agent's folders: {error}")))
+    };
+    let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
+    let python_path = [runtime].into_iter().chain(program.python_path.iter().map(AsRef::as_ref));
+    let mut environment = vec![
+        ("LANG", "C.UTF-8".into()),
+        ("PATH", join(program.executable.parent().into_iter().chain(system).collect())?),
+        ("PYTHONDONTWRITEBYTECODE", "1".into()),
+        ("PYTHONHASHSEED", "0".into()),
+        ("PYTHONPATH", join(python_path.collect())?),
+        ("PYTHONUNBUFFERED", "1".into()),
+        ("TZ", "UTC".into()),
+    ];
+    environment.extend(program.python_user_base.iter().map(|base| ("PYTHONUSERBASE", base.into())));
+    // Some builds of Python find their own shared library by this alone.
+    let inherited = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let own =
+        program.libraries.iter().filter(|own| env::split_paths(&inherited).any(|p| p == **own));
+    let own = join(own.map(AsRef::as_ref).collect())?;
+    environment.extend((!own.is_empty()).then_some(("LD_LIBRARY_PATH", own)));
+    Ok(environment)
+}

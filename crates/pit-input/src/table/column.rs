@@ -1,0 +1,191 @@
+//! A column read as text, numbers or dates. How values are spelled is judged over all of it.
+
+use jiff::civil::Date;
+
+use super::moment::{self, Moment};
+use super::number::{self, Mark, Reading};
+use super::{Format, Table, quote};
+use pit_base::{Error, Result};
+
+/// What vendors and spreadsheets write for a number or date that is not there.
+const MISSING: [&str; 10] = ["", "null", "nan", "nat", "none", "na", "n/a", "#n/a", "-", "--"];
+
+/// One column of a [`Table`]. Rows count from 0.
+#[derive(Clone, Copy)]
+pub struct Column<'a> {
+    pub(super) table: &'a Table,
+    pub(super) index: usize,
+}
+
+impl PartialEq for Column<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.table, other.table) && self.index == other.index
+    }
+}
+
+impl<'a> Column<'a> {
+    /// The header, as written.
+    pub fn name(&self) -> &'a str {
+        &self.table.headers[self.index]
+    }
+
+    /// The cell just above the header, where a header of two rows has its first.
+    pub fn above(&self) -> &'a str {
+        self.table.above.get(self.index).map_or("", String::as_str)
+    }
+
+    /// A cell without the spaces around it. It is empty for a null, and JSON for a list.
+    pub fn text(&self, row: usize) -> &'a str {
+        self.verbatim(row).trim()
+    }
+
+    /// A cell with any spaces around it.
+    pub fn verbatim(&self, row: usize) -> &'a str {
+        self.table.cell(row, self.index)
+    }
+
+    /// An error that reads: FILE, line N: `COLUMN` is `VALUE`, which `problem`.
+    pub fn error(&self, row: usize, problem: &str) -> Error {
+        let name = quote(self.name());
+        let value =
+            if self.text(row).is_empty() { "empty".to_owned() } else { quote(self.text(row)) };
+        self.table.error(row, format!("{name} is {value}, which {problem}"))
+    }
+
+    /// Every cell as a finite number, or `None` where it is missing.
+    pub fn numbers(&self) -> Result<Vec<Option<f64>>> {
+        let mut numbers = vec![None; self.table.len()];
+        let mut proven: Option<(Mark, usize)> = None;
+        let mut undecided = Vec::new();
+        for (row, text) in self.present() {
+            numbers[row] = match number::read(text) {
+                Some(Reading::Plain(value)) => Some(value),
+                Some(Reading::Marked(mark, value)) => {
+                    let (first_mark, first_row) = *proven.get_or_insert((mark, row));
+                    if mark != first_mark {
+                        return Err(self.unlike(row, first_row, "has another decimal mark than"));
+                    }
+                    Some(value)
+                }
+                Some(Reading::Either { point, comma }) => {
+                    undecided.push((row, point, comma));
+                    None
+                }
+                None => return Err(self.error(row, "is not a number")),
+            };
+        }
+        if let Some(&(row, ..)) = undecided.first() {
+            let mark = match proven {
+                Some((mark, _)) => mark,
+                None => self.mark_from_context(undecided.iter().map(|cell| cell.0), row)?,
+            };
+            for (row, point, comma) in undecided {
+                numbers[row] = Some(if mark == Mark::Point { point } else { comma });
+            }
+        }
+        Ok(numbers)
+    }
+
+    /// The decimal mark of a column that holds only numbers like `1.234` or `1,234`.
+    fn mark_from_context(
+        &self,
+        mut rows: impl Iterator<Item = usize>,
+        first: usize,
+    ) -> Result<Mark> {
+        let has_commas = rows.any(|row| self.text(row).contains(','));
+        if !has_commas && matches!(self.table.format, Format::Json | Format::Parquet) {
+            return Ok(Mark::Point);
+        }
+        let shows = |wanted: Mark| {
+            self.table.columns().any(|column| {
+                column.present().take(1000).any(
+                    |(_, text)| matches!(number::read(text), Some(Reading::Marked(mark, _)) if mark == wanted),
+                )
+            })
+        };
+        let is_separated_by = |separator| self.table.format == Format::Delimited(separator);
+        match (shows(Mark::Point), shows(Mark::Comma)) {
+            (true, false) => Ok(Mark::Point),
+            (false, true) if has_commas || !is_separated_by(b',') => Ok(Mark::Comma),
+            // Semicolons are what spreadsheets use where the decimal mark is a comma.
+            (false, false) if !has_commas && !is_separated_by(b';') => Ok(Mark::Point),
+            _ => Err(self.error(first, number::AMBIGUOUS).hint(number::HINT)),
+        }
+    }
+
+    /// Every cell's date as written, less any time of day, or `None` where it is missing.
+    pub fn dates(&self) -> Result<Vec<Option<Date>>> {
+        Ok(self.moments()?.into_iter().map(|moment| moment.map(|moment| moment.date)).collect())
+    }
+
+    /// Every cell as a date with any time and zone, or `None` where it is missing.
+    pub fn moments(&self) -> Result<Vec<Option<Moment>>> {
+        let mut moments = vec![None; self.table.len()];
+        let mut proven: Option<(bool, usize)> = None;
+        let mut undecided = Vec::new();
+        for (row, text) in self.present() {
+            moments[row] = match moment::read(text) {
+                Some(moment::Reading::Plain(moment)) => Some(moment),
+                Some(moment::Reading::Ordered { day_first, moment }) => {
+                    let (first_order, first_row) = *proven.get_or_insert((day_first, row));
+                    if day_first != first_order {
+                        return Err(self.unlike(row, first_row, "orders day and month unlike"));
+                    }
+                    Some(moment)
+                }
+                Some(moment::Reading::Either { day_first, month_first, dotted }) => {
+                    undecided.push((row, day_first, month_first, dotted));
+                    None
+                }
+                None => return Err(self.error(row, "is not a date").hint(moment::HINT)),
+            };
+        }
+        for (row, day_first, month_first, dotted) in undecided {
+            moments[row] = Some(match proven {
+                Some((true, _)) => day_first,
+                Some((false, _)) => month_first,
+                None if dotted => day_first,
+                None => return Err(self.error(row, moment::AMBIGUOUS).hint(moment::HINT)),
+            });
+        }
+        self.refuse_short_years_first(&moments)?;
+        Ok(moments)
+    }
+
+    /// `23-03-10` reads as 23 March 2010. A column that would lie closer together with its years
+    /// first was probably written that way.
+    fn refuse_short_years_first(&self, moments: &[Option<Moment>]) -> Result<()> {
+        let year_first = |(_, text): (usize, &str)| {
+            let day = text.split([' ', 'T']).next().filter(|day| day.len() == "YY-MM-DD".len())?;
+            Date::strptime("%y-%m-%d", day.replace(['/', '.'], "-"))
+                .ok()
+                .filter(|_| day.contains(['-', '/', '.']))
+        };
+        let span = |days: Vec<Date>| Some(days.iter().max()?.duration_since(*days.iter().min()?));
+        let Some(other_reading) = self.present().map(year_first).collect() else { return Ok(()) };
+        match self.present().next() {
+            Some((row, _))
+                if span(other_reading)
+                    < span(moments.iter().flatten().map(|it| it.date).collect()) =>
+            {
+                Err(self
+                    .error(row, "seems to begin with a two-digit year")
+                    .hint("write years with four digits"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn present(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let is_missing = |text: &str| MISSING.iter().any(|word| text.eq_ignore_ascii_case(word));
+        (0..self.table.len())
+            .map(|row| (row, self.text(row)))
+            .filter(move |(_, text)| !is_missing(text))
+    }
+
+    fn unlike(&self, row: usize, other: usize, how: &str) -> Error {
+        let (value, line) = (quote(self.text(other)), self.table.line(other));
+        self.error(row, &format!("{how} {value} on line {line}"))
+            .hint("spell the whole column one way")
+    }
+}

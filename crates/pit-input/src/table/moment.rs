@@ -1,0 +1,198 @@
+//! Dates and times as people and vendors write them.
+
+use jiff::civil::{Date, DateTime, Time, date};
+use jiff::tz::Offset;
+use jiff::{Span, Timestamp};
+
+use super::number::is_digits;
+use super::quote;
+use pit_base::{Error, Result};
+
+pub(super) const AMBIGUOUS: &str = "could be day-first or month-first";
+pub(super) const HINT: &str = "write dates as YYYY-MM-DD";
+
+const YEARS: std::ops::RangeInclusive<i16> = 1800..=2199;
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+
+/// A date as it was written, with its time and zone where it had them. What a missing time or
+/// zone means is for the caller to say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Moment {
+    /// The calendar day, in the writer's zone.
+    pub date: Date,
+    /// The time of day.
+    pub time: Option<Time>,
+    /// The offset from UTC.
+    pub offset: Option<Offset>,
+}
+
+impl Moment {
+    /// The date and time on the writer's clock, if a time was written.
+    pub fn wall_time(self) -> Option<DateTime> {
+        Some(self.date.to_datetime(self.time?))
+    }
+
+    /// The instant, if both a time and a zone were written.
+    pub fn instant(self) -> Option<Timestamp> {
+        self.offset?.to_timestamp(self.wall_time()?).ok()
+    }
+}
+
+/// A cell's value, and what it proves about its column's order of day and month.
+pub(super) enum Reading {
+    Plain(Moment),
+    Ordered { day_first: bool, moment: Moment },
+    Either { day_first: Moment, month_first: Moment, dotted: bool },
+}
+
+/// Reads one date of a settings file or a flag.
+///
+/// ```
+/// use pit_input::table::parse_date;
+/// assert_eq!(parse_date("Dec 31, 2024"), parse_date("31/12/2024"));
+/// assert!(parse_date("01/02/2024").is_err());
+/// ```
+pub fn parse_date(text: &str) -> Result<Date> {
+    let problem = match read(text.trim()) {
+        Some(
+            Reading::Plain(moment)
+            | Reading::Ordered { moment, .. }
+            | Reading::Either { day_first: moment, dotted: true, .. },
+        ) => return Ok(moment.date),
+        Some(Reading::Either { .. }) => AMBIGUOUS,
+        None => "is not a date",
+    };
+    Err(Error::new(format!("{} {problem}", quote(text))).hint(HINT))
+}
+
+pub(super) fn read(text: &str) -> Option<Reading> {
+    if text.len() > 80 {
+        return None;
+    }
+    if is_digits(text) {
+        return from_digits(text).map(Reading::Plain);
+    }
+    let (day_text, time, offset) = split_time(text)?;
+    let on = |year: i16, month: i8, day: i8| {
+        let date = Date::new(year, month, day).ok().filter(|_| YEARS.contains(&year))?;
+        Some(Moment { date, time, offset })
+    };
+    let mut words = day_text
+        .split([' ', '-', '/', '.', ','])
+        .filter(|word| !word.is_empty() && position_in(WEEKDAYS, word).is_none());
+    let (a, b, c) = match (words.next()?, words.next(), words.next(), words.next()) {
+        (a, Some(b), Some(c), None) => (a, b, c),
+        (a, None, ..) if a.len() == 8 && is_digits(a) => (&a[..4], &a[4..6], &a[6..]),
+        _ => return None,
+    };
+    let month = |word| position_in(MONTHS, word);
+    let plain = if a.len() == 4 && is_digits(a) {
+        on(year(a)?, month(b).or_else(|| two_digits(b))?, day(c)?)
+    } else if let Some(month) = month(a) {
+        on(year(c)?, month, day(b)?)
+    } else if let Some(month) = month(b) {
+        on(year(c)?, month, day(a)?)
+    } else {
+        let (year, a, b) = (year(c)?, two_digits(a)?, two_digits(b)?);
+        return match (on(year, b, a), on(year, a, b)) {
+            (Some(moment), Some(_)) if a == b => Some(Reading::Plain(moment)),
+            (Some(day_first), Some(month_first)) => {
+                Some(Reading::Either { day_first, month_first, dotted: day_text.contains('.') })
+            }
+            (Some(moment), None) => Some(Reading::Ordered { day_first: true, moment }),
+            (None, Some(moment)) => Some(Reading::Ordered { day_first: false, moment }),
+            (None, None) => None,
+        };
+    };
+    plain.map(Reading::Plain)
+}
+
+/// A spreadsheet's day number, `YYYYMMDD[HHMMSS]`, or Unix seconds or milliseconds.
+fn from_digits(digits: &str) -> Option<Moment> {
+    let number: i64 = digits.parse().ok()?;
+    let day = |date| Moment { date, time: None, offset: None };
+    let at = |wall: DateTime, offset| Moment { date: wall.date(), time: Some(wall.time()), offset };
+    let unix = |instant| at(Offset::UTC.to_datetime(instant), Some(Offset::UTC));
+    let moment = match digits.len() {
+        5 => day(date(1899, 12, 30).checked_add(Span::new().days(number)).ok()?),
+        8 => day(Date::strptime("%Y%m%d", digits).ok()?),
+        9 | 10 => unix(Timestamp::from_second(number).ok()?),
+        12 | 13 => unix(Timestamp::from_millisecond(number).ok()?),
+        14 => at(DateTime::strptime("%Y%m%d%H%M%S", digits).ok()?, None),
+        _ => return None,
+    };
+    // `YYYYMMDDHHMM` would pass for milliseconds in 1976.
+    let is_doubtful = digits.len() == 12 && (digits.starts_with("19") || digits.starts_with("20"));
+    (YEARS.contains(&moment.date.year()) && !is_doubtful).then_some(moment)
+}
+
+fn split_time(text: &str) -> Option<(&str, Option<Time>, Option<Offset>)> {
+    let Some(colon) = text.find(':') else { return Some((text, None, None)) };
+    let (day_text, _) = text[..colon].rsplit_once([' ', 'T', 't'])?;
+    let rest = text[day_text.len() + 1..].to_ascii_uppercase();
+    let is_clock = |c: char| c.is_ascii_digit() || c == ':' || c == '.';
+    let (clock, rest) = rest.split_at(rest.find(|c| !is_clock(c)).unwrap_or(rest.len()));
+    let (hour, minutes) = clock.split_once(':')?;
+    let (hour, rest) = match (two_digits(hour)?, rest.trim_start().split_at_checked(2)) {
+        (hour @ 1..=12, Some(("AM", zone))) => (hour % 12, zone),
+        (hour @ 1..=12, Some(("PM", zone))) => (hour % 12 + 12, zone),
+        (hour, _) => (hour, rest),
+    };
+    let time = format!("{hour:02}:{minutes}").parse().ok()?;
+    let offset = match rest.trim() {
+        "" => None,
+        zone => Some(offset(zone)?),
+    };
+    Some((day_text, Some(time), offset))
+}
+
+fn offset(zone: &str) -> Option<Offset> {
+    let zone = zone.split_once('[').map_or(zone, |(offset, _name)| offset);
+    let minutes = match zone.trim_start_matches("UTC").trim_start_matches("GMT") {
+        "" | "Z" => 0,
+        "EST" => -300,
+        "EDT" => -240,
+        signed => {
+            let (sign, digits) = signed.split_at_checked(1)?;
+            let sign = [("+", 1), ("-", -1)].iter().find(|known| known.0 == sign)?.1;
+            let (hours, minutes) = match digits.split_once(':') {
+                Some(parts) => parts,
+                None if digits.len() == 4 => digits.split_at_checked(2)?,
+                None => (digits, "0"),
+            };
+            let minutes = two_digits(minutes).filter(|minutes| *minutes < 60)?;
+            sign * (i32::from(two_digits(hours)?) * 60 + i32::from(minutes))
+        }
+    };
+    Offset::from_seconds(minutes * 60).ok()
+}
+
+/// The place, from 1, of the name that begins with the three or more letters of `word`.
+fn position_in(names: &str, word: &str) -> Option<i8> {
+    if word.len() < 3 || is_digits(word) {
+        return None;
+    }
+    let begins = |name: &str| name.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word));
+    names.split(' ').position(begins).map(|index| index as i8 + 1)
+}
+
+fn two_digits(word: &str) -> Option<i8> {
+    word.parse().ok().filter(|_| word.len() <= 2 && is_digits(word))
+}
+
+fn day(word: &str) -> Option<i8> {
+    let ordinal = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending));
+    two_digits(ordinal.unwrap_or(word))
+}
+
+fn year(word: &str) -> Option<i16> {
+    match (word.len(), word.parse().ok().filter(|_| is_digits(word))?) {
+        (4, year) => Some(year),
+        // The window that POSIX gives two-digit years.
+        (2, year @ 69..) => Some(1900 + year),
+        (2, year) => Some(2000 + year),
+        _ => None,
+    }
+}

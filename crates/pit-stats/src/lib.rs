@@ -1,0 +1,6 @@
+//! Statistics on plain arrays. Nothing here knows of runs, rows or files.
+
+pub mod bootstrap;
+mod distributions;
+
+pub use distributions::{Interval, TAIL, binomial_tail};
