@@ -1,10 +1,9 @@
 //! An arm whose text a user wrote.
 
 use std::collections::BTreeMap;
-use std::io::Write;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use pit_base::spool::{Spool, Spooled};
 use pit_base::{Error, Result};
 use pit_input::table::Table;
 use pit_release::{Accession, Arm, Filing, Row};
@@ -16,21 +15,19 @@ pub struct RewrittenArm {
     pub(crate) arm: Arm,
     path: PathBuf,
     rewrites: BTreeMap<Accession, Rewrite>,
-    /// The texts, which together may not fit in memory.
-    spool: std::fs::File,
+    spool: Spool,
 }
 
 #[derive(Debug)]
 struct Rewrite {
     company: Option<String>,
-    offset: u64,
-    len: usize,
+    text: Spooled,
 }
 
 impl RewrittenArm {
     /// Reads the arm `name` from a table with the columns `accession`, `text` and, where a row is
-    /// not to show its usual pseudonym, `company`.
-    pub fn read(name: &str, path: &Path) -> Result<Self> {
+    /// not to show its usual pseudonym, `company`. The texts wait on the disk of the release `out`.
+    pub fn read(name: &str, path: &Path, out: &Path) -> Result<Self> {
         Arm::check_name(name)?;
         if Arm::BUILT_IN.contains(&name) {
             let error = Error::new(format!("`{name}` is a built-in arm"));
@@ -39,26 +36,22 @@ impl RewrittenArm {
         let table = Table::read(path, &["accession", "accession_number", "text", "company"])?;
         let accessions = table.require(&["accession", "accession_number"])?;
         let (texts, companies) = (table.require(&["text"])?, table.column(&["company"])?);
-        let mut spool = tempfile::tempfile()?;
+        let spool = Spool::beside(out)?;
         let mut rewrites = BTreeMap::new();
-        let mut offset = 0;
         for row in 0..table.len() {
             let Ok(accession) = accessions.text(row).parse() else {
                 let error = accessions.error(row, "is not an accession number");
                 return Err(error.hint("write it as text, such as 0001193125-23-067777"));
             };
-            let text = texts.verbatim(row);
-            let company =
-                companies.as_ref().map(|names| names.text(row)).filter(|name| !name.is_empty());
-            let rewrite = Rewrite { company: company.map(str::to_owned), offset, len: text.len() };
+            let company = companies.map(|names| names.text(row)).filter(|name| !name.is_empty());
+            let text = spool.put(texts.verbatim(row))?;
+            let rewrite = Rewrite { company: company.map(str::to_owned), text };
             if rewrites.insert(accession, rewrite).is_some() {
                 let error = accessions.error(row, "is rewritten twice");
                 return Err(error.hint("keep one row for each accession"));
             }
-            spool.write_all(text.as_bytes())?;
-            offset += text.len() as u64;
         }
-        if offset == 0 {
+        if (0..table.len()).all(|row| texts.verbatim(row).is_empty()) {
             let error = Error::new("the column `text` is empty in every row").in_file(path);
             return Err(error.hint("put each filing's rewritten text in it"));
         }
@@ -91,10 +84,8 @@ impl RewrittenArm {
                 .in_file(&self.path)
                 .hint("add a row for it; with an empty `text` it shows its title alone"));
         };
-        let mut bytes = vec![0; rewrite.len];
-        self.spool.read_exact_at(&mut bytes, rewrite.offset)?;
         row.company = rewrite.company.clone().unwrap_or(row.company);
-        Ok(Filing { row, text: String::from_utf8(bytes).expect("text was spooled") })
+        Ok(Filing { row, text: self.spool.get(rewrite.text)? })
     }
 
     fn rewrite_of(&self, accession: &str) -> Option<&Rewrite> {

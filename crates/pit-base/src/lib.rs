@@ -8,6 +8,7 @@ mod error;
 pub mod interrupt;
 mod quiet;
 mod random;
+pub mod spool;
 
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Result, did_you_mean};

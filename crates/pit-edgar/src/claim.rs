@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_release::{Accession, RowKey};
 
-use crate::spool::Spooled;
+use pit_base::spool::Spooled;
 
 /// The kinds of source, the most trusted first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,7 +5,6 @@ mod claim;
 mod fetch;
 mod fields;
 mod source;
-mod spool;
 mod text;
 
 pub use build::{Account, Build};

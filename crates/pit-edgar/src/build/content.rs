@@ -9,8 +9,8 @@ use pit_release::Row;
 use super::merge::Claims;
 use crate::claim::{Mark, Party, TextSource};
 use crate::source::{self, Input, filing};
-use crate::spool::Spool;
 use crate::text::{self, Text};
+use pit_base::spool::Spool;
 
 pub(super) fn load(
     row: &Row,

@@ -48,7 +48,7 @@ fn no_mutant_panics_or_gives_an_impossible_row() {
         // The others give a page its company, and a table of stamps its filing.
         let files = [&mutant, &own.join("CIK0000000901.json"), &own.join("master.idx")];
         let files = files.map(|file| Arc::from(file.as_path()));
-        let spool = Spool::new(scratch.path()).unwrap();
+        let spool = Spool::beside(&mutant).unwrap();
         for mut random in pit_test_support::cases(&name.to_string_lossy(), 100) {
             let bytes = pit_test_support::mutate(&mut random, &bytes, &splinters);
             fs_err::write(&mutant, &bytes).unwrap();

@@ -17,8 +17,8 @@ use crate::source::index::{self, Index};
 use crate::source::submissions::{self, Company, Page};
 use crate::source::table::{self, UserTable};
 use crate::source::{self, Input, Kind, filing, tickers};
-use crate::spool::Spool;
 use crate::{Progress, fields};
+use pit_base::spool::Spool;
 
 /// All that the inputs say.
 #[derive(Default)]

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use jiff::civil::Date;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 use pit_arms::Arms;
-use pit_base::{Error, Result, atomic, did_you_mean};
+use pit_base::{Error, Result, did_you_mean};
 use pit_calendar::edgar::is_business_day;
 use pit_input::table::quote;
 use pit_release::{Accession, Plan, ReleaseWriter, Row, Salt, Scope, Window};
@@ -25,8 +25,8 @@ use inputs::Sources;
 use merge::Claims;
 
 use crate::claim::Claim;
-use crate::spool::Spool;
 use crate::{Progress, fields};
+use pit_base::spool::Spool;
 
 /// A release to build.
 #[derive(Debug, Default)]
@@ -56,8 +56,7 @@ impl Build {
         let zone = self.timezone.as_deref().map(time_zone).transpose()?;
         ReleaseWriter::check_target(&self.out)?;
         let files = inputs::list(&self.inputs, &self.out)?;
-        let near_out = self.out.ancestors().map(atomic::folder_of).find(|folder| folder.is_dir());
-        let spool = Spool::new(near_out.unwrap_or(&self.out))?;
+        let spool = Spool::beside(&self.out)?;
 
         let sources = inputs::read(&files, zone.as_ref(), &spool, progress)?;
         sources.warnings.iter().for_each(|warning| progress.warn(warning));

@@ -16,7 +16,7 @@ use serde_json::Value;
 use super::{items, pieces};
 use crate::claim::{Claim, Details, Party, Rank, TextSource};
 use crate::fields;
-use crate::spool::Spool;
+use pit_base::spool::Spool;
 
 /// The names under which each field is looked for. EDGAR's `acceptanceDateTime` is left out on
 /// purpose: copied into a table, its `Z` would be believed.

@@ -1,4 +1,4 @@
-//! Text from users' tables, parked on disk until its day is written.
+//! Texts that together may not fit in memory, kept on disk until they are needed.
 
 use std::fs::File;
 use std::io;
@@ -6,36 +6,42 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use pit_base::{Error, Result};
+use crate::atomic::folder_of;
+use crate::{Error, Result};
 
-/// A file without a name, so that a killed build leaves nothing of it.
-pub(crate) struct Spool {
+/// A file without a name, so that a killed process leaves nothing of it.
+#[derive(Debug)]
+pub struct Spool {
     file: File,
     end: AtomicU64,
 }
 
 /// The place of one text in the [`Spool`].
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Spooled {
+pub struct Spooled {
     offset: u64,
     length: usize,
 }
 
 impl Spool {
-    /// Uses the disk of `folder`, as the system's temporary folder is often memory.
-    pub(crate) fn new(folder: &Path) -> Result<Self> {
+    /// A spool on the disk that will hold `out`, which need not exist yet. The system's temporary
+    /// folder is avoided because it is often memory.
+    pub fn beside(out: &Path) -> Result<Self> {
+        let folder = out.ancestors().map(folder_of).find(|folder| folder.is_dir()).unwrap_or(out);
         let file = tempfile::tempfile_in(folder)
             .map_err(|error| Error::new(format!("cannot write: {error}")).in_file(folder))?;
         Ok(Self { file, end: AtomicU64::new(0) })
     }
 
-    pub(crate) fn put(&self, text: &str) -> io::Result<Spooled> {
+    /// Stores a text. Several threads may do so at once.
+    pub fn put(&self, text: &str) -> io::Result<Spooled> {
         let offset = self.end.fetch_add(text.len() as u64, Ordering::Relaxed);
         self.file.write_all_at(text.as_bytes(), offset)?;
         Ok(Spooled { offset, length: text.len() })
     }
 
-    pub(crate) fn get(&self, place: Spooled) -> io::Result<String> {
+    /// The text that was stored at `place`.
+    pub fn get(&self, place: Spooled) -> io::Result<String> {
         let mut bytes = vec![0; place.length];
         self.file.read_exact_at(&mut bytes, place.offset)?;
         String::from_utf8(bytes).map_err(io::Error::other)
