@@ -1,22 +1,10 @@
-//! The days on which EDGAR takes filings.
+//! When EDGAR takes filings.
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 
-use crate::FIRST_DAY;
-use crate::holidays::{Holiday, is_weekend};
-
-const FEDERAL_HOLIDAYS: [Holiday; 10] = [
-    Holiday::NewYear,
-    Holiday::MartinLutherKing,
-    Holiday::Washington,
-    Holiday::Memorial,
-    Holiday::Independence,
-    Holiday::Labor,
-    Holiday::Columbus,
-    Holiday::Veterans,
-    Holiday::Thanksgiving,
-    Holiday::Christmas,
-];
+use crate::holidays::{Holiday, holiday_on, is_weekend};
+use crate::{FIRST_DAY, from_new_york};
 
 /// Whether `day` is a weekday and no federal holiday.
 ///
@@ -30,7 +18,15 @@ const FEDERAL_HOLIDAYS: [Holiday; 10] = [
 /// assert!(!pit_calendar::edgar::is_business_day(veterans_day));
 /// ```
 pub fn is_business_day(day: Date) -> bool {
-    let is_holiday = FEDERAL_HOLIDAYS.iter().any(|holiday| holiday.is_kept_on(day))
-        || (day.year() >= 2021 && Holiday::Juneteenth.is_kept_on(day));
-    day >= FIRST_DAY && !is_weekend(day) && !is_holiday
+    let is_federal = |holiday| match holiday {
+        Holiday::GoodFriday => false,
+        Holiday::Juneteenth => day.year() >= 2021,
+        _ => true,
+    };
+    day >= FIRST_DAY && !is_weekend(day) && !holiday_on(day).is_some_and(is_federal)
+}
+
+/// The instant at which EDGAR opens on `day`: 06:00 in New York.
+pub fn opening(day: Date) -> Timestamp {
+    from_new_york(day.at(6, 0, 0, 0))
 }

@@ -1,9 +1,10 @@
 //! The rules by which American holidays fall.
 
 use jiff::civil::{Date, Weekday, date};
+use strum::VariantArray;
 
 /// A holiday that the exchange, the federal government or both observe.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, VariantArray)]
 pub(crate) enum Holiday {
     NewYear,
     MartinLutherKing,
@@ -22,7 +23,7 @@ pub(crate) enum Holiday {
 impl Holiday {
     /// Whether the holiday is kept on the weekday `day`. One on a Saturday is kept the day before,
     /// and one on a Sunday the day after.
-    pub(crate) fn is_kept_on(self, day: Date) -> bool {
+    fn is_kept_on(self, day: Date) -> bool {
         let fixed = |month, day_of_month| {
             let neighbour = match day.weekday() {
                 Weekday::Friday => day.tomorrow().unwrap_or(day),
@@ -51,6 +52,10 @@ impl Holiday {
             Self::Christmas => fixed(12, 25),
         }
     }
+}
+
+pub(crate) fn holiday_on(day: Date) -> Option<Holiday> {
+    Holiday::VARIANTS.iter().copied().find(|holiday| holiday.is_kept_on(day))
 }
 
 pub(crate) fn is_weekend(day: Date) -> bool {

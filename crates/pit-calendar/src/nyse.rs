@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::{Date, date};
 
-use crate::holidays::{Holiday, is_weekend};
+use crate::holidays::{Holiday, holiday_on, is_weekend};
 use crate::{FIRST_DAY, days, from_new_york, in_new_york};
 
 /// Days on which the exchange closed outside its rules.
@@ -21,20 +21,6 @@ const CLOSURES: [Date; 11] = [
     date(2025, 1, 9),  // President Carter's
 ];
 
-/// Each holiday, and the first year from 1993 on in which the exchange closed for it.
-const HOLIDAYS: [(Holiday, i16); 10] = [
-    (Holiday::NewYear, 1993),
-    (Holiday::MartinLutherKing, 1998),
-    (Holiday::Washington, 1993),
-    (Holiday::GoodFriday, 1993),
-    (Holiday::Memorial, 1993),
-    (Holiday::Juneteenth, 2022),
-    (Holiday::Independence, 1993),
-    (Holiday::Labor, 1993),
-    (Holiday::Thanksgiving, 1993),
-    (Holiday::Christmas, 1993),
-];
-
 /// Whether the exchange trades on `day`. No day before 1993 is a session.
 ///
 /// ```
@@ -46,9 +32,14 @@ pub fn is_session(day: Date) -> bool {
     if day < FIRST_DAY || is_weekend(day) || CLOSURES.contains(&day) {
         return false;
     }
-    // The year's last day stays open even when New Year's Day is a Saturday.
-    day == day.last_of_year()
-        || !HOLIDAYS.iter().any(|(holiday, since)| day.year() >= *since && holiday.is_kept_on(day))
+    holiday_on(day).is_none_or(|holiday| match holiday {
+        Holiday::Columbus | Holiday::Veterans => true,
+        Holiday::MartinLutherKing => day.year() < 1998,
+        Holiday::Juneteenth => day.year() < 2022,
+        // The year's last day stays open even when New Year's Day is a Saturday.
+        Holiday::NewYear => day == day.last_of_year(),
+        _ => false,
+    })
 }
 
 /// The sessions from `start` to `end`, both included.
