@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use jiff::Timestamp;
 use jiff::civil::Date;
-use pit_base::Error;
+use jiff::{Timestamp, ToSpan};
+use pit_base::{Error, Result};
+use pit_calendar::in_new_york;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A filing as one arm shows it. Its text is kept apart, since a run holds text only as needed.
@@ -69,6 +70,23 @@ pub struct Times {
     pub available_at: Option<Timestamp>,
 }
 
+impl Times {
+    /// Refuses an `available_at` that is before acceptance, or long before filing. The `pit` clock
+    /// trusts it, so it would leak. Builders call this; the error names the row as `filing`.
+    pub fn check(&self, filing: impl fmt::Display) -> Result<()> {
+        let Self { available_at: Some(seen), filed_date, .. } = *self else { return Ok(()) };
+        // A filing accepted on the eve of a long weekend is dated some days later.
+        let is_long_before = in_new_york(seen).date() < filed_date.saturating_sub(7.days());
+        let bound = match self.acceptance_at {
+            Some(accepted) if seen < accepted => format!("EDGAR accepted it, at {accepted}"),
+            None if is_long_before => format!("it was filed, on {filed_date}"),
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("{filing} is said to be available at {seen}, before {bound}"))
+            .hint("check the date and the time zone of `available_at`"))
+    }
+}
+
 /// `row_` and 16 hex digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RowKey(pub(crate) u64);
@@ -88,7 +106,7 @@ impl fmt::Debug for RowKey {
 impl FromStr for RowKey {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self> {
         let is_hex = |byte: u8| matches!(byte, b'0'..=b'9' | b'a'..=b'f');
         text.strip_prefix("row_")
             .filter(|hex| hex.len() == 16 && hex.bytes().all(is_hex))

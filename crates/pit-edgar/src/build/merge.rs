@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::{Timestamp, ToSpan};
 use pit_base::{Error, Result};
 use pit_calendar::{from_new_york, in_new_york};
 use pit_release::{Filer, Row, Salt, Times};
@@ -50,8 +50,9 @@ impl<'a> Claims<'a> {
         else {
             return Ok(Err(Omission::Incomplete));
         };
-        let Some(times) = self.times(filed_date)? else { return Ok(Err(Omission::HeldBack)) };
+        let Some(times) = self.times(filed_date) else { return Ok(Err(Omission::HeldBack)) };
         let accession = self.0[0].accession.to_string();
+        times.check(&accession).map_err(|error| self.blame(times.available_at, error))?;
         let given_key = self.best_detail(|details| details.row_key);
         let items = self.best_detail(|details| Some(&details.items).filter(|all| !all.is_empty()));
         Ok(Ok(Row {
@@ -101,14 +102,13 @@ impl<'a> Claims<'a> {
     }
 
     /// The five times; `None` for a held-back filing whose day of release no source shows.
-    fn times(self, filed_date: Date) -> Result<Option<Times>> {
+    fn times(self, filed_date: Date) -> Option<Times> {
         let seen_at = self.best_detail(|details| details.available_at);
         let acceptance_at = match self.best(|claim| claim.details.as_ref()?.acceptance_at) {
             // The zone of a small JSON file is a guess, which a user's own log can disprove.
             Some((Rank::Json, accepted)) if seen_at.is_some_and(|seen| seen < accepted) => None,
             best => best.map(|(_, accepted)| accepted),
         };
-        self.check_seen(seen_at, acceptance_at, filed_date)?;
 
         let received = acceptance_at.map_or(filed_date, |at| day_of(at).max(filed_date));
         let held_back = self.is_held_back();
@@ -131,13 +131,13 @@ impl<'a> Claims<'a> {
             (Some(stated), Some(_)) => Some(stated),
             (None, _) => published.into_iter().chain(seen_at.map(day_of)).min(),
         };
-        Ok((available_at.is_some() || !held_back).then(|| Times {
+        (available_at.is_some() || !held_back).then(|| Times {
             event_at: self.best_detail(|details| details.event_at),
             filed_date,
             index_date: shown.map_or(received, |shown| shown.max(received)),
             acceptance_at,
             available_at,
-        }))
+        })
     }
 
     fn is_held_back(self) -> bool {
@@ -146,30 +146,13 @@ impl<'a> Claims<'a> {
             || self.details().any(|details| details.private_to_public)
     }
 
-    /// `pit` believes `available_at` outright, so one that is too early is a leak.
-    fn check_seen(
-        self,
-        seen_at: Option<Timestamp>,
-        acceptance_at: Option<Timestamp>,
-        filed_date: Date,
-    ) -> Result<()> {
-        // A filing accepted on the eve of a long weekend is dated some days later.
-        let earliest_day = filed_date.saturating_sub(7.days());
-        let Some(seen) = seen_at else { return Ok(()) };
-        let bound = match acceptance_at {
-            Some(accepted) if seen < accepted => format!("EDGAR accepted it, at {accepted}"),
-            None if day_of(seen) < earliest_day => format!("it was filed, on {filed_date}"),
-            _ => return Ok(()),
-        };
-        let accession = self.0[0].accession;
-        let error =
-            Error::new(format!("{accession} is said to be available at {seen}, before {bound}"))
-                .hint("check the date and the time zone of `available_at`");
-        let said = self.details().find(|details| details.available_at == seen_at);
-        Err(match said.and_then(|details| details.place.as_ref()) {
+    /// Points an error at the line of the table that gave `available_at`.
+    fn blame(self, available_at: Option<Timestamp>, error: Error) -> Error {
+        let said = self.details().find(|details| details.available_at == available_at);
+        match said.and_then(|details| details.place.as_ref()) {
             Some((path, line)) => error.in_file(path).line(*line),
             None => error,
-        })
+        }
     }
 }
 

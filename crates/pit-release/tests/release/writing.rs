@@ -1,4 +1,4 @@
-use pit_release::{Arm, ReleaseWriter, Salt};
+use pit_release::{Arm, ReleaseWriter, Salt, Times};
 use tempfile::tempdir;
 
 use crate::sample::{files, filings, march, plan, shifted, write, writer};
@@ -85,6 +85,24 @@ fn rows_that_would_make_a_bad_release_are_refused() {
     let fraction =
         error_after(|all| all[0].row.times.event_at = jiff::Timestamp::from_millisecond(1).ok());
     assert!(fraction.contains("not a whole second"));
+}
+
+#[test]
+fn a_filing_cannot_be_available_before_acceptance_or_long_before_filing() {
+    let cause = |accepted: &str, available: &str| {
+        let (acceptance_at, available_at) = (accepted.parse().ok(), available.parse().ok());
+        let (filed_date, index_date) = (march(10), march(10));
+        let times = Times { event_at: None, filed_date, index_date, acceptance_at, available_at };
+        times.check("X").err().map(|error| error.cause().to_owned())
+    };
+    assert_eq!(cause("2023-03-10T12:00:00Z", "2023-03-10T12:00:00Z"), None);
+    assert_eq!(cause("", "2023-03-03T05:00:00Z"), None);
+    assert_eq!(
+        cause("", "2023-03-03T04:59:59Z").unwrap(),
+        "X is said to be available at 2023-03-03T04:59:59Z, before it was filed, on 2023-03-10"
+    );
+    let early = cause("2023-03-10T12:00:00Z", "2023-03-10T11:59:59Z").unwrap();
+    assert!(early.ends_with("before EDGAR accepted it, at 2023-03-10T12:00:00Z"));
 }
 
 #[test]

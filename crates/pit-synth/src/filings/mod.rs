@@ -76,6 +76,7 @@ pub fn generate(spec: &Spec, folder: &Path) -> Result<Generated> {
     let salt = Salt::default();
     let companies = companies::invent(spec);
     let filings = schedule::invent(spec, &companies, &salt);
+    filings.iter().try_for_each(|Planted { row, .. }| row.times.check(row.row_key))?;
     let [release, bars, tickers] = ["release", "bars.csv", "tickers.csv"].map(|it| folder.join(it));
 
     let mut index_days: BTreeMap<Date, Listing> = pit_calendar::days(spec.start, spec.end)
