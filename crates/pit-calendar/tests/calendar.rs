@@ -24,3 +24,9 @@ fn edgar_and_the_exchange_keep_different_holidays() {
     assert_eq!(open(date(2021, 12, 31)), (true, false), "New Year's Day on a Saturday");
     assert_eq!(open(date(2021, 6, 18)), (true, false), "the first Juneteenth");
 }
+
+#[test]
+fn edgar_opens_at_six_in_new_york() {
+    assert_eq!(edgar::opening(date(2023, 1, 31)).to_string(), "2023-01-31T11:00:00Z");
+    assert_eq!(edgar::opening(date(2023, 3, 13)).to_string(), "2023-03-13T10:00:00Z");
+}

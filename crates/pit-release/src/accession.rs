@@ -41,11 +41,10 @@ impl FromStr for Accession {
         let push = |number: u64, digit: &u8| {
             digit.is_ascii_digit().then(|| number * 10 + u64::from(digit - b'0'))
         };
-        parts.and_then(|parts| parts.into_iter().flatten().try_fold(0, push)).map(Self).ok_or_else(
-            || {
-                Error::new(format!("{} is not an accession number", quote(text)))
-                    .hint("write it as EDGAR does, such as 0001193125-23-067777")
-            },
-        )
+        let number = parts.and_then(|parts| parts.into_iter().flatten().try_fold(0, push));
+        number.map(Self).ok_or_else(|| {
+            Error::new(format!("{} is not an accession number", quote(text)))
+                .hint("write it as EDGAR does, such as 0001193125-23-067777")
+        })
     }
 }

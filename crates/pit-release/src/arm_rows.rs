@@ -1,16 +1,17 @@
 //! The loaded rows of one arm.
 
+use std::fmt;
 use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
 use rustc_hash::FxHashMap;
 
-use crate::text::Text;
+use crate::jsonl::TextSpan;
+use crate::parquet::TextCell;
 use crate::{Arm, DateShift, Filing, Row, RowKey};
 
-/// The rows of one arm, by position. A position means the same filing in every arm of a bundle.
-#[derive(Debug)]
+/// The rows of one arm, by position. A position means the same filing in every arm of a release.
 pub struct ArmRows {
     arm: Arm,
     shift: DateShift,
@@ -21,61 +22,64 @@ pub struct ArmRows {
     index_days: Arc<[(Date, bool)]>,
 }
 
-/// Rows and their texts, on their way to being an arm.
+/// Where a text that is not empty is kept until someone asks for it.
+pub(crate) enum Text {
+    Memory(String),
+    Jsonl(TextSpan),
+    Parquet(TextCell),
+}
+
+/// Rows that have been read, and the text of each.
 #[derive(Default)]
-pub(crate) struct Gathered {
+pub(crate) struct RowsAndTexts {
     pub(crate) rows: Vec<Row>,
     pub(crate) texts: Vec<Option<Box<Text>>>,
 }
 
-impl Gathered {
+impl RowsAndTexts {
     pub(crate) fn push(&mut self, row: Row, text: Option<Text>) {
         self.rows.push(row);
         self.texts.push(text.map(Box::new));
     }
 
     fn from_memory(filings: Vec<Filing>) -> Self {
-        let mut gathered = Self::default();
+        let mut read = Self::default();
         for Filing { row, text } in filings {
-            gathered.push(row, (!text.is_empty()).then_some(Text::Memory(text)));
+            read.push(row, (!text.is_empty()).then_some(Text::Memory(text)));
         }
-        gathered
+        read
     }
 }
 
 impl ArmRows {
     /// A main arm that is on no disk, with its rows in the order given. It refuses a repeated key.
     pub fn in_memory(filings: Vec<Filing>, index_days: Vec<(Date, bool)>) -> Result<Self> {
-        Self::main(Gathered::from_memory(filings), index_days)
+        Self::main(RowsAndTexts::from_memory(filings), index_days)
     }
 
     /// Another arm of the same filings, which `filings` shows position by position.
     pub fn in_memory_arm(&self, arm: Arm, shift: DateShift, filings: Vec<Filing>) -> Result<Self> {
-        self.sibling(arm, shift, Gathered::from_memory(filings))
+        self.sibling(arm, shift, RowsAndTexts::from_memory(filings))
     }
 
-    pub(crate) fn main(gathered: Gathered, index_days: Vec<(Date, bool)>) -> Result<Self> {
-        let rows = Arc::new(gathered.rows);
+    pub(crate) fn main(read: RowsAndTexts, index_days: Vec<(Date, bool)>) -> Result<Self> {
+        let rows = Arc::new(read.rows);
         Ok(Self {
             arm: Arm::main(),
             shift: DateShift::NONE,
             positions: positions(&rows)?,
             true_rows: Arc::clone(&rows),
             rows,
-            texts: gathered.texts,
+            texts: read.texts,
             index_days: index_days.into(),
         })
     }
 
-    pub(crate) fn sibling(&self, arm: Arm, shift: DateShift, gathered: Gathered) -> Result<Self> {
-        let Gathered { rows, texts } = gathered;
-        let forms_agree =
-            rows.iter().map(|row| &row.form).eq(self.true_rows.iter().map(|row| &row.form));
-        if !forms_agree {
-            return Err(Error::new(format!(
-                "the arm `{}` does not have the main arm's rows",
-                arm.name
-            )));
+    pub(crate) fn sibling(&self, arm: Arm, shift: DateShift, read: RowsAndTexts) -> Result<Self> {
+        let RowsAndTexts { rows, texts } = read;
+        if !rows.iter().map(|row| &row.form).eq(self.true_rows.iter().map(|row| &row.form)) {
+            let cause = format!("the arm `{}` does not have the main arm's rows", arm.name);
+            return Err(Error::new(cause));
         }
         Ok(Self {
             arm,
@@ -98,14 +102,29 @@ impl ArmRows {
         self.shift
     }
 
-    /// The rows as the arm shows them. A release orders them by index day, then by main key.
-    pub fn rows(&self) -> &[Row] {
-        &self.rows
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows.len()
     }
 
-    /// The main arm's rows at the same positions, for clocks and scoring.
-    pub fn true_rows(&self) -> &[Row] {
-        &self.true_rows
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// The row at this position, as the arm shows it.
+    pub fn row(&self, position: usize) -> &Row {
+        &self.rows[position]
+    }
+
+    /// The main arm's row at this position, for clocks and scoring.
+    pub fn true_row(&self, position: usize) -> &Row {
+        &self.true_rows[position]
+    }
+
+    /// The rows as the arm shows them. A release orders them by index day, then by main key.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Row> + Clone {
+        self.rows.iter()
     }
 
     /// The position of the row that has this key in this arm.
@@ -120,12 +139,23 @@ impl ArmRows {
 
     /// The row's text, empty if it has none. It fails if the file has changed since it was hashed.
     pub fn text(&self, position: usize) -> Result<String> {
-        self.texts[position].as_ref().map_or(Ok(String::new()), |text| text.read())
+        match self.texts[position].as_deref() {
+            None => Ok(String::new()),
+            Some(Text::Memory(text)) => Ok(text.clone()),
+            Some(Text::Jsonl(span)) => span.read(),
+            Some(Text::Parquet(cell)) => cell.read(),
+        }
     }
 
-    /// Each true date of the selected window, and whether its index was read.
+    /// Each day of the selected window, unshifted, and whether the builder read EDGAR's index of it.
     pub fn index_days(&self) -> &[(Date, bool)] {
         &self.index_days
+    }
+}
+
+impl fmt::Debug for ArmRows {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} rows of the arm `{}`", self.len(), self.arm.name)
     }
 }
 

@@ -1,13 +1,14 @@
 //! A row's JSON form, which releases, tools and Python all share.
 
-use jiff::Timestamp;
-use jiff::civil::Date;
-use pit_base::Result;
-use pit_input::settings;
-use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use std::collections::BTreeMap;
 
-use crate::{Filer, Filing, Row, RowKey, Times};
+use pit_base::{Error, Result, did_you_mean};
+use pit_input::settings;
+use serde::de::DeserializeOwned;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_json::{Map, Value};
+
+use crate::row::{Filing, Row, for_each_field};
 
 /// A row as a JSON object with sorted keys. `serde_json` writes it in canonical form.
 #[derive(Debug, Clone, Copy)]
@@ -30,20 +31,9 @@ impl Row {
 
 impl Serialize for RowJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { row, text } = self;
+        let Self { row, text } = *self;
         let mut object = serializer.serialize_struct("Row", 13 + usize::from(text.is_some()))?;
-        object.serialize_field("acceptance_at", &row.times.acceptance_at)?;
-        object.serialize_field("accession", &row.accession)?;
-        object.serialize_field("available_at", &row.times.available_at)?;
-        object.serialize_field("cik", &row.cik)?;
-        object.serialize_field("co_filers", &row.co_filers)?;
-        object.serialize_field("company", &row.company)?;
-        object.serialize_field("event_at", &row.times.event_at)?;
-        object.serialize_field("filed_date", &row.times.filed_date)?;
-        object.serialize_field("form", &row.form)?;
-        object.serialize_field("index_date", &row.times.index_date)?;
-        object.serialize_field("items", &row.items)?;
-        object.serialize_field("row_key", &row.row_key)?;
+        for_each_field!(row, |key, field| object.serialize_field(key, field)?);
         if let Some(text) = text {
             object.serialize_field("text", text)?;
         }
@@ -52,38 +42,27 @@ impl Serialize for RowJson<'_> {
     }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Fields {
-    acceptance_at: Option<Timestamp>,
-    accession: Option<String>,
-    available_at: Option<Timestamp>,
-    cik: Option<u64>,
-    #[serde(default)]
-    co_filers: Vec<Filer>,
-    company: String,
-    event_at: Option<Timestamp>,
-    filed_date: Date,
-    form: String,
-    index_date: Date,
-    #[serde(default)]
-    items: Vec<String>,
-    row_key: RowKey,
-    #[serde(default)]
-    text: String,
-    #[serde(rename = "title")]
-    _title: Option<String>,
-}
-
 impl Filing {
     /// Reads a row's JSON form. It needs `row_key`, `company`, `form` and the two dates; `title`
     /// follows from these and is ignored.
-    pub fn from_json(value: serde_json::Value) -> Result<Self> {
-        let fields: Fields = settings::from_value(value)?;
-        let Fields { event_at, filed_date, index_date, acceptance_at, available_at, .. } = fields;
-        let Fields { row_key, accession, cik, company, co_filers, form, items, text, .. } = fields;
-        let times = Times { event_at, filed_date, index_date, acceptance_at, available_at };
-        let row = Row { row_key, accession, cik, company, co_filers, form, items, times };
-        Ok(Self { row, text })
+    pub fn from_json(value: Value) -> Result<Self> {
+        const REQUIRED: [&str; 5] = ["company", "filed_date", "form", "index_date", "row_key"];
+        let mut object: Map<String, Value> = settings::from_value(value)?;
+        let missing = REQUIRED.into_iter().find(|key| !object.contains_key(*key));
+        let mut filing = Self::default();
+        for_each_field!(&mut filing.row, |key, field| *field = take(&mut object, key)?);
+        filing.text = take(&mut object, "text")?;
+        take::<Option<String>>(&mut object, "title")?;
+        if let Some(key) = object.keys().next() {
+            let hint = did_you_mean(key, Row::keys());
+            return Err(Error::new(format!("unknown key `{key}`")).hint(hint));
+        }
+        missing.map_or(Ok(filing), |key| Err(Error::new(format!("missing key `{key}`"))))
     }
+}
+
+fn take<T: DeserializeOwned + Default>(object: &mut Map<String, Value>, key: &str) -> Result<T> {
+    // The value is read under its key, so that an error names the key.
+    let entry = object.remove_entry(key).into_iter().collect();
+    Ok(settings::from_value::<BTreeMap<String, T>>(entry)?.remove(key).unwrap_or_default())
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
 use serde::{Deserialize, Serialize};
+use strum::Display;
 
 use crate::{Arm, Salt};
 
@@ -13,24 +14,24 @@ pub(crate) const FILE_NAME: &str = "manifest.json";
 pub(crate) const SCHEMA_VERSION: u64 = 1;
 pub(crate) const SOURCE_ID: &str = "sec.edgar";
 
-/// What a builder says of the release that it is about to write.
+/// The parts of a new release's manifest that its builder chooses.
 #[derive(Debug, Clone)]
 pub struct Plan {
     /// The days that it covers.
     pub window: Window,
-    /// The filings that it means to hold.
+    /// Which filings of those days it should have.
     pub scope: Scope,
     /// The source of its keys, pseudonyms and date shift.
     pub salt: Salt,
     /// Whether its companies are invented.
     pub synthetic: bool,
-    /// The days whose index was read.
-    pub index_days: BTreeMap<Date, Listing>,
+    /// The days for which the builder read EDGAR's index.
+    pub index_days: BTreeMap<Date, IndexDay>,
 }
 
-/// What an index that was read says of a day.
+/// Whether EDGAR's index of a day lists any filing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Listing {
+pub enum IndexDay {
     /// It lists no filing.
     Empty,
     /// It lists filings, in scope or not.
@@ -68,7 +69,7 @@ impl fmt::Display for Window {
     }
 }
 
-/// Which of a day's filings a release means to hold.
+/// Which of a day's filings a release should have.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Scope {
@@ -78,10 +79,10 @@ pub struct Scope {
     pub xbrl_only: bool,
 }
 
-/// How well a release knows one day.
+/// Whether a release is known to have all of a day's filings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Coverage {
+pub(crate) enum Coverage {
     /// An index lists rows for it.
     Complete,
     /// Its index was read and lists none.
@@ -95,57 +96,47 @@ pub enum Coverage {
 /// One calendar day of a release.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Day {
-    /// How well it is known.
-    pub coverage: Coverage,
+pub(crate) struct Day {
+    pub(crate) coverage: Coverage,
     /// Whether its index was read. Unlike `coverage`, this depends on no row.
-    pub index_read: bool,
-    /// Its rows in each arm.
-    pub rows: usize,
+    pub(crate) index_read: bool,
+    pub(crate) rows: usize,
 }
 
 impl Day {
-    pub(crate) fn new(listing: Option<Listing>, rows: usize) -> Self {
-        let coverage = match (listing, rows) {
-            (Some(Listing::Rows), _) => Coverage::Complete,
-            (Some(Listing::Empty), 0) => Coverage::Empty,
+    pub(crate) fn new(index: Option<IndexDay>, rows: usize) -> Self {
+        let coverage = match (index, rows) {
+            (Some(IndexDay::Rows), _) => Coverage::Complete,
+            (Some(IndexDay::Empty), 0) => Coverage::Empty,
             (None, 0) => Coverage::Missing,
             _ => Coverage::Partial,
         };
-        Self { coverage, index_read: listing.is_some(), rows }
+        Self { coverage, index_read: index.is_some(), rows }
     }
 }
 
-/// One of the two files that hold each partition.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// One of the two files that hold each day of an arm.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Format {
     /// One JSON object a line. It is the quicker to load and to read text from.
     #[default]
     Jsonl,
-    /// The Parquet twin.
+    /// The same rows in compressed columns, for data frames.
     Parquet,
 }
 
 impl Format {
     pub(crate) const BOTH: [Self; 2] = [Self::Jsonl, Self::Parquet];
 
-    /// The name of a partition's file within its release.
+    /// The name of a day's file within its release.
     pub(crate) fn file_name(self, arm: &str, day: Date) -> String {
         format!("{arm}/{day}.{self}")
     }
 }
 
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Jsonl => "jsonl",
-            Self::Parquet => "parquet",
-        })
-    }
-}
-
-/// What a data file must be.
+/// The size and digest of a data file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Fingerprint {
@@ -169,9 +160,9 @@ pub(crate) struct Content {
 
 impl Content {
     /// The days that have rows, and so files, with their counts.
-    pub(crate) fn partitions(&self, window: Window) -> impl Iterator<Item = (Date, usize)> {
+    pub(crate) fn days_with_rows(&self, window: Window) -> Vec<(Date, usize)> {
         let days = self.days.range(window.start..=window.end);
-        days.filter(|(_, day)| day.rows > 0).map(|(date, day)| (*date, day.rows))
+        days.filter(|(_, day)| day.rows > 0).map(|(date, day)| (*date, day.rows)).collect()
     }
 
     /// Whether its parts agree, as they do in whatever the writer wrote.
@@ -183,7 +174,7 @@ impl Content {
             return false;
         }
         let mut expected = Vec::new();
-        for (day, rows) in self.partitions(self.window) {
+        for (day, rows) in self.days_with_rows(self.window) {
             let jsonl = self.files.get(&Format::Jsonl.file_name(Arm::MAIN, day));
             if jsonl.is_none_or(|file| file.bytes < rows as u64) {
                 return false;
@@ -198,12 +189,10 @@ impl Content {
     }
 
     fn corpus_version(&self) -> Digest {
-        let names =
-            self.partitions(self.window).map(|(day, _)| Format::Jsonl.file_name(Arm::MAIN, day));
-        let files = names.filter_map(|name| self.files.get_key_value(&name));
-        canonical::digest(
-            &files.map(|(name, file)| (name, file.sha256)).collect::<BTreeMap<_, _>>(),
-        )
+        let is_main_jsonl = |name: &str| name.starts_with("main/") && name.ends_with(".jsonl");
+        let files = self.files.iter().filter(|(name, _)| is_main_jsonl(name));
+        let digests: BTreeMap<_, _> = files.map(|(name, file)| (name, file.sha256)).collect();
+        canonical::digest(&digests)
     }
 }
 

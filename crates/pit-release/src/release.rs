@@ -1,6 +1,5 @@
 //! A release on disk, and the check of its files against its manifest.
 
-use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,7 @@ use pit_base::{Digest, Error, Result, check_format_version};
 use rayon::prelude::*;
 
 use crate::manifest::{self, Content, Fingerprint, Manifest, SCHEMA_VERSION};
-use crate::{Arm, Day, Format, Salt, Scope, Window};
+use crate::{Arm, Format, Scope, Window};
 
 /// A release whose manifest has been read and checked. Its data files have not been touched.
 #[derive(Debug, Clone)]
@@ -19,36 +18,27 @@ pub struct Release {
     on_damage: OnDamage,
 }
 
-/// Damage is bad input to most commands, and a failed check to one whose job is to look for it.
-#[derive(Debug, Clone, Copy)]
-enum OnDamage {
-    BadInput,
-    FailedCheck,
-}
+/// Makes the error for a damaged file. Damage is bad input to most commands, and a failed check to
+/// one whose job is to look for it.
+type OnDamage = fn(String) -> Error;
 
-impl OnDamage {
-    fn error(self, cause: impl Into<String>, file: &Path) -> Error {
-        let error = match self {
-            Self::BadInput => Error::new(cause),
-            Self::FailedCheck => Error::failed_check(cause),
-        };
-        error.in_file(file).hint("copy the release again, or build it again")
-    }
+fn damaged(on_damage: OnDamage, cause: impl Into<String>, file: &Path) -> Error {
+    on_damage(cause.into()).in_file(file).hint("copy the release again, or build it again")
 }
 
 impl Release {
     /// Reads the manifest in the folder `root`. Every error, now or later, is bad input.
     pub fn open(root: &Path) -> Result<Self> {
-        Self::read(root, OnDamage::BadInput)
+        Self::read(root, Error::new)
     }
 
     /// As [`open`](Self::open), but a changed or lost file, now or later, is a failed check.
     pub fn open_to_verify(root: &Path) -> Result<Self> {
-        Self::read(root, OnDamage::FailedCheck)
+        Self::read(root, Error::failed_check)
     }
 
     pub(crate) fn new(root: PathBuf, manifest: Manifest) -> Self {
-        Self { root, manifest, on_damage: OnDamage::BadInput }
+        Self { root, manifest, on_damage: Error::new }
     }
 
     fn read(root: &Path, on_damage: OnDamage) -> Result<Self> {
@@ -67,7 +57,7 @@ impl Release {
             check_format_version("release", version, SCHEMA_VERSION)
                 .map_err(|error| error.in_file(&path))?;
         }
-        let manifest = Manifest::parse(&bytes).map_err(|cause| on_damage.error(cause, &path))?;
+        let manifest = Manifest::parse(&bytes).map_err(|cause| damaged(on_damage, cause, &path))?;
         Ok(Self { root: root.to_owned(), manifest, on_damage })
     }
 
@@ -81,19 +71,9 @@ impl Release {
         self.content().window
     }
 
-    /// Every calendar day of the window.
-    pub fn days(&self) -> &BTreeMap<Date, Day> {
-        &self.content().days
-    }
-
-    /// The filings that it means to hold.
+    /// Which filings of those days it should have.
     pub fn scope(&self) -> &Scope {
         &self.content().scope
-    }
-
-    /// The source of its keys, pseudonyms and date shift.
-    pub fn salt(&self) -> &Salt {
-        &self.content().salt
     }
 
     /// Its arms, `main` first.
@@ -121,16 +101,16 @@ impl Release {
         self.manifest.corpus_version
     }
 
-    /// Hashes every data file, and refuses a partition that the manifest does not list.
+    /// Hashes every data file, and refuses one that the manifest does not list.
     pub fn check_files(&self) -> Result<()> {
         self.check_no_strays()?;
         Format::BOTH.into_iter().try_for_each(|format| self.check_format(format))
     }
 
     pub(crate) fn check_format(&self, format: Format) -> Result<()> {
-        let partitions: Vec<_> = self.content().partitions(self.window()).collect();
+        let days = self.content().days_with_rows(self.window());
         for arm in self.arms() {
-            let failure = partitions.par_iter().find_map_first(|(day, _)| {
+            let failure = days.par_iter().find_map_first(|(day, _)| {
                 let file = self.data_file(&arm.name, *day, format);
                 file.open().and_then(|_| file.check(Digest::of_file(&file.path)?)).err()
             });
@@ -139,7 +119,7 @@ impl Release {
         Ok(())
     }
 
-    /// A reader of `main/*.jsonl` would take in a stray partition, so it counts as damage.
+    /// A reader of `main/*.jsonl` would take in a stray file, so it counts as damage.
     pub(crate) fn check_no_strays(&self) -> Result<()> {
         for arm in self.arms() {
             let Ok(entries) = fs_err::read_dir(self.root.join(&arm.name)) else { continue };
@@ -152,9 +132,8 @@ impl Release {
                 .filter(|name| !self.content().files.contains_key(name))
                 .min();
             if let Some(name) = stray {
-                let error = self
-                    .on_damage
-                    .error("the manifest does not list this file", &self.root.join(name));
+                let cause = "the manifest does not list this file";
+                let error = damaged(self.on_damage, cause, &self.root.join(name));
                 return Err(error.hint("move it out of the release"));
             }
         }
@@ -178,7 +157,7 @@ impl Release {
     }
 }
 
-/// A data file, and what the manifest says that it must be.
+/// A data file, with the size and digest that the manifest gives it.
 #[derive(Debug, Clone)]
 pub(crate) struct DataFile {
     path: PathBuf,
@@ -233,6 +212,6 @@ impl DataFile {
     }
 
     pub(crate) fn damaged(&self, cause: impl Into<String>) -> Error {
-        self.on_damage.error(cause, &self.path)
+        damaged(self.on_damage, cause, &self.path)
     }
 }

@@ -10,9 +10,9 @@ use pit_calendar::in_new_york;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A filing as one arm shows it. Its text is kept apart, since a run holds text only as needed.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Row {
-    /// The row's name in its arm.
+    /// The row's identifier, which differs from arm to arm.
     pub row_key: RowKey,
     /// EDGAR's accession number; `None` in an arm that hides identity.
     pub accession: Option<String>,
@@ -30,7 +30,33 @@ pub struct Row {
     pub times: Times,
 }
 
+/// Runs `$body` for each field of a row, in stored order, with `$key` bound to the field's name.
+/// Each field is borrowed or moved as `$row` is.
+///
+/// Every reader and writer of JSON and Parquet goes through this list. The order is alphabetical,
+/// as canonical JSON requires, and the stored keys `text` and `title` follow it.
+macro_rules! for_each_field {
+    ($row:expr, |$key:pat_param, $field:ident| $body:expr) => {
+        let $crate::Row { row_key, accession, cik, company, co_filers, form, items, times } = $row;
+        let $crate::Times { event_at, filed_date, index_date, acceptance_at, available_at } = times;
+        for_each_field!(|$key, $field| $body, for acceptance_at accession available_at cik
+            co_filers company event_at filed_date form index_date items row_key);
+    };
+    (|$key:pat_param, $field:ident| $body:expr, for $($name:ident)*) => {$({
+        let ($key, $field) = (stringify!($name), $name);
+        $body;
+    })*};
+}
+pub(crate) use for_each_field;
+
 impl Row {
+    /// The keys of a stored row, in order.
+    pub fn keys() -> Vec<&'static str> {
+        let mut keys = Vec::new();
+        for_each_field!(Self::default(), |key, _field| keys.push(key));
+        [keys, vec!["text", "title"]].concat()
+    }
+
     /// The company, a space and the form.
     pub fn title(&self) -> String {
         format!("{} {}", self.company, self.form)
@@ -38,7 +64,7 @@ impl Row {
 }
 
 /// A row together with its text.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filing {
     /// The row.
     pub row: Row,
@@ -47,7 +73,7 @@ pub struct Filing {
 }
 
 /// A party to a filing.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Filer {
     /// Its central index key; `None` in an arm that hides identity.
     pub cik: Option<u64>,
@@ -56,15 +82,15 @@ pub struct Filer {
 }
 
 /// The five times of a row. Instants are whole seconds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Times {
-    /// What the filing is about. Never a bound on knowledge.
+    /// When the reported event happened or the period ended. No clock uses it.
     pub event_at: Option<Timestamp>,
     /// The date that EDGAR prints.
     pub filed_date: Date,
-    /// The day on which the filing went out, and its partition.
+    /// The day on which EDGAR published the filing. A release files the row under this day.
     pub index_date: Date,
-    /// EDGAR's receipt.
+    /// When EDGAR accepted the filing.
     pub acceptance_at: Option<Timestamp>,
     /// An instant by which the public is proven to have had it.
     pub available_at: Option<Timestamp>,
@@ -88,18 +114,12 @@ impl Times {
 }
 
 /// `row_` and 16 hex digits.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RowKey(pub(crate) u64);
 
 impl fmt::Display for RowKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "row_{:016x}", self.0)
-    }
-}
-
-impl fmt::Debug for RowKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 

@@ -1,4 +1,5 @@
-//! What derives from a release's salt, and so from no other row: keys and the date shift.
+//! Row keys and the date shift. They derive from a release's salt, so that adding or removing one
+//! row changes no other.
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};

@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use crate::manifest::{self, Manifest};
 
-/// Refuses a target whose replacement would delete anything but a release's own files.
-pub(crate) fn check_replaceable(target: &Path) -> Result<()> {
+/// Refuses a target whose replacement would delete anything but a release's own files. The writer
+/// checks this itself; a builder may check sooner, before it reads its inputs.
+pub fn check_replaceable(target: &Path) -> Result<()> {
     if !target.exists() {
         return Ok(());
     }

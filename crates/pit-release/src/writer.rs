@@ -1,5 +1,6 @@
 //! Writes a release as a stream of rows.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -10,10 +11,10 @@ use pit_base::{Error, Hasher, Result, VERSION};
 use rayon::prelude::*;
 
 use crate::arm_rows::repeated_key;
-use crate::manifest::{self, Content, Fingerprint, Manifest, SOURCE_ID};
+use crate::manifest::{self, Content, Day, Fingerprint, Manifest, SOURCE_ID};
+use crate::parquet::ParquetWriter;
 use crate::target::check_replaceable;
-use crate::twin::TwinWriter;
-use crate::{Arm, Day, Filing, Format, Plan, Release, Row, RowKey, Times};
+use crate::{Arm, Filing, Format, Plan, Release, Row, RowKey, Times};
 
 /// A release in the making. Until [`finish`](Self::finish) it lives in a draft folder, and an
 /// earlier release of the same name stays whole.
@@ -27,12 +28,6 @@ pub struct ReleaseWriter {
 }
 
 impl ReleaseWriter {
-    /// Refuses a `root` that holds anything but a release, so that a builder can fail before it
-    /// reads its inputs. [`create`](Self::create) checks this too.
-    pub fn check_target(root: &Path) -> Result<()> {
-        check_replaceable(root)
-    }
-
     /// Starts a release of these arms, of which the first is `main`.
     pub fn create(root: &Path, plan: Plan, arms: Vec<Arm>) -> Result<Self> {
         plan.window.check_order()?;
@@ -47,18 +42,9 @@ impl ReleaseWriter {
         }
         check_replaceable(root)?;
         let draft = AtomicFolder::create(root)?;
-        let arms = arms
-            .into_iter()
-            .map(|arm| ArmWriter::new(arm, &draft.path()))
-            .collect::<Result<_>>()?;
-        Ok(Self {
-            root: root.to_owned(),
-            plan,
-            arms,
-            rows_by_day: BTreeMap::new(),
-            last: None,
-            draft,
-        })
+        let arms = arms.into_iter().map(|arm| ArmWriter::new(arm, &draft.path()));
+        let (root, arms) = (root.to_owned(), arms.collect::<Result<_>>()?);
+        Ok(Self { root, plan, arms, rows_by_day: BTreeMap::new(), last: None, draft })
     }
 
     /// Adds rows: one list for each arm, all showing the same filings. Across calls, the main arm's
@@ -76,21 +62,16 @@ impl ReleaseWriter {
 
     fn admit(&mut self, row: &Row) -> Result<Date> {
         let (day, key, window) = (row.times.index_date, row.row_key, self.plan.window);
-        if !window.contains(day) {
-            return Err(Error::new(format!(
-                "{key} went out on {day}, outside the window {window}"
-            )));
-        }
-        match self.last.replace((day, key)) {
-            Some(last) if last == (day, key) => return Err(repeated_key(key)),
-            Some(last) if last > (day, key) => {
-                return Err(Error::new(format!(
-                    "{key} is out of order: rows go by index day and key"
-                )));
+        let cause = match self.last.replace((day, key)).map(|last| last.cmp(&(day, key))) {
+            _ if !window.contains(day) => format!("went out on {day}, outside the window {window}"),
+            Some(Ordering::Equal) => return Err(repeated_key(key)),
+            Some(Ordering::Greater) => "is out of order: rows go by index day and key".to_owned(),
+            Some(Ordering::Less) | None => {
+                *self.rows_by_day.entry(day).or_default() += 1;
+                return Ok(day);
             }
-            _ => *self.rows_by_day.entry(day).or_default() += 1,
-        }
-        Ok(day)
+        };
+        Err(Error::new(format!("{key} {cause}")))
     }
 
     /// Writes the manifest and puts the release in its place.
@@ -125,15 +106,15 @@ impl ReleaseWriter {
 struct ArmWriter {
     arm: Arm,
     draft: PathBuf,
-    open: Option<Partition>,
+    open: Option<DayFiles>,
     keys: Vec<RowKey>,
     files: Vec<(String, Fingerprint)>,
 }
 
-struct Partition {
+struct DayFiles {
     day: Date,
     jsonl: BufWriter<HashedFile>,
-    twin: TwinWriter<HashedFile>,
+    parquet: ParquetWriter<HashedFile>,
 }
 
 impl ArmWriter {
@@ -155,20 +136,20 @@ impl ArmWriter {
                     HashedFile::create(&self.draft.join(format.file_name(&self.arm.name, day)))
                 };
                 let jsonl = BufWriter::with_capacity(1 << 17, create(Format::Jsonl)?);
-                let twin = TwinWriter::new(create(Format::Parquet)?).map_err(cannot_write)?;
-                self.open.insert(Partition { day, jsonl, twin })
+                let parquet = ParquetWriter::new(create(Format::Parquet)?).map_err(cannot_write)?;
+                self.open.insert(DayFiles { day, jsonl, parquet })
             }
         };
         serde_json::to_writer(&mut open.jsonl, &filing.row.json_with_text(&filing.text))
             .map_err(cannot_write)?;
         open.jsonl.write_all(b"\n")?;
-        open.twin.push(filing).map_err(cannot_write)
+        open.parquet.push(filing).map_err(cannot_write)
     }
 
     fn close(&mut self) -> Result<()> {
-        let Some(Partition { day, jsonl, twin }) = self.open.take() else { return Ok(()) };
+        let Some(DayFiles { day, jsonl, parquet }) = self.open.take() else { return Ok(()) };
         let files =
-            [jsonl.into_inner().map_err(cannot_write)?, twin.finish().map_err(cannot_write)?];
+            [jsonl.into_inner().map_err(cannot_write)?, parquet.finish().map_err(cannot_write)?];
         for (format, file) in Format::BOTH.into_iter().zip(files) {
             let fingerprint = Fingerprint { bytes: file.bytes, sha256: file.hasher.finish() };
             self.files.push((format.file_name(&self.arm.name, day), fingerprint));

@@ -1,118 +1,137 @@
 //! The parser of a release's lines.
 //!
 //! A release holds one spelling of a row: canonical JSON, with every key. Expecting just that, and
-//! copying nothing, is several times quicker than a general parser. Tests hold it to `serde_json`.
+//! reusing one row, is several times quicker than a general parser. Tests hold it to `serde_json`.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 
-use crate::{Filer, Row, RowKey, Times};
+use crate::row::{Filer, Row, RowKey, for_each_field};
 
-/// One line, checked but not yet copied.
-pub(crate) struct Line<'a> {
-    pub(crate) row_key: RowKey,
-    pub(crate) times: Times,
-    accession: Option<Quoted<'a>>,
-    cik: Option<u64>,
-    co_filers: Cursor<'a>,
-    company: Quoted<'a>,
-    form: Quoted<'a>,
-    items: Cursor<'a>,
-    text: Quoted<'a>,
-    text_start: usize,
+/// Overwrites `row` with the first of `lines`. Gives the place of the line's text, which is still a
+/// JSON string in quotes, and the length of the line.
+#[inline]
+pub(super) fn parse(lines: &str, row: &mut Row) -> Option<(Range<usize>, usize)> {
+    let mut at = Cursor { source: lines, position: 0 };
+    at.expect("{")?;
+    for_each_field!(row, |key, field| {
+        field.parse(at.key(key)?)?;
+        at.expect(",")?
+    });
+    let text_start = at.key("text")?.position;
+    at.quoted()?;
+    let text = text_start..at.position;
+    at.expect(",")?.key("title")?.string(|_| ())?;
+    Some((text, at.expect("}\n")?.position))
 }
 
-impl<'a> Line<'a> {
-    /// Reads the first of `lines`, and gives the rest.
-    #[inline]
-    pub(crate) fn parse(lines: &'a str) -> Option<(Self, &'a str)> {
-        let mut at = Cursor { source: lines, position: 0 };
-        let acceptance_at = at.expect(b"{\"acceptance_at\":")?.or_null(Cursor::instant)?;
-        let accession = at.expect(b",\"accession\":")?.or_null(Cursor::string)?;
-        let available_at = at.expect(b",\"available_at\":")?.or_null(Cursor::instant)?;
-        let cik = at.expect(b",\"cik\":")?.or_null(Cursor::number)?;
-        let co_filers = *at.expect(b",\"co_filers\":")?;
-        at.list(|at| at.filer().map(drop))?;
-        let company = at.expect(b",\"company\":")?.string()?;
-        let event_at = at.expect(b",\"event_at\":")?.or_null(Cursor::instant)?;
-        let filed_date = at.expect(b",\"filed_date\":\"")?.date()?;
-        let form = at.expect(b"\",\"form\":")?.string()?;
-        let index_date = at.expect(b",\"index_date\":\"")?.date()?;
-        let items = *at.expect(b"\",\"items\":")?;
-        at.list(|at| at.string().map(drop))?;
-        let row_key = at.expect(b",\"row_key\":\"row_")?.key()?;
-        let text_start = at.expect(b"\",\"text\":")?.position;
-        let text = at.any_string()?;
-        at.expect(b",\"title\":")?.string()?;
-        at.expect(b"}\n")?;
-        let times = Times { event_at, filed_date, index_date, acceptance_at, available_at };
-        let line = Self {
-            row_key,
-            times,
-            accession,
-            cik,
-            co_filers,
-            company,
-            form,
-            items,
-            text,
-            text_start,
+/// A type of field. Parsing overwrites a value, so that its memory serves for line after line.
+trait Parse: Default {
+    fn parse(&mut self, at: &mut Cursor) -> Option<()>;
+}
+
+impl<T: Parse> Parse for Option<T> {
+    #[inline(always)]
+    fn parse(&mut self, at: &mut Cursor) -> Option<()> {
+        match at.expect("null") {
+            Some(_) => *self = None,
+            None => self.get_or_insert_default().parse(at)?,
+        }
+        Some(())
+    }
+}
+
+impl<T: Parse> Parse for Vec<T> {
+    #[inline(always)]
+    fn parse(&mut self, at: &mut Cursor) -> Option<()> {
+        self.clear();
+        at.expect("[")?;
+        while at.expect("]").is_none() {
+            if !self.is_empty() {
+                at.expect(",")?;
+            }
+            self.push_mut(T::default()).parse(at)?;
+        }
+        Some(())
+    }
+}
+
+impl Parse for Filer {
+    fn parse(&mut self, at: &mut Cursor) -> Option<()> {
+        self.cik.parse(at.expect("{")?.key("cik")?)?;
+        self.company.parse(at.expect(",")?.key("company")?)?;
+        at.expect("}").map(drop)
+    }
+}
+
+impl Parse for String {
+    #[inline(always)]
+    fn parse(&mut self, at: &mut Cursor) -> Option<()> {
+        at.string(|string| string.clone_into(self))
+    }
+}
+
+impl Parse for u64 {
+    #[inline(always)]
+    fn parse(&mut self, at: &mut Cursor) -> Option<()> {
+        let (mut value, mut length) = (0u64, 0);
+        for digit in at.rest().iter().take_while(|byte| byte.is_ascii_digit()) {
+            value = value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?;
+            length += 1;
+        }
+        at.position += length;
+        (length > 0).then(|| *self = value)
+    }
+}
+
+impl Parse for RowKey {
+    #[inline(always)]
+    fn parse(&mut self, at: &mut Cursor) -> Option<()> {
+        // A table, since a branch on random hex digits is mispredicted half of the time.
+        const VALUES: [u8; 256] = {
+            let mut values = [u8::MAX; 256];
+            let mut value = 0;
+            while value < 16 {
+                values[b"0123456789abcdef"[value] as usize] = value as u8;
+                value += 1;
+            }
+            values
         };
-        Some((line, &lines[at.position..]))
-    }
-
-    pub(crate) fn form(&self) -> Cow<'a, str> {
-        self.form.decode().unwrap_or_default()
-    }
-
-    /// The text, if there is any, as a JSON string with its place in the line.
-    pub(crate) fn text(&self) -> Option<(usize, &'a str)> {
-        (self.text.raw != "\"\"").then_some((self.text_start, self.text.raw))
-    }
-
-    pub(crate) fn to_row(&self) -> Row {
-        // `parse` has been over both lists and every string, so nothing can fail here.
-        let owned = |quoted: Quoted<'_>| quoted.decode().unwrap_or_default().into_owned();
-        let (mut co_filers, mut items) = (Vec::new(), Vec::new());
-        { self.co_filers }.list(|at| {
-            at.filer().map(|(cik, name)| co_filers.push(Filer { cik, company: owned(name) }))
-        });
-        { self.items }.list(|at| at.string().map(|item| items.push(owned(item))));
-        co_filers.shrink_to_fit();
-        items.shrink_to_fit();
-        Row {
-            row_key: self.row_key,
-            accession: self.accession.map(owned),
-            cik: self.cik,
-            company: owned(self.company),
-            co_filers,
-            form: owned(self.form),
-            items,
-            times: self.times,
+        let (mut key, mut all_bits) = (0, 0);
+        for digit in at.expect("\"row_")?.take::<16>()? {
+            let value = VALUES[usize::from(*digit)];
+            key = key << 4 | u64::from(value);
+            all_bits |= value;
         }
+        at.expect("\"")?;
+        (all_bits < 16).then(|| *self = Self(key))
     }
 }
 
-/// A JSON string with its quotes.
-#[derive(Clone, Copy)]
-struct Quoted<'a> {
-    raw: &'a str,
-    has_escapes: bool,
-}
-
-impl<'a> Quoted<'a> {
-    fn decode(self) -> Option<Cow<'a, str>> {
-        if self.has_escapes {
-            return serde_json::from_str(self.raw).ok().map(Cow::Owned);
-        }
-        Some(Cow::Borrowed(&self.raw[1..self.raw.len() - 1]))
+impl Parse for Date {
+    #[inline(always)]
+    fn parse(&mut self, at: &mut Cursor) -> Option<()> {
+        *self = at.expect("\"")?.date()?;
+        at.expect("\"").map(drop)
     }
 }
 
-#[derive(Clone, Copy)]
+impl Parse for Timestamp {
+    #[inline(always)]
+    fn parse(&mut self, at: &mut Cursor) -> Option<()> {
+        let date = at.expect("\"")?.date()?;
+        let &[b'T', h0, h1, b':', m0, m1, b':', s0, s1, b'Z', b'"'] = at.take()? else {
+            return None;
+        };
+        let time = Time::new(two_digits(h0, h1)?, two_digits(m0, m1)?, two_digits(s0, s1)?, 0);
+        *self = Offset::UTC.to_timestamp(date.to_datetime(time.ok()?)).ok()?;
+        Some(())
+    }
+}
+
 struct Cursor<'a> {
     source: &'a str,
     position: usize,
@@ -126,58 +145,42 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     fn take<const N: usize>(&mut self) -> Option<&'a [u8; N]> {
-        let bytes = self.rest().first_chunk()?;
-        self.position += N;
-        Some(bytes)
+        self.rest().first_chunk().inspect(|_| self.position += N)
     }
 
     #[inline(always)]
-    fn expect<const N: usize>(&mut self, literal: &[u8; N]) -> Option<&mut Self> {
-        (self.rest().first_chunk() == Some(literal)).then(|| {
-            self.position += N;
+    fn expect(&mut self, literal: &str) -> Option<&mut Self> {
+        self.rest().starts_with(literal.as_bytes()).then(|| {
+            self.position += literal.len();
             self
         })
     }
 
     #[inline(always)]
-    fn or_null<T>(&mut self, value: impl FnOnce(&mut Self) -> Option<T>) -> Option<Option<T>> {
-        if self.expect(b"null").is_some() { Some(None) } else { value(self).map(Some) }
+    fn key(&mut self, key: &str) -> Option<&mut Self> {
+        self.expect("\"")?.expect(key)?.expect("\":")
     }
 
+    /// Decodes a JSON string and shows it to `visit`.
     #[inline(always)]
-    fn list(&mut self, mut element: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
-        if self.expect(b"[]").is_some() {
-            return Some(());
-        }
-        element(self.expect(b"[")?)?;
-        while self.expect(b"]").is_none() {
-            element(self.expect(b",")?)?;
+    fn string(&mut self, visit: impl FnOnce(&str)) -> Option<()> {
+        match self.quoted()? {
+            (quoted, false) => visit(&quoted[1..quoted.len() - 1]),
+            (quoted, true) => visit(&serde_json::from_str::<String>(quoted).ok()?),
         }
         Some(())
     }
 
-    fn filer(&mut self) -> Option<(Option<u64>, Quoted<'a>)> {
-        let cik = self.expect(b"{\"cik\":")?.or_null(Self::number)?;
-        let company = self.expect(b",\"company\":")?.string()?;
-        self.expect(b"}")?;
-        Some((cik, company))
-    }
-
-    /// A string whose escapes are sound.
+    /// A JSON string with its quotes, and whether it has escapes.
     #[inline(always)]
-    fn string(&mut self) -> Option<Quoted<'a>> {
-        self.any_string().filter(|quoted| !quoted.has_escapes || quoted.decode().is_some())
-    }
-
-    #[inline(always)]
-    fn any_string(&mut self) -> Option<Quoted<'a>> {
+    fn quoted(&mut self) -> Option<(&'a str, bool)> {
         let start = self.position;
-        self.expect(b"\"")?;
+        self.expect("\"")?;
         let mut has_escapes = false;
         loop {
             self.position += memchr::memchr2(b'"', b'\\', self.rest())?;
             if self.take()? == b"\"" {
-                return Some(Quoted { raw: self.source.get(start..self.position)?, has_escapes });
+                return Some((self.source.get(start..self.position)?, has_escapes));
             }
             has_escapes = true;
             self.position += 1;
@@ -185,52 +188,10 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
-    fn number(&mut self) -> Option<u64> {
-        let start = self.position;
-        let mut value = 0u64;
-        for digit in self.rest().iter().take_while(|byte| byte.is_ascii_digit()) {
-            value = value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?;
-            self.position += 1;
-        }
-        (self.position > start).then_some(value)
-    }
-
-    #[inline(always)]
-    fn key(&mut self) -> Option<RowKey> {
-        // A table, since a branch on random hex digits is mispredicted half of the time.
-        const VALUES: [u8; 256] = {
-            let mut values = [u8::MAX; 256];
-            let mut value = 0;
-            while value < 16 {
-                values[b"0123456789abcdef"[value] as usize] = value as u8;
-                value += 1;
-            }
-            values
-        };
-        let (mut key, mut all_bits) = (0, 0);
-        for digit in self.take::<16>()? {
-            let value = VALUES[usize::from(*digit)];
-            key = key << 4 | u64::from(value);
-            all_bits |= value;
-        }
-        (all_bits < 16).then_some(RowKey(key))
-    }
-
-    #[inline(always)]
     fn date(&mut self) -> Option<Date> {
         let &[c0, c1, y0, y1, b'-', m0, m1, b'-', d0, d1] = self.take()? else { return None };
         let year = i16::from(two_digits(c0, c1)?) * 100 + i16::from(two_digits(y0, y1)?);
         Date::new(year, two_digits(m0, m1)?, two_digits(d0, d1)?).ok()
-    }
-
-    #[inline(always)]
-    fn instant(&mut self) -> Option<Timestamp> {
-        let date = self.expect(b"\"")?.date()?;
-        let &[b'T', h0, h1, b':', m0, m1, b':', s0, s1, b'Z', b'"'] = self.take()? else {
-            return None;
-        };
-        let time = Time::new(two_digits(h0, h1)?, two_digits(m0, m1)?, two_digits(s0, s1)?, 0);
-        Offset::UTC.to_timestamp(date.to_datetime(time.ok()?)).ok()
     }
 }
 
@@ -256,18 +217,18 @@ mod tests {
 
     #[test]
     fn fuzzed_lines_are_refused_or_read_as_serde_json_reads_them() {
-        let mut compared = 0;
+        let (mut row, mut compared) = (Row::default(), 0);
         for mut random in pit_test_support::cases("lines", 3000) {
             let bytes = pit_test_support::mutate(
                 &mut random,
                 SAMPLE,
                 &["null", "[]", "\\u00e9", "\\\"", "1"],
             );
-            let Some((line, rest)) = str::from_utf8(&bytes).ok().and_then(Line::parse) else {
-                continue;
-            };
-            if let Ok(value) = serde_json::from_slice(&bytes[..bytes.len() - rest.len()]) {
-                assert_eq!(line.to_row(), Filing::from_json(value).unwrap().row);
+            let parsed = str::from_utf8(&bytes).ok().and_then(|line| parse(line, &mut row));
+            if let Some((_, length)) = parsed
+                && let Ok(value) = serde_json::from_slice(&bytes[..length])
+            {
+                assert_eq!(row, Filing::from_json(value).unwrap().row);
                 compared += 1;
             }
         }

@@ -1,4 +1,4 @@
-//! A partition's JSONL file, read in one pass that both hashes and parses it.
+//! One day's JSONL file, read in one pass that both hashes and parses it.
 
 mod line;
 
@@ -8,21 +8,22 @@ use std::sync::Arc;
 
 use pit_base::{Digest, Hasher, Result};
 
-pub(crate) use self::line::Line;
 use crate::Row;
 use crate::release::DataFile;
-use crate::text::Text;
 
 /// Small enough to stay in the processor's cache between the hash and the parser.
 const BUFFER_BYTES: usize = 1 << 17;
 
-/// Shows `visit` each line with its offset. What it saw counts only if this returns `Ok`.
-pub(crate) fn scan(file: &DataFile, mut visit: impl FnMut(Line<'_>, u64)) -> Result<()> {
+/// A row's text as a JSON string, with its offset in the file; `None` if it is empty.
+pub(crate) type QuotedText<'a> = Option<(&'a str, u64)>;
+
+/// Shows `visit` each row. What it saw counts only if this returns `Ok`, with the number of rows.
+pub(crate) fn scan(file: &DataFile, mut visit: impl FnMut(&Row, QuotedText)) -> Result<usize> {
     let mut source = file.open()?;
     let mut hasher = Hasher::default();
     let mut buffer = vec![0; BUFFER_BYTES];
     let (mut held, mut offset, mut lines) = (0, 0, 0);
-    let mut is_sound = true;
+    let (mut row, mut is_sound) = (Row::default(), true);
     loop {
         if held == buffer.len() {
             buffer.resize(2 * held, 0);
@@ -40,11 +41,11 @@ pub(crate) fn scan(file: &DataFile, mut visit: impl FnMut(Line<'_>, u64)) -> Res
             let (mut rest, mut start) = (str::from_utf8(&buffer[..whole]).unwrap_or("?"), offset);
             while is_sound && !rest.is_empty() {
                 lines += 1;
-                match Line::parse(rest) {
-                    Some((line, after)) => {
-                        visit(line, start);
-                        start += (rest.len() - after.len()) as u64;
-                        rest = after;
+                match line::parse(rest, &mut row) {
+                    Some((text, length)) => {
+                        let quoted = (&rest[text.clone()], start + text.start as u64);
+                        visit(&row, (quoted.0 != r#""""#).then_some(quoted));
+                        (rest, start) = (&rest[length..], start + length as u64);
                     }
                     None => is_sound = false,
                 }
@@ -56,7 +57,7 @@ pub(crate) fn scan(file: &DataFile, mut visit: impl FnMut(Line<'_>, u64)) -> Res
     }
     file.check(hasher.finish())?;
     if is_sound && held == 0 {
-        return Ok(());
+        return Ok(lines as usize);
     }
     Err(file.damaged("this is not a row as `build` writes it").line(lines + u64::from(is_sound)))
 }
@@ -65,23 +66,20 @@ pub(crate) fn scan(file: &DataFile, mut visit: impl FnMut(Line<'_>, u64)) -> Res
 pub(crate) fn read(
     file: DataFile,
     wants_form: impl Fn(&str) -> bool,
-    mut keep: impl FnMut(Row, Option<Text>),
+    mut keep: impl FnMut(Row, Option<TextSpan>),
 ) -> Result<usize> {
     let file = Arc::new(file);
-    let mut rows = 0;
-    scan(&file, |line, offset| {
-        rows += 1;
-        if wants_form(&line.form()) {
-            let text = line.text().map(|(start, quoted)| TextSpan {
+    scan(&file, |row, text| {
+        if wants_form(&row.form) {
+            let span = |(quoted, offset): (&str, u64)| TextSpan {
                 file: Arc::clone(&file),
-                offset: offset + start as u64,
+                offset,
                 len: quoted.len(),
                 digest: Digest::of(quoted),
-            });
-            keep(line.to_row(), text.map(Text::Jsonl));
+            };
+            keep(row.clone(), text.map(span));
         }
-    })?;
-    Ok(rows)
+    })
 }
 
 /// Where a row's text lies as a JSON string, and its digest when the file was hashed.

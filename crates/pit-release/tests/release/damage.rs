@@ -64,14 +64,14 @@ fn text_that_changes_after_loading_is_refused() {
         let (folder, mut one) = (tempdir().unwrap(), filings(1, 0));
         one[0].text = "profit".to_owned();
         let release = write(folder.path(), &one);
-        let bundle = release.load(&Selection { format, ..Selection::default() }).unwrap();
+        let loaded = release.load(&Selection { format, ..Selection::default() }).unwrap();
         let path = folder.path().join(format!("main/2023-03-01.{format}"));
         let mut bytes = fs::read(&path).unwrap();
         let at = memchr::memmem::find(&bytes, b"profit").unwrap();
         bytes[at..at + 6].copy_from_slice(b"losses");
         fs::write(&path, bytes).unwrap();
         assert_eq!(
-            bundle.main().text(0).unwrap_err().cause(),
+            loaded.main().text(0).unwrap_err().cause(),
             "this file has changed since it was loaded"
         );
     }
@@ -93,22 +93,22 @@ fn a_stray_partition_and_a_newer_schema_are_refused() {
 }
 
 #[test]
-fn a_fuzzed_twin_that_the_manifest_vouches_for_never_panics() {
-    const TWIN: &str = "main/2023-03-01.parquet";
+fn a_fuzzed_parquet_file_that_the_manifest_vouches_for_never_panics() {
+    const FILE: &str = "main/2023-03-01.parquet";
     let folder = tempdir().unwrap();
     let root = folder.path();
     write(root, &filings(3, 10));
-    let sound = fs::read(root.join(TWIN)).unwrap();
+    let sound = fs::read(root.join(FILE)).unwrap();
     let mut manifest: Value =
         serde_json::from_slice(&fs::read(root.join("manifest.json")).unwrap()).unwrap();
     let selection = Selection { format: Format::Parquet, ..Selection::default() };
     let mut refused = 0;
-    for mut random in pit_test_support::cases("twins", 500) {
+    for mut random in pit_test_support::cases("parquet", 500) {
         let mut bytes = sound.clone();
         bytes[random.below(sound.len())] ^= 1 << random.below(8);
-        manifest["content"]["files"][TWIN]["sha256"] = json!(Digest::of(&bytes));
+        manifest["content"]["files"][FILE]["sha256"] = json!(Digest::of(&bytes));
         manifest["content_digest"] = json!(canonical::digest(&manifest["content"]));
-        fs::write(root.join(TWIN), bytes).unwrap();
+        fs::write(root.join(FILE), bytes).unwrap();
         fs::write(root.join("manifest.json"), canonical::to_pretty_string(&manifest)).unwrap();
         refused += usize::from(Release::open(root).unwrap().load(&selection).is_err());
     }

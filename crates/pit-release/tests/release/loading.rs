@@ -16,10 +16,10 @@ fn both_formats_give_back_what_was_written() {
     write(folder.path(), &many);
     let release = Release::open(folder.path()).unwrap();
     for format in [Format::Jsonl, Format::Parquet] {
-        let bundle = release.load(&Selection { format, ..Selection::default() }).unwrap();
-        let (main, moved) = (bundle.arm("main").unwrap(), bundle.arm("shifted").unwrap());
+        let loaded = release.load(&Selection { format, ..Selection::default() }).unwrap();
+        let (main, moved) = (loaded.arm("main").unwrap(), loaded.arm("shifted").unwrap());
         assert!(read_back(main) == many && read_back(moved) == shifted(&many));
-        assert_eq!(moved.true_rows(), main.rows());
+        assert!(main.iter().eq((0..moved.len()).map(|position| moved.true_row(position))));
         assert_eq!((main.shift(), moved.shift()), (DateShift::NONE, Salt::default().date_shift()));
         for (position, filing) in many.iter().enumerate() {
             assert_eq!(main.has_text(position), !filing.text.is_empty());
@@ -44,6 +44,19 @@ fn lines_are_canonical_json_that_a_general_parser_reads_alike() {
 }
 
 #[test]
+fn a_bad_row_in_json_is_refused_by_its_key() {
+    let error_with = |key: &str, value| {
+        let mut row = serde_json::to_value(filings(1, 0)[0].row.json()).unwrap();
+        row.as_object_mut().unwrap().remove("form");
+        row[key] = value;
+        Filing::from_json(row).unwrap_err().to_string()
+    };
+    assert_eq!(error_with("cik", json!(null)), "missing key `form`");
+    assert_eq!(error_with("from", json!("4")), "unknown key `from`\n  hint: did you mean `form`?");
+    assert_eq!(error_with("co_filers", json!([{}])), "`co_filers[0]`: missing key `company`");
+}
+
+#[test]
 fn a_selection_reads_only_its_days_and_keeps_only_its_forms() {
     let (folder, all) = (tempdir().unwrap(), filings(30, 10));
     let release = write(folder.path(), &all);
@@ -52,10 +65,10 @@ fn a_selection_reads_only_its_days_and_keeps_only_its_forms() {
         let (arms, forms) = (vec!["shifted".to_owned()], vec!["8-K".to_owned()]);
         let selection =
             Selection { arms, forms, start: Some(march(2)), end: Some(march(3)), format };
-        let bundle = release.load(&selection).unwrap();
+        let loaded = release.load(&selection).unwrap();
         let mut wanted = all.clone();
         wanted.retain(|filing| filing.row.form == "8-K" && filing.row.times.index_date > march(1));
-        let [rows] = bundle.arms() else { panic!("one arm was selected") };
+        let [rows] = loaded.arms() else { panic!("one arm was selected") };
         assert_eq!(read_back(rows), shifted(&wanted));
         assert_eq!(rows.index_days(), [(march(2), false), (march(3), true)]);
     }
@@ -94,7 +107,7 @@ fn a_bad_selection_says_what_is_wrong() {
 #[test]
 fn the_summary_counts_rows_stamps_text_and_coverage() {
     let (folder, all) = (tempdir().unwrap(), filings(30, 10));
-    let summary = serde_json::to_value(write(folder.path(), &all).summarize().unwrap()).unwrap();
+    let summary = write(folder.path(), &all).summarize().unwrap();
     let count = |test: fn(&Filing) -> bool| all.iter().filter(|filing| test(filing)).count();
     assert_eq!(summary["arms_loaded"], json!({"main": 30, "shifted": 30}));
     assert_eq!(summary["distinct_ids"], 30);

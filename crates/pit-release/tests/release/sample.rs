@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::civil::{Date, date};
 use pit_base::Random;
 use pit_release::{
-    Arm, ArmRows, Filer, Filing, Listing, Plan, Release, ReleaseWriter, Row, Salt, Scope, Times,
+    Arm, ArmRows, Filer, Filing, IndexDay, Plan, Release, ReleaseWriter, Row, Salt, Scope, Times,
     Window,
 };
 
@@ -22,9 +22,9 @@ pub(crate) fn plan() -> Plan {
         salt: Salt::default(),
         synthetic: true,
         index_days: [
-            (march(1), Listing::Rows),
-            (march(3), Listing::Empty),
-            (march(4), Listing::Empty),
+            (march(1), IndexDay::Rows),
+            (march(3), IndexDay::Empty),
+            (march(4), IndexDay::Empty),
         ]
         .into(),
     }
@@ -102,7 +102,7 @@ pub(crate) fn write(root: &Path, filings: &[Filing]) -> Release {
 
 pub(crate) fn read_back(rows: &ArmRows) -> Vec<Filing> {
     let filing = |(i, row): (usize, &Row)| Filing { row: row.clone(), text: rows.text(i).unwrap() };
-    rows.rows().iter().enumerate().map(filing).collect()
+    rows.iter().enumerate().map(filing).collect()
 }
 
 /// Every file under `root`, by its path from there.

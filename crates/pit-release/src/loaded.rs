@@ -7,12 +7,11 @@ use jiff::civil::Date;
 use pit_base::{Error, Result, did_you_mean};
 use rayon::prelude::*;
 
-use crate::arm_rows::Gathered;
-use crate::release::DataFile;
-use crate::twin::TextCache;
-use crate::{Arm, ArmRows, DateShift, Format, Release, Window, jsonl, twin};
+use crate::arm_rows::{RowsAndTexts, Text};
+use crate::parquet::{self, TextCache};
+use crate::{Arm, ArmRows, DateShift, Format, Release, Window, jsonl};
 
-/// Days read at once. Each is held twice for a moment, so this bounds the waste.
+/// How many days are read in parallel. Their rows are then copied, so more would cost memory.
 const DAYS_AT_ONCE: usize = 16;
 
 /// Which rows to load. The default is all of them, in every arm, from JSONL.
@@ -32,14 +31,14 @@ pub struct Selection {
 
 /// Selected rows, in memory but for their text.
 #[derive(Debug, Clone)]
-pub struct Bundle {
+pub struct LoadedRelease {
     window: Window,
     format: Format,
     main: Arc<ArmRows>,
     arms: Vec<Arc<ArmRows>>,
 }
 
-impl Bundle {
+impl LoadedRelease {
     /// The days selected.
     pub fn window(&self) -> Window {
         self.window
@@ -70,35 +69,36 @@ impl Bundle {
 }
 
 impl Release {
-    /// Reads the selected window's partitions and no others, and checks each against its digest.
-    pub fn load(&self, selection: &Selection) -> Result<Bundle> {
+    /// Reads the selected window's files and no others, and checks each against its digest.
+    pub fn load(&self, selection: &Selection) -> Result<LoadedRelease> {
         self.load_selection(selection).map_err(|error| error.in_file(self.root()))
     }
 
-    fn load_selection(&self, selection: &Selection) -> Result<Bundle> {
+    fn load_selection(&self, selection: &Selection) -> Result<LoadedRelease> {
         let wanted = self.select_arms(&selection.arms)?;
         let window = self.select_window(selection)?;
         let Selection { forms, format, .. } = selection;
         let reader = Reader { release: self, window, forms, format: *format };
 
-        let gathered = reader.arm(Arm::MAIN)?;
-        let is_found = |form: &&String| gathered.rows.iter().any(|row| row.form == **form);
+        let read = reader.arm(Arm::MAIN)?;
+        let is_found = |form: &&String| read.rows.iter().any(|row| row.form == **form);
         if let Some(form) = forms.iter().find(|form| !is_found(form)) {
             return Err(reader.no_such_form(form)?);
         }
-        let days = self.days().range(window.start..=window.end);
+        let days = self.content().days.range(window.start..=window.end);
         let index_days = days.map(|(date, day)| (*date, day.index_read)).collect();
-        let main = Arc::new(ArmRows::main(gathered, index_days)?);
+        let main = Arc::new(ArmRows::main(read, index_days)?);
 
         let load = |arm: &Arm| {
             if arm.name == Arm::MAIN {
                 return Ok(Arc::clone(&main));
             }
-            let shift = if arm.shifts_dates { self.salt().date_shift() } else { DateShift::NONE };
+            let shift =
+                if arm.shifts_dates { self.content().salt.date_shift() } else { DateShift::NONE };
             main.sibling(arm.clone(), shift, reader.arm(&arm.name)?).map(Arc::new)
         };
         let arms = wanted.into_iter().map(load).collect::<Result<_>>()?;
-        Ok(Bundle { window, format: *format, main, arms })
+        Ok(LoadedRelease { window, format: *format, main, arms })
     }
 
     fn select_arms(&self, names: &[String]) -> Result<Vec<&Arm>> {
@@ -146,16 +146,13 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn arm(self, arm: &str) -> Result<Gathered> {
-        let partitions: Vec<_> = self.release.content().partitions(self.window).collect();
+    fn arm(self, arm: &str) -> Result<RowsAndTexts> {
         let cache = Arc::default();
-        let mut all = Gathered::default();
-        for some in partitions.chunks(DAYS_AT_ONCE) {
-            let read = |(day, rows): &(Date, usize)| {
-                self.partition(self.release.data_file(arm, *day, self.format), *rows, &cache)
-            };
+        let mut all = RowsAndTexts::default();
+        for some in self.release.content().days_with_rows(self.window).chunks(DAYS_AT_ONCE) {
+            let read = |&(day, rows): &(Date, usize)| self.day(arm, day, rows, &cache);
             for day in some.par_iter().map(read).collect::<Vec<_>>() {
-                let Gathered { rows, texts } = day?;
+                let RowsAndTexts { rows, texts } = day?;
                 all.rows.extend(rows);
                 all.texts.extend(texts);
             }
@@ -165,22 +162,31 @@ impl Reader<'_> {
         Ok(all)
     }
 
-    fn partition(self, file: DataFile, rows: usize, cache: &Arc<TextCache>) -> Result<Gathered> {
-        let mut gathered = Gathered::default();
+    fn day(
+        self,
+        arm: &str,
+        day: Date,
+        rows: usize,
+        cache: &Arc<TextCache>,
+    ) -> Result<RowsAndTexts> {
+        let file = self.release.data_file(arm, day, self.format);
+        let mut kept = RowsAndTexts::default();
         let wants_form =
             |form: &str| self.forms.is_empty() || self.forms.iter().any(|wanted| wanted == form);
-        let keep = |row, text| gathered.push(row, text);
         let found = match self.format {
-            Format::Jsonl => jsonl::read(file.clone(), wants_form, keep)?,
-            Format::Parquet => twin::read(file.clone(), cache, wants_form, keep)?,
+            Format::Jsonl => jsonl::read(file.clone(), wants_form, |row, span| {
+                kept.push(row, span.map(Text::Jsonl));
+            }),
+            Format::Parquet => parquet::read(file.clone(), cache, wants_form, |row, cell| {
+                kept.push(row, cell.map(Text::Parquet));
+            }),
         };
-        file.check_rows(found, rows)?;
-        Ok(gathered)
+        file.check_rows(found?, rows).map(|()| kept)
     }
 
     fn no_such_form(self, form: &str) -> Result<Error> {
         let mut known = BTreeSet::new();
-        for (day, _) in self.release.content().partitions(self.window) {
+        for (day, _) in self.release.content().days_with_rows(self.window) {
             let rows = Self { window: Window { start: day, end: day }, forms: &[], ..self };
             known.extend(rows.arm(Arm::MAIN)?.rows.into_iter().map(|row| row.form));
         }
