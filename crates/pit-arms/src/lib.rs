@@ -5,14 +5,14 @@
 mod arms;
 mod dates;
 mod edit;
-mod identity;
+mod party;
 mod redact;
 mod rewritten;
 mod view;
 mod write;
 
 pub use arms::Arms;
-pub use identity::{Identity, Party};
+pub use party::{Mark, Party};
 pub use rewritten::RewrittenArm;
-pub use view::pseudonym;
-pub use write::{Source, write_release};
+pub use view::Source;
+pub use write::write_release;

@@ -69,8 +69,9 @@ impl RewrittenArm {
         Err(error.hint("check the table against `--start`, `--end` and `--forms`"))
     }
 
-    /// Puts the user's words on a masked row. A filing with text must have a rewrite: its original
-    /// would give it away, and no text at all would pass lost information off as lost memory.
+    /// Puts the user's words on a masked row. A filing with text must have a rewrite. Its original
+    /// would identify it, and with no text the agent would do worse for lack of information, which
+    /// would be mistaken for the effect of masking.
     pub(crate) fn apply(&self, mut row: Row, accession: &str, has_text: bool) -> Result<Filing> {
         let Some(rewrite) = self.rewrite_of(accession) else {
             if !has_text {

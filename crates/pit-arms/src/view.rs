@@ -5,25 +5,19 @@ use std::cell::LazyCell;
 use pit_base::{Error, Result};
 use pit_release::{Arm, Filer, Filing, Row, Salt};
 
+use crate::Arms;
 use crate::dates::Shifter;
+use crate::party::{Party, pseudonym};
 use crate::redact::redact;
-use crate::{Arms, Source};
 
-/// A party's name in the arms that hide identity. It follows from the salt and the CIK alone, or
-/// from the name where there is no CIK.
-pub fn pseudonym(salt: &Salt, cik: Option<u64>, name: &str) -> String {
-    // Consonants alone, so that no pseudonym spells a word or a name.
-    const LETTERS: &[u8; 20] = b"BCDFGHJKLMNPQRSTVWXZ";
-    let mut number = match cik {
-        Some(cik) => salt.derive("pseudonym", &cik.to_string()),
-        None => salt.derive("pseudonym/name", &name.to_uppercase()),
-    };
-    let mut pseudonym = String::from("Entity ");
-    for _ in 0..10 {
-        pseudonym.push(char::from(LETTERS[(number % 20) as usize]));
-        number /= 20;
-    }
-    pseudonym
+/// What a builder knows of a filing beyond its row.
+#[derive(Debug, Clone, Default)]
+pub struct Source {
+    /// Its text; empty when there is none.
+    pub text: String,
+    /// Whom to mask in the text, in any order; a CIK may occur more than once. The row's own names,
+    /// CIKs and accession are masked without being repeated here.
+    pub parties: Vec<Party>,
 }
 
 /// One filing in every arm, in the order of [`Arms::all`].
@@ -32,7 +26,7 @@ pub(crate) fn views(row: &Row, source: Source, arms: &Arms, salt: &Salt) -> Resu
         return Err(Error::new(format!("the row {} has no accession", row.row_key)));
     };
     let shifter = Shifter { shift: salt.date_shift(), today: row.times.filed_date };
-    let redacted = LazyCell::new(|| redact(&source.text, row, &source.identity, salt));
+    let redacted = LazyCell::new(|| redact(&source.text, row, &source.parties, salt));
     let mut views = Vec::new();
     for arm in &arms.built_in[1..] {
         let mut row = masked_row(row, accession, arm, salt);

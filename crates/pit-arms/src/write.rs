@@ -6,23 +6,14 @@ use pit_base::Result;
 use pit_release::{Plan, Release, ReleaseWriter, Row};
 use rayon::prelude::*;
 
-use crate::view::views;
-use crate::{Arms, Identity};
+use crate::Arms;
+use crate::view::{Source, views};
 
 /// Rows whose text is fetched and masked at once. Their sizes are unknown beforehand, so few.
 const STEP_ROWS: usize = 32;
 /// Steps are gathered up to these limits, and then written.
 const BATCH_ROWS: usize = 4096;
 const BATCH_BYTES: usize = 16 << 20;
-
-/// What a builder knows of a filing beyond its row.
-#[derive(Debug, Clone, Default)]
-pub struct Source {
-    /// Its text; empty when there is none.
-    pub text: String,
-    /// Its parties, which matter only when there is text to mask.
-    pub identity: Identity,
-}
 
 /// Writes the release `root` from the main arm's `rows`, in any order. `source` is called once for
 /// each row, from several threads, and only a few of its answers are held at a time.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use pit_arms::Party;
 use pit_release::{Accession, RowKey};
 
 use pit_base::spool::Spooled;
@@ -59,32 +60,4 @@ pub(crate) struct Details {
 pub(crate) enum TextSource {
     FullSubmission(Arc<Path>),
     Spooled(Spooled),
-}
-
-/// A company or person, with all that a source says of who it is.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Party {
-    pub(crate) cik: Option<u64>,
-    /// Empty when the source gives none.
-    pub(crate) name: String,
-    pub(crate) marks: Vec<(Mark, String)>,
-}
-
-/// The kinds of thing that give a party away.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Mark {
-    Name,
-    Ticker,
-    Number,
-    Address,
-    Phone,
-    Website,
-}
-
-impl Party {
-    pub(crate) fn mark(&mut self, mark: Mark, value: &str) {
-        if !value.trim().is_empty() {
-            self.marks.push((mark, value.trim().to_owned()));
-        }
-    }
 }

@@ -10,7 +10,7 @@ mod text;
 pub use build::{Account, Build};
 pub use fetch::{Fetch, Fetched};
 
-/// Hears how long work is going, from any thread. `()` hears nothing.
+/// Receives reports of progress, from any thread. `()` ignores them.
 pub trait Progress: Sync {
     /// A stage of this many steps begins.
     fn begin(&self, _stage: &'static str, _steps: usize) {}

@@ -24,22 +24,13 @@ struct Kind {
     total_return: f64,
     loadings: [f64; FACTORS],
     own_volatility: f64,
-    dividend_yield: f64,
-    /// Months from one dividend to the next, for a fund that pays any.
-    pays_every: Option<i8>,
+    /// The yield and the months from one dividend to the next, for a fund that pays any.
+    dividends: Option<(f64, i8)>,
 }
 
 impl Kind {
     const fn new(symbol: &'static str, total_return: f64, loadings: [f64; FACTORS]) -> Self {
-        let own_volatility = 0.02;
-        Self {
-            symbol,
-            total_return,
-            loadings,
-            own_volatility,
-            dividend_yield: 0.0,
-            pays_every: None,
-        }
+        Self { symbol, total_return, loadings, own_volatility: 0.02, dividends: None }
     }
 
     const fn own_volatility(self, own_volatility: f64) -> Self {
@@ -47,7 +38,7 @@ impl Kind {
     }
 
     const fn paying(self, dividend_yield: f64, months: i8) -> Self {
-        Self { dividend_yield, pays_every: Some(months), ..self }
+        Self { dividends: Some((dividend_yield, months)), ..self }
     }
 }
 
@@ -83,8 +74,7 @@ pub struct Fund {
     pub symbol: &'static str,
     /// Its prices, oldest first.
     pub bars: Vec<Bar>,
-    /// Its dividends, oldest first.
-    pub dividends: Vec<Dividend>,
+    dividends: Vec<Dividend>,
 }
 
 /// A session's prices as traded, in dollars and whole cents.
@@ -92,27 +82,21 @@ pub struct Fund {
 pub struct Bar {
     /// The session.
     pub date: Date,
-    /// The first price.
-    pub open: f64,
-    /// The highest price.
-    pub high: f64,
-    /// The lowest price.
-    pub low: f64,
+    open: f64,
+    high: f64,
+    low: f64,
     /// The last price.
     pub close: f64,
-    /// Shares traded, which is never 0.
-    pub volume: u64,
+    volume: u64,
 }
 
-/// A cash dividend.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Dividend {
-    /// The first session on which a buyer does not get it.
-    pub ex_date: Date,
+struct Dividend {
+    ex_date: Date,
     /// A later weekday, which may be a market holiday.
-    pub pay_date: Date,
+    pay_date: Date,
     /// Dollars a share, to four decimals.
-    pub amount: f64,
+    amount: f64,
 }
 
 impl Market {
@@ -183,12 +167,12 @@ fn fund(seed: u64, kind: &Kind, days: &[Day]) -> Fund {
     for day in days {
         let paid_this_month = (fund.dividends.last())
             .is_some_and(|last| last.ex_date.first_of_month() == day.date.first_of_month());
-        if let Some(months) = kind.pays_every
+        if let Some((dividend_yield, months)) = kind.dividends
             && day.date.month() % months == 0
             && day.date.day() >= ex_day
             && !paid_this_month
         {
-            let usual = close * kind.dividend_yield * f64::from(months) / 12.0;
+            let usual = close * dividend_yield * f64::from(months) / 12.0;
             let dividend = dividend(day.date, usual, &mut random);
             close -= dividend.amount;
             fund.dividends.push(dividend);

@@ -1,9 +1,9 @@
 //! Moves the dates in a text, keeping the way that each is spelled.
 
+mod around;
 mod spelling;
 #[cfg(test)]
 mod tests;
-mod years;
 
 use std::sync::LazyLock;
 
@@ -11,8 +11,9 @@ use jiff::civil::Date;
 use pit_release::DateShift;
 use regex::Regex;
 
+use self::around::Around;
 use self::spelling::{Field, Piece, pieces};
-use crate::edit::{Edit, apply, pattern, tail};
+use crate::edit::{Edit, apply, pattern};
 
 const MONTH: &str = r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?
     |Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)";
@@ -188,7 +189,7 @@ impl Shifter {
                 let date = self.moved(Some(year.value), month.value, 15)?;
                 Some(vec![Month(date.month()), Year(date.year())])
             }
-            [_, _] if !years::is_a_year(around) => Some(vec![Kept, Kept]),
+            [_, _] if !around.suggests_a_year() => Some(vec![Kept, Kept]),
             [year, next] if next.value == (year.value + 1) % 100 => {
                 Some(vec![bare_year(year), bare_year(next)])
             }
@@ -199,7 +200,7 @@ impl Shifter {
             [digits] if digits.text.len() >= 8 => {
                 self.unbroken(digits.text).map(|text| vec![Field::Text(text)])
             }
-            [year] => (has_mark || years::is_a_year(around)).then(|| vec![bare_year(year)]),
+            [year] => (has_mark || around.suggests_a_year()).then(|| vec![bare_year(year)]),
             _ => None,
         }
     }
@@ -230,7 +231,7 @@ impl Shifter {
         latest - (latest - piece.value).rem_euclid(100)
     }
 
-    /// Where a date goes. One that has no year is taken to be the nearest of its name.
+    /// Where a date goes. One with no year is taken to be in the year that puts it nearest the filing.
     fn moved(self, year: Option<i16>, month: i16, day: i16) -> Option<Date> {
         let (month, day) = (i8::try_from(month).ok()?, i8::try_from(day).ok()?);
         let now = self.today.year();
@@ -238,43 +239,5 @@ impl Shifter {
         let dates = years.filter_map(|year| Date::new(year, month, day).ok());
         let date = dates.min_by_key(|date| date.duration_since(self.today).abs())?;
         Some(self.shift.date(date))
-    }
-}
-
-/// The text on either side of a match.
-#[derive(Clone, Copy)]
-struct Around<'a> {
-    before: &'a str,
-    after: &'a str,
-}
-
-impl Around<'_> {
-    /// Whether the digits are part of an amount, as in `$2023`, `0.2023` and `2023.5`.
-    fn is_within_a_number(self) -> bool {
-        let decimals_follow = matches!(self.after.as_bytes(), [b'.', b'0'..=b'9', ..] | [b'%', ..]);
-        let are_decimals = matches!(self.before.as_bytes(), [.., b'0'..=b'9' | b' ' | b'$', b'.']);
-        decimals_follow
-            || are_decimals
-            || self.before.trim_end_matches(' ').ends_with(['$', '€', '£', '¥'])
-    }
-
-    /// Whether a capitalised word follows, as in `June Smith` and `May Department Stores`.
-    fn starts_a_name(self) -> bool {
-        matches!(self.after.as_bytes(), [b' ', b'A'..=b'Z', b'a'..=b'z' | b'.', ..])
-    }
-
-    /// Whether a month's name, with no day or year, stands for the month.
-    fn makes_a_month_of(self, month: Piece<'_>) -> bool {
-        static CUE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"\b(?i-u:in|of|since|during|until|through|from|to|by|for|and|or|the|early|late|mid
-                    |last|next|this|each|between|before|after|ended|ending)(?:\s|-)$",
-            )
-        });
-        if month.is_a_word_too() {
-            let is_upper_case = month.text.bytes().all(|byte| byte.is_ascii_uppercase());
-            return !is_upper_case && !self.starts_a_name() && CUE.is_match(tail(self.before, 12));
-        }
-        month.is_written_out()
     }
 }

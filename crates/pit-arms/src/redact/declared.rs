@@ -1,13 +1,13 @@
-//! What a text itself says of who wrote it: short names, tickers and people.
+//! Finds the short names, tickers and people that a text itself introduces.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names::is_own;
+use super::names::is_distinctive;
 use super::phrases::{Match, Phrases, is_letter, letters};
+use super::placeholders::{ADDRESS, NUMBER, PERSON, PHONE, TICKER, WEB};
 use super::vocabulary::is_common;
-use super::{ADDRESS, NUMBER, PERSON, PHONE, TICKER, WEB};
 use crate::edit::{Edit, pattern, tail};
 
 static LEGAL_FORM: LazyLock<Regex> = LazyLock::new(|| {
@@ -28,7 +28,7 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“] [^"“”]{2,40} ["”]"#));
 
-/// Stretches each name over its legal form, and learns the short names that are defined after it.
+/// Extends each masked name over its `Inc.` or the like, and learns any short name defined after it.
 pub(super) fn short_names<'a>(text: &str, edits: &mut [Edit<&'a str>], phrases: &mut Phrases<'a>) {
     let is_name =
         |edit: &&mut Edit<&str>| ![ADDRESS, NUMBER, PHONE, TICKER, WEB].contains(&edit.with);
@@ -124,7 +124,8 @@ pub(super) fn tickers_and_people(text: &str, phrases: &mut Phrases<'_>) -> Vec<E
     edits
 }
 
-/// Adds a person's whole name and surname. Unless the words are `surely` a name, they must look it.
+/// Adds a person's whole name and surname. If the context does not make the words `surely` a name,
+/// they must be at least two uncommon ones.
 fn add_person(phrases: &mut Phrases<'_>, written: &str, surely: bool) {
     let words: Vec<&str> =
         written.split(' ').map(|word| word.trim_end_matches("’s").trim_end_matches("'s")).collect();
@@ -144,12 +145,12 @@ fn add_person(phrases: &mut Phrases<'_>, written: &str, surely: bool) {
     } else {
         return;
     }
-    if let Some(surname) = name.last().filter(|surname| is_own(&letters(surname))) {
+    if let Some(surname) = name.last().filter(|surname| is_distinctive(&letters(surname))) {
         phrases.add(surname, Match::Capitalised, PERSON);
     }
 }
 
-/// Stretches each surname back over a given name and initials: `Timothy D. Cook`, `Tim Cook`.
+/// Extends each masked surname back over a given name and initials: `Timothy D. Cook`, `Tim Cook`.
 pub(super) fn take_in_given_names(text: &str, edits: &mut [Edit<&str>]) {
     static GIVEN: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\b(?:([A-Z][A-Za-z]+)\x20)?((?:[A-Z]\.\s?)*)$"));

@@ -6,6 +6,7 @@
 mod declared;
 mod names;
 mod phrases;
+mod placeholders;
 mod shapes;
 #[cfg(test)]
 mod tests;
@@ -14,36 +15,24 @@ mod vocabulary;
 use pit_release::{Row, Salt};
 
 use self::phrases::{Match, Phrases};
+use self::placeholders::{ADDRESS, NUMBER, PHONE, WEB};
 use crate::edit::{Edit, apply};
-use crate::{Identity, Party, pseudonym};
+use crate::party::{Mark, Party, pseudonym};
 
-const ADDRESS: &str = "[address]";
-const NUMBER: &str = "[number]";
-const PERSON: &str = "[person]";
-const PHONE: &str = "[phone]";
-const TICKER: &str = "[ticker]";
-const WEB: &str = "[web]";
-
-pub(crate) fn redact(text: &str, row: &Row, identity: &Identity, salt: &Salt) -> String {
+pub(crate) fn redact(text: &str, row: &Row, parties: &[Party], salt: &Salt) -> String {
     if text.is_empty() {
         return String::new();
     }
-    let listed = row.co_filers.iter().map(|filer| (filer.cik, &filer.company));
-    let listed: Vec<Party> = [(row.cik, &row.company)]
-        .into_iter()
-        .chain(listed)
-        .map(|(cik, name)| Party { cik, names: vec![name.clone()], ..Party::default() })
-        .collect();
+    let mut listed = vec![Party::new(row.cik, &row.company)];
+    listed.extend(row.co_filers.iter().map(|filer| Party::new(filer.cik, &filer.company)));
     // The filer comes first, and so takes a word that it shares with a co-filer.
-    let parties: Vec<(&Party, String)> = (listed.iter().chain(&identity.parties))
-        .map(|party| {
-            (party, pseudonym(salt, party.cik, party.names.first().map_or("", |name| name)))
-        })
+    let parties: Vec<(&Party, String)> = (listed.iter().chain(parties))
+        .map(|party| (party, pseudonym(salt, party.cik, party.names().next().unwrap_or(""))))
         .collect();
 
     let mut known = Phrases::default();
     for (party, pseudonym) in &parties {
-        party.names.iter().for_each(|name| names::add_forms(&mut known, name, pseudonym));
+        party.names().for_each(|name| names::add_forms(&mut known, name, pseudonym));
         add_particulars(&mut known, party);
     }
     row.accession.iter().for_each(|accession| known.add(accession, Match::Digits, NUMBER));
@@ -59,36 +48,34 @@ pub(crate) fn redact(text: &str, row: &Row, identity: &Identity, salt: &Salt) ->
 }
 
 fn add_particulars(phrases: &mut Phrases<'_>, party: &Party) {
-    for ticker in &party.tickers {
-        declared::add_ticker(phrases, ticker);
-    }
+    party.marks(Mark::Ticker).for_each(|ticker| declared::add_ticker(phrases, ticker));
     if let Some(cik) = party.cik {
         phrases.add(&format!("{cik:010}"), Match::Digits, NUMBER);
         phrases.add(&cik.to_string(), Match::Digits, NUMBER);
     }
-    for number in &party.numbers {
+    for number in party.marks(Mark::Number) {
         phrases.add(number, Match::Digits, NUMBER);
         // EDGAR's 001-05805 is 1-5805 on a cover page.
         let unpadded = |part: &str| format!("{:0>1}", part.trim_start_matches('0'));
-        if let Some((series, serial)) = number.split_once('-') {
-            for (series, serial) in [
-                (&*unpadded(series), serial),
-                (series, &unpadded(serial)),
-                (&unpadded(series), &unpadded(serial)),
-            ] {
-                phrases.add(&format!("{series}-{serial}"), Match::Verbatim, NUMBER);
-            }
+        let Some((series, serial)) = number.split_once('-') else { continue };
+        for (series, serial) in [
+            (&*unpadded(series), serial),
+            (series, &unpadded(serial)),
+            (&unpadded(series), &unpadded(serial)),
+        ] {
+            phrases.add(&format!("{series}-{serial}"), Match::Verbatim, NUMBER);
         }
     }
-    for part in party.addresses.iter().filter(|part| part.trim().len() > 2) {
+    for part in party.marks(Mark::Address).filter(|part| part.len() > 2) {
         let is_postal_code = !part.contains(char::is_alphabetic);
         phrases.add(part, if is_postal_code { Match::Digits } else { Match::Capitalised }, ADDRESS);
     }
-    party.phones.iter().for_each(|phone| phrases.add(phone, Match::Digits, PHONE));
-    party.websites.iter().for_each(|site| phrases.add(site, Match::AnyCase, WEB));
+    party.marks(Mark::Phone).for_each(|phone| phrases.add(phone, Match::Digits, PHONE));
+    party.marks(Mark::Website).for_each(|site| phrases.add(site, Match::AnyCase, WEB));
 }
 
-/// Makes one edit of like ones that only a space, a comma or an initial parts.
+/// Joins edits that overlap, or that have the same replacement and only a space, a comma or an
+/// initial between them.
 fn join_neighbours<'a>(text: &str, mut edits: Vec<Edit<&'a str>>) -> Vec<Edit<&'a str>> {
     edits.sort_by_key(|edit| (edit.range.start, std::cmp::Reverse(edit.range.end)));
     edits.dedup_by(|next, kept| {

@@ -25,7 +25,7 @@ const ABBREVIATIONS: [(&str, &str); 12] = [
 /// No real name is longer, and the number of forms grows with the square of the length.
 const MOST_WORDS: usize = 24;
 
-/// Adds a name in full, without its legal form, by its first words, by each word that is its own,
+/// Adds a name in full, without its legal form, by its first words, by each distinctive word,
 /// and by its initials.
 pub(super) fn add_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'a str) {
     let name = without_state(name);
@@ -40,18 +40,13 @@ pub(super) fn add_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'
     let rule = if is_lower_case { Match::AnyCase } else { Match::Capitalised };
     let mut add = |words: &[String], rule| {
         let expanded = words.iter().map(|word| {
-            ABBREVIATIONS
-                .iter()
-                .find(|(short, _)| short == word)
-                .map_or(word.as_str(), |(_, long)| long)
+            let known = ABBREVIATIONS.iter().find(|(short, _)| short == word);
+            known.map_or(word.as_str(), |(_, long)| long)
         });
         phrases.add(&words.concat(), rule, pseudonym);
         phrases.add(&expanded.collect::<String>(), rule, pseudonym);
-        phrases.add(
-            &words.iter().filter(|word| *word != "and").map(String::as_str).collect::<String>(),
-            rule,
-            pseudonym,
-        );
+        let without_and = words.iter().filter(|word| *word != "and").map(String::as_str);
+        phrases.add(&without_and.collect::<String>(), rule, pseudonym);
     };
 
     let length_without = |is_dropped: &dyn Fn(&str) -> bool| {
@@ -66,14 +61,14 @@ pub(super) fn add_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'
         let stands_alone =
             length == proper || length == core && (length > 1 || !is_common(&first[0]));
         let ends_well = !matches!(&*first[length - 1], "and" | "of" | "the" | "for");
-        if stands_alone || ends_well && first.iter().any(|word| is_own(word)) {
+        if stands_alone || ends_well && first.iter().any(|word| is_distinctive(word)) {
             add(first, rule);
         }
     }
-    for own in words.iter().filter(|word| is_own(word)) {
+    for own in words.iter().filter(|word| is_distinctive(word)) {
         phrases.add(own, rule, pseudonym);
     }
-    // `GE` in `GE Vernova` and `3M` are too short to be a word of their own in any other case.
+    // `GE` in `GE Vernova` and `3M` are so short that they count only in capitals.
     if let Some(first) = words.first().filter(|first| first.len() == 2 && !is_common(first)) {
         phrases.add(first, Match::Symbol, pseudonym);
     }
@@ -89,8 +84,8 @@ fn word(written: &str) -> String {
     if written == "&" { "and".to_owned() } else { letters(written) }
 }
 
-/// Whether a word points to its owner, as `Nordstrom` does and `Capital` does not.
-pub(super) fn is_own(word: &str) -> bool {
+/// Whether a word identifies its owner, as `Nordstrom` does and `Capital` does not.
+pub(super) fn is_distinctive(word: &str) -> bool {
     word.len() >= 3 && word.contains(char::is_alphabetic) && !is_common(word)
 }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{ADDRESS, NUMBER, PHONE, WEB};
+use super::placeholders::{ADDRESS, NUMBER, PHONE, WEB};
 use crate::edit::{Edit, pattern};
 
 const STATES: &str = r"Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida

@@ -1,29 +1,19 @@
-use jiff::civil::date;
-use pit_release::{Filer, Times};
+use pit_release::Filer;
 
 use super::*;
 
 /// Masks a filing by `name`, and writes its pseudonym `X` and its co-filer's `Y`.
-fn masked(name: &str, party: Party, text: &str) -> String {
-    let (salt, day) = (Salt::default(), date(2023, 3, 10));
+fn masked(name: &str, mut party: Party, text: &str) -> String {
+    let salt = Salt::default();
     let row = Row {
-        row_key: salt.row_key("main", ""),
         accession: Some("0000765432-23-000001".to_owned()),
         cik: Some(765_432),
         company: name.to_owned(),
         co_filers: vec![Filer { cik: Some(7), company: "ZORVANE HOLDINGS L P".to_owned() }],
-        form: "8-K".to_owned(),
-        items: Vec::new(),
-        times: Times {
-            event_at: None,
-            filed_date: day,
-            index_date: day,
-            acceptance_at: None,
-            available_at: None,
-        },
+        ..Row::default()
     };
-    let identity = Identity { parties: vec![Party { cik: row.cik, ..party }] };
-    redact(text, &row, &identity, &salt)
+    party.cik = row.cik;
+    redact(text, &row, &[party], &salt)
         .replace(&pseudonym(&salt, row.cik, ""), "X")
         .replace(&pseudonym(&salt, Some(7), ""), "Y")
 }
@@ -76,15 +66,12 @@ fn names_go_in_every_form_and_ordinary_words_stay() {
 
 #[test]
 fn particulars_go_and_amounts_stay() {
-    let list = |words: &[&str]| words.iter().map(|word| word.to_string()).collect();
-    let party = Party {
-        names: list(&["QUILLFORD MILLS INC"]),
-        tickers: list(&["CAT", "ALL"]),
-        numbers: list(&["001-05805", "132624428"]),
-        addresses: list(&["50 HUDSON YARDS", "NEW YORK", "NY", "10001"]),
-        phones: list(&["2125550100"]),
-        ..Party::default()
-    };
+    let mut party = Party::new(None, "QUILLFORD MILLS INC");
+    let mut mark = |mark, values: &[&str]| values.iter().for_each(|value| party.mark(mark, value));
+    mark(Mark::Ticker, &["CAT", "ALL"]);
+    mark(Mark::Number, &["001-05805", "132624428"]);
+    mark(Mark::Address, &["50 HUDSON YARDS", "NEW YORK", "NY", "10001"]);
+    mark(Mark::Phone, &["2125550100"]);
     let cases = [
         ("formerly Quillford", "formerly X"),
         ("CAT, a Cat, ALL RIGHTS (NYSE: ALL)", "[ticker], a Cat, ALL RIGHTS (NYSE: [ticker])"),
@@ -133,7 +120,8 @@ fn no_fuzzed_jumble_panics_or_leaves_the_name() {
     for mut random in pit_test_support::cases("jumbles", 1500) {
         let mut jumble =
             |parts_in_it| (0..parts_in_it).map(|_| *random.choose(&parts)).collect::<String>();
-        let party = Party { names: vec![jumble(4)], numbers: vec![jumble(3)], ..Party::default() };
+        let mut party = Party::new(None, &jumble(4));
+        party.mark(Mark::Number, &jumble(3));
         let text = jumble(14);
         assert!(!masked("ACME INC", party, &text).contains("Acme"), "{text:?}");
     }

@@ -28,7 +28,7 @@ pub(super) fn is_legal_form(word: &str) -> bool {
     LEGAL_FORMS.contains(&word)
 }
 
-/// Whether a word, in lower case, is at home in any filing and in many names.
+/// Whether a word, in lower case, is ordinary in filings or in company names.
 pub(super) fn is_common(word: &str) -> bool {
     static WORDS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
         include_str!("common_words.txt").split_whitespace().chain(LEGAL_FORMS).collect()

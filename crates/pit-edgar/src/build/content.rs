@@ -1,14 +1,14 @@
-//! A row's text and the identity to mask in it, got only when the row is written.
+//! A row's text and the parties to mask in it, read only when the row is written.
 
 use std::collections::BTreeMap;
 
-use pit_arms::{Identity, Source};
+use pit_arms::{Party, Source};
 use pit_base::Result;
 use pit_release::Row;
 
 use super::merge::Claims;
-use crate::claim::{Mark, Party, TextSource};
-use crate::source::{self, Input, filing};
+use crate::claim::TextSource;
+use crate::source::{self, envelope};
 use crate::text::{self, Text};
 use pit_base::spool::Spool;
 
@@ -25,21 +25,16 @@ pub(super) fn load(
     let mut parties = vec![author];
     for details in claims.details() {
         parties.extend(details.parties.iter().cloned());
-        let unnumbered = |name: &String| Party { name: name.clone(), ..Party::default() };
-        parties.extend(details.other_names.iter().map(unnumbered));
+        parties.extend(details.other_names.iter().map(|name| Party::new(None, name)));
     }
-    for (cik, name) in claims.0.iter().filter_map(|claim| claim.listed_under.as_ref()) {
-        parties.push(Party { cik: Some(*cik), name: name.to_string(), marks: Vec::new() });
-    }
+    let listed = claims.0.iter().filter_map(|claim| claim.listed_under.as_ref());
+    parties.extend(listed.map(|(cik, name)| Party::new(Some(*cik), name)));
     let ciks = row.co_filers.iter().map(|filer| filer.cik).chain([row.cik]).flatten();
     parties.extend(ciks.filter_map(|cik| directory.get(&cik)).flatten().cloned());
     // The masking must not learn in which order, or how often, the inputs were given.
     parties.sort();
     parties.dedup();
-    Ok(Source {
-        text: body,
-        identity: Identity { parties: parties.into_iter().map(for_masking).collect() },
-    })
+    Ok(Source { text: body, parties })
 }
 
 /// The text of the most trusted source that has any; among equals, the first alphabetically.
@@ -58,28 +53,7 @@ fn read(source: &TextSource, spool: &Spool) -> Result<Text> {
     match source {
         TextSource::Spooled(place) => Ok(Text { body: spool.get(*place)?, ..Text::default() }),
         TextSource::FullSubmission(path) => {
-            let read = || {
-                let bytes = Input::open(path)?.into_bytes()?;
-                Ok(text::of(&filing::parse(&source::decode(&bytes))?))
-            };
-            read().map_err(|error: pit_base::Error| error.in_file(path))
+            source::with_text(path, |text| envelope::parse(text).map(|it| text::of(&it)))
         }
     }
-}
-
-fn for_masking(party: Party) -> pit_arms::Party {
-    let mut sorted = pit_arms::Party { cik: party.cik, ..Default::default() };
-    sorted.names.extend(Some(party.name).filter(|name| !name.is_empty()));
-    for (mark, value) in party.marks {
-        let values = match mark {
-            Mark::Name => &mut sorted.names,
-            Mark::Ticker => &mut sorted.tickers,
-            Mark::Number => &mut sorted.numbers,
-            Mark::Address => &mut sorted.addresses,
-            Mark::Phone => &mut sorted.phones,
-            Mark::Website => &mut sorted.websites,
-        };
-        values.push(value);
-    }
-    sorted
 }

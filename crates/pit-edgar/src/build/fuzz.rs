@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::*;
-use crate::fetch::listing::Folder;
+use crate::fetch::folder::Folder;
 
 /// Pieces that mean something to a reader, which random bytes would seldom hit on.
 const SPLINTERS: &str = "<DOCUMENT>~</DOCUMENT>~<TEXT>~</TEXT>~<SEC-HEADER>~</SEC-HEADER>~<XML>~\
@@ -17,8 +17,11 @@ const SPLINTERS: &str = "<DOCUMENT>~</DOCUMENT>~<TEXT>~</TEXT>~<SEC-HEADER>~</SE
 /// Reads the files as a build does, and checks what must hold of any row that comes of them.
 fn exercise(files: &[Arc<Path>], spool: &Spool) -> Result<()> {
     let sources = inputs::read(files, None, spool, &())?;
-    let (rows, tally) = Build::default().merge(&sources.claims, &BTreeSet::new())?;
-    assert_eq!(tally.entries, tally.kept + tally.merged + tally.left_out.values().sum::<usize>());
+    let (rows, counts) = Build::default().merge(&sources.claims, &BTreeSet::new())?;
+    assert_eq!(
+        counts.entries,
+        counts.kept + counts.merged + counts.left_out.values().sum::<usize>()
+    );
     for row in &rows {
         let times = row.times;
         assert!(times.filed_date <= times.index_date);

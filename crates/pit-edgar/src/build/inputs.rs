@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use pit_arms::Party;
 use pit_base::{Error, Result};
 use pit_input::table::quote;
-use pit_release::Listing;
+use pit_release::IndexDay;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::claim::{Claim, Party, TextSource};
+use crate::claim::{Claim, TextSource};
 use crate::source::index::{self, Index};
 use crate::source::submissions::{self, Company, Page};
 use crate::source::table::{self, UserTable};
-use crate::source::{self, Input, Kind, filing, tickers};
+use crate::source::{self, Input, Kind, envelope, tickers};
 use crate::{Progress, fields};
 use pit_base::spool::Spool;
 
@@ -25,7 +26,7 @@ use pit_base::spool::Spool;
 pub(super) struct Sources {
     /// Sorted by accession, and then by rank.
     pub(super) claims: Vec<Claim>,
-    pub(super) index_days: BTreeMap<Date, Listing>,
+    pub(super) index_days: BTreeMap<Date, IndexDay>,
     /// The days for which more than the XBRL index was read.
     pub(super) fully_indexed: BTreeSet<Date>,
     /// What submissions JSON and maps of tickers say of each CIK.
@@ -39,9 +40,9 @@ enum Parsed {
     Company(Company, Page),
     Page(Page),
     Tickers(Vec<Party>),
-    Filing(Claim),
+    Header(Claim),
     Table(UserTable),
-    Aside,
+    Unused,
 }
 
 /// The files under `inputs`, each once, less hidden ones and an earlier release at `out`.
@@ -88,7 +89,7 @@ pub(super) fn read(
             let kind = match parsed.map_err(|error| error.in_file(path))? {
                 Parsed::Index(index) => sources.add_index(path, index),
                 Parsed::Table(table) => sources.add_table(path, table),
-                Parsed::Filing(claim) => {
+                Parsed::Header(claim) => {
                     sources.claims.push(claim);
                     "submissions and headers"
                 }
@@ -106,7 +107,7 @@ pub(super) fn read(
                     parties.into_iter().for_each(|party| sources.add_party(party));
                     "maps of tickers"
                 }
-                Parsed::Aside => "listings and corrections, unused",
+                Parsed::Unused => "listings and corrections, unused",
             };
             *sources.files_by_kind.entry(kind).or_default() += 1;
         }
@@ -137,15 +138,15 @@ fn parse(path: &Arc<Path>, zone: Option<&TimeZone>, spool: &Spool) -> Result<Par
         Kind::CompanyPage => Parsed::Page(submissions::parse_page(text)?),
         Kind::TickerMap => Parsed::Tickers(tickers::parse_map(text)?),
         Kind::TickerTable => Parsed::Tickers(tickers::parse_table(text)?),
-        Kind::HeaderPage => Parsed::Filing(filing::parse_header_page(text)?),
+        Kind::HeaderPage => Parsed::Header(envelope::parse_header_page(text)?),
         Kind::Submission => {
-            let filing::Filing { mut claim, documents, .. } = filing::parse(text)?;
+            let envelope::Envelope { mut claim, documents, .. } = envelope::parse(text)?;
             if let Some(details) = claim.details.as_mut().filter(|_| !documents.is_empty()) {
                 details.text = Some(TextSource::FullSubmission(Arc::clone(path)));
             }
-            Parsed::Filing(claim)
+            Parsed::Header(claim)
         }
-        Kind::Aside => Parsed::Aside,
+        Kind::Unused => Parsed::Unused,
         Kind::Other => unreachable!("tables are read above"),
         Kind::ErrorReply => return Err(source::error_reply(text)),
         Kind::Manifest => {
@@ -155,8 +156,8 @@ fn parse(path: &Arc<Path>, zone: Option<&TimeZone>, spool: &Spool) -> Result<Par
     })
 }
 
-/// The company whose page this is. A page does not say, so its name is asked, and failing that the
-/// one company that lists such a page.
+/// The company whose page this is. A page does not say, so this goes by the CIK in its file name,
+/// or else by the one company that lists such a page.
 fn parents_of<'a>(
     path: &Path,
     page: &Page,
@@ -180,9 +181,9 @@ fn parents_of<'a>(
 
 impl Sources {
     fn add_index(&mut self, path: &Path, index: Index) -> &'static str {
-        for (day, listing) in index.days {
-            let known = self.index_days.entry(day).or_insert(listing);
-            *known = listing.max(*known);
+        for (day, listed) in index.days {
+            let known = self.index_days.entry(day).or_insert(listed);
+            *known = listed.max(*known);
             self.fully_indexed.extend((!index.xbrl_only).then_some(day));
         }
         if index.ends_in_mid_line {

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use pit_arms::Party;
 use pit_base::{Error, Result};
 use pit_calendar::{from_new_york, in_new_york};
-use pit_release::{Filer, Row, Salt, Times};
+use pit_release::{Arm, Filer, Row, Salt, Times};
 
 use super::account::Omission;
 use crate::claim::{Claim, Details, Rank};
 
-/// Forms that keep their dates and go out weeks later, with or without `/A`.
+/// Forms that EDGAR holds back: it publishes them weeks after the date that they bear.
 const HELD_BACK_FORMS: [&str; 6] = ["CORRESP", "UPLOAD", "DRS", "DRSLTR", "DOS", "DOSLTR"];
 
 /// The claims about one accession, of which there is at least one.
@@ -36,8 +37,7 @@ impl<'a> Claims<'a> {
         self.best(|claim| claim.form.as_deref()).map(|(_, form)| form)
     }
 
-    /// Whether any source's acceptance stamp is not the one that the row has.
-    pub(super) fn dispute(self, row: &Row) -> bool {
+    pub(super) fn disagree_on_acceptance(self, row: &Row) -> bool {
         let mut stamps = self.details().filter_map(|details| details.acceptance_at);
         stamps.any(|stamp| Some(stamp) != row.times.acceptance_at)
     }
@@ -56,7 +56,7 @@ impl<'a> Claims<'a> {
         let given_key = self.best_detail(|details| details.row_key);
         let items = self.best_detail(|details| Some(&details.items).filter(|all| !all.is_empty()));
         Ok(Ok(Row {
-            row_key: given_key.unwrap_or_else(|| salt.row_key("main", &accession)),
+            row_key: given_key.unwrap_or_else(|| salt.row_key(Arm::MAIN, &accession)),
             accession: Some(accession),
             cik: filer.cik,
             company: filer.company,
@@ -89,11 +89,8 @@ impl<'a> Claims<'a> {
         let mut first = subject.and_then(|cik| names.remove_entry(&cik)).map(filer);
         // A table may name the company and leave its CIK to the other sources, or to none.
         let named_alone = self.best_detail(|details| {
-            details
-                .parties
-                .first()
-                .filter(|party| party.cik.is_none() && !party.name.is_empty())
-                .map(|party| &party.name)
+            let Party { cik, name, .. } = details.parties.first()?;
+            (cik.is_none() && !name.is_empty()).then_some(name)
         });
         if let Some(name) = named_alone {
             first = Some(Filer { cik: first.and_then(|first| first.cik), company: name.clone() });
@@ -113,7 +110,7 @@ impl<'a> Claims<'a> {
         let received = acceptance_at.map_or(filed_date, |at| day_of(at).max(filed_date));
         let held_back = self.is_held_back();
         let listed_on = self.0.iter().filter_map(|claim| claim.listed_on).min();
-        // A copy written on the day of receipt says nothing of when it was let out.
+        // A copy that EDGAR wrote on the day of receipt does not show when it was published.
         let written_on = (self.details().filter_map(|details| details.written_on))
             .filter(|day| held_back && *day > received);
         let published = listed_on.into_iter().chain(written_on).min();

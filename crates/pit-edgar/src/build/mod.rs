@@ -17,10 +17,10 @@ use pit_arms::Arms;
 use pit_base::{Error, Result, did_you_mean};
 use pit_calendar::edgar::is_business_day;
 use pit_input::table::quote;
-use pit_release::{Accession, Plan, ReleaseWriter, Row, Salt, Scope, Window};
+use pit_release::{Accession, Plan, Row, Salt, Scope, Window};
 
 pub use account::Account;
-use account::{Omission, Tally};
+use account::{MergeCounts, Omission};
 use inputs::Sources;
 use merge::Claims;
 
@@ -54,7 +54,7 @@ impl Build {
     pub fn run(&self, progress: &dyn Progress) -> Result<Account> {
         fields::check_window(self.start, self.end)?;
         let zone = self.timezone.as_deref().map(time_zone).transpose()?;
-        ReleaseWriter::check_target(&self.out)?;
+        pit_release::check_replaceable(&self.out)?;
         let files = inputs::list(&self.inputs, &self.out)?;
         let spool = Spool::beside(&self.out)?;
 
@@ -62,9 +62,8 @@ impl Build {
         sources.warnings.iter().for_each(|warning| progress.warn(warning));
         let forms = fields::forms(&self.forms);
         check_forms(&forms, &sources.claims)?;
-        let (rows, tally) = self.merge(&sources.claims, &forms)?;
-        let plan = self.plan(&sources, &rows, forms).ok_or_else(|| nothing_left(&tally))?;
-        let (window, xbrl_only) = (plan.window, plan.scope.xbrl_only);
+        let (rows, counts) = self.merge(&sources.claims, &forms)?;
+        let plan = self.plan(&sources, &rows, forms).ok_or_else(|| nothing_left(&counts))?;
 
         progress.begin("writing rows", rows.len());
         let with_text = AtomicUsize::new(0);
@@ -75,18 +74,12 @@ impl Build {
             progress.advance();
             Ok(source)
         })?;
-        Ok(Account {
-            tally,
-            with_text: with_text.into_inner(),
-            window,
-            business_days_without_index: pit_calendar::days(window.start, window.end)
-                .filter(|day| is_business_day(*day) && !sources.index_days.contains_key(day))
-                .collect(),
-            files_by_kind: sources.files_by_kind,
-            xbrl_only,
-            arms: release.arms().iter().map(|arm| arm.name.clone()).collect(),
-            content_digest: release.content_digest(),
-        })
+        let Window { start, end } = release.window();
+        let business_days_without_index = pit_calendar::days(start, end)
+            .filter(|day| is_business_day(*day) && !sources.index_days.contains_key(day))
+            .collect();
+        let (with_text, files_by_kind) = (with_text.into_inner(), sources.files_by_kind);
+        Ok(Account { files_by_kind, counts, with_text, business_days_without_index, release })
     }
 
     fn keeps(&self, day: Date) -> bool {
@@ -94,11 +87,11 @@ impl Build {
             && day <= self.end.unwrap_or(pit_calendar::LAST_DAY)
     }
 
-    fn merge(&self, claims: &[Claim], forms: &BTreeSet<String>) -> Result<(Vec<Row>, Tally)> {
-        let mut tally = Tally { entries: claims.len(), ..Tally::default() };
+    fn merge(&self, claims: &[Claim], forms: &BTreeSet<String>) -> Result<(Vec<Row>, MergeCounts)> {
+        let mut counts = MergeCounts { entries: claims.len(), ..MergeCounts::default() };
         let mut rows = Vec::new();
         for claims in claims.chunk_by(|a, b| a.accession == b.accession).map(Claims) {
-            tally.merged += claims.0.len() - 1;
+            counts.merged += claims.0.len() - 1;
             let outcome = match claims.form() {
                 Some(form) if !forms.is_empty() && !forms.contains(form) => {
                     Err(Omission::OtherForm)
@@ -107,17 +100,17 @@ impl Build {
             };
             match outcome {
                 Ok(row) if self.keeps(row.times.index_date) => {
-                    tally.kept += 1;
-                    tally.with_acceptance += usize::from(row.times.acceptance_at.is_some());
-                    tally.with_availability += usize::from(row.times.available_at.is_some());
-                    tally.disputed += usize::from(claims.dispute(&row));
+                    counts.kept += 1;
+                    counts.with_acceptance += usize::from(row.times.acceptance_at.is_some());
+                    counts.with_availability += usize::from(row.times.available_at.is_some());
+                    counts.disputed += usize::from(claims.disagree_on_acceptance(&row));
                     rows.push(row);
                 }
-                Ok(_) => *tally.left_out.entry(Omission::OutsideWindow).or_default() += 1,
-                Err(omission) => *tally.left_out.entry(omission).or_default() += 1,
+                Ok(_) => *counts.left_out.entry(Omission::OutsideWindow).or_default() += 1,
+                Err(omission) => *counts.left_out.entry(omission).or_default() += 1,
             }
         }
-        Ok((rows, tally))
+        Ok((rows, counts))
     }
 
     /// `None` when there are no rows.
@@ -150,24 +143,22 @@ fn time_zone(name: &str) -> Result<TimeZone> {
     })
 }
 
-/// A mistyped form would otherwise give a release that lacks it in silence.
+/// Without this, a mistyped form would silently be missing from the release.
 fn check_forms(forms: &BTreeSet<String>, claims: &[Claim]) -> Result<()> {
     if forms.is_empty() {
         return Ok(());
     }
     let present: BTreeSet<&str> = claims.iter().filter_map(|claim| claim.form.as_deref()).collect();
-    match forms.iter().find(|form| !present.contains(form.as_str())) {
-        None => Ok(()),
-        Some(form) => {
-            Err(Error::new(format!("no filing in the inputs has the form {}", quote(form)))
-                .hint(did_you_mean(form, present)))
-        }
-    }
+    let Some(form) = forms.iter().find(|form| !present.contains(form.as_str())) else {
+        return Ok(());
+    };
+    let cause = format!("no filing in the inputs has the form {}", quote(form));
+    Err(Error::new(cause).hint(did_you_mean(form, present)))
 }
 
-fn nothing_left(tally: &Tally) -> Error {
+fn nothing_left(counts: &MergeCounts) -> Error {
     let reasons: Vec<_> =
-        tally.left_out.iter().map(|(why, count)| format!("{count} {why}")).collect();
+        counts.left_out.iter().map(|(why, count)| format!("{count} {why}")).collect();
     if reasons.is_empty() {
         return Error::new("the inputs list no filing").hint("add an index, JSON file or filing");
     }

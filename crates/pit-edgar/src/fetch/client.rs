@@ -18,6 +18,9 @@ const RETRIES: u32 = 5;
 const WAITS: u32 = 3;
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 
+/// Enough requests under way to keep to the rate when each takes half a second.
+pub(super) const CONNECTIONS: usize = 4;
+
 pub(super) const GO_ON: &str = "run the same command again, which keeps what it has";
 
 pub(super) struct Client<'a> {
@@ -37,7 +40,7 @@ struct Pace {
 }
 
 impl Pace {
-    fn check_welcome(&self) -> Result<()> {
+    fn check_not_blocked(&self) -> Result<()> {
         if self.blocks <= WAITS {
             return Ok(());
         }
@@ -77,7 +80,7 @@ impl<'a> Client<'a> {
             .timeout_connect(PATIENCE)
             .timeout_per_read(PATIENCE)
             .timeout_per_write(PATIENCE)
-            .max_idle_connections_per_host(super::CONNECTIONS)
+            .max_idle_connections_per_host(CONNECTIONS)
             .build();
         Self {
             agent: config.new_agent(),
@@ -135,8 +138,8 @@ impl<'a> Client<'a> {
     }
 
     /// Fails once SEC has kept refusing for so long that no more requests are made.
-    pub(super) fn check_welcome(&self) -> Result<()> {
-        self.pace().check_welcome()
+    pub(super) fn check_not_blocked(&self) -> Result<()> {
+        self.pace().check_not_blocked()
     }
 
     fn request(&self, url: &str) -> Result<Reply> {
@@ -166,7 +169,7 @@ impl<'a> Client<'a> {
     fn take_turn(&self) -> Result<Instant> {
         loop {
             let (mut pace, now) = (self.pace(), Instant::now());
-            pace.check_welcome()?;
+            pace.check_not_blocked()?;
             if now >= pace.next_request {
                 pace.next_request = now + SPACING;
                 return Ok(now);

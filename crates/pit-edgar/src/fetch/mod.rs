@@ -4,7 +4,7 @@
 //! whole, and resuming is no more than skipping it.
 
 mod client;
-pub(crate) mod listing;
+pub(crate) mod folder;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -17,14 +17,13 @@ use pit_base::{Error, Result, atomic, did_you_mean};
 use pit_calendar::edgar::is_business_day;
 use pit_input::table::quote;
 use pit_release::Accession;
+use rayon::prelude::*;
 
-use crate::source::{self, Input, Kind, filing, index, tickers};
+use crate::source::{self, Kind, envelope, index, tickers};
 use crate::{Progress, fields};
-use client::{Client, GO_ON};
-use listing::Folder;
+use client::{CONNECTIONS, Client, GO_ON};
+use folder::Folder;
 
-/// Enough requests under way to keep to the rate when each takes half a second.
-const CONNECTIONS: usize = 4;
 /// After this many filings have failed, the fault is taken to be the server's or the network's.
 const MOST_FAILURES: usize = 8;
 /// Filings up to this day have no folder of their own, and so no header file, and bear no stamp.
@@ -59,11 +58,15 @@ pub struct Fetched {
     filings: BTreeMap<Fate, usize>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 enum Fate {
+    #[strum(to_string = "downloaded")]
     Downloaded,
+    #[strum(to_string = "here already")]
     AlreadyHere,
+    #[strum(to_string = "not on the server")]
     Absent,
+    #[strum(to_string = "too old to bear a stamp")]
     WithoutHeader,
 }
 
@@ -167,18 +170,16 @@ impl Fetch {
     /// The filings of the chosen forms, each once, in the order of their days.
     fn listed_in(&self, indexes: &[PathBuf], progress: &dyn Progress) -> Result<Vec<Listed>> {
         if indexes.is_empty() {
-            let (start, end) = (self.start, self.end);
-            return Err(Error::new(format!("the server has no daily index from {start} to {end}"))
-                .hint(
-                    "daily indexes begin in July 1994, and a day's appears after 22:00 New York",
-                ));
+            let cause =
+                format!("the server has no daily index from {} to {}", self.start, self.end);
+            let hint = "daily indexes begin in July 1994, and a day's appears after 22:00 New York";
+            return Err(Error::new(cause).hint(hint));
         }
         let forms = fields::forms(&self.forms);
         let (mut filings, mut seen, mut present) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         for path in indexes {
-            let read = || index::parse(&source::decode(&Input::open(path)?.into_bytes()?));
-            let in_file = |error: Error| error.in_file(path).hint("delete it and fetch again");
-            for claim in read().map_err(in_file)?.claims {
+            let index = source::with_text(path, index::parse);
+            for claim in index.map_err(|error| error.hint("delete it and fetch again"))?.claims {
                 let (Some(form), Some((cik, _)), Some(filed_date)) =
                     (claim.form, claim.listed_under, claim.filed_date)
                 else {
@@ -220,46 +221,37 @@ impl Fetch {
         progress: &dyn Progress,
     ) -> Result<BTreeMap<Fate, usize>> {
         progress.begin(if self.text { "filings" } else { "headers" }, filings.len());
-        let (next, failures) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || {
-            let mut outcomes = Vec::new();
-            while failures.load(Ordering::Relaxed) < MOST_FAILURES
-                && let Some(filing) = filings.get(next.fetch_add(1, Ordering::Relaxed))
-            {
-                let outcome = self.get_filing(client, *filing);
-                match &outcome {
-                    Ok(Fate::Absent) => {
-                        progress.warn(&format!("the server does not have {}", filing.accession));
-                    }
-                    Ok(_) => {}
-                    Err(_) if client.check_welcome().is_err() => {
-                        failures.store(MOST_FAILURES, Ordering::Relaxed)
-                    }
-                    Err(error) => {
-                        failures.fetch_add(1, Ordering::Relaxed);
-                        progress.warn(error.cause());
-                    }
+        let failures = AtomicUsize::new(0);
+        let get = |filing: &Listed| {
+            let outcome = self.get_filing(client, *filing);
+            match &outcome {
+                Ok(Fate::Absent) => {
+                    progress.warn(&format!("the server does not have {}", filing.accession));
                 }
-                outcomes.push(outcome);
-                progress.advance();
+                Ok(_) => {}
+                Err(_) if client.check_not_blocked().is_err() => {
+                    failures.store(MOST_FAILURES, Ordering::Relaxed)
+                }
+                Err(error) => {
+                    failures.fetch_add(1, Ordering::Relaxed);
+                    progress.warn(error.cause());
+                }
             }
-            outcomes
+            progress.advance();
+            outcome.ok()
         };
-        let outcomes: Vec<Result<Fate>> = std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..CONNECTIONS).map(|_| scope.spawn(work)).collect();
-            let joined = workers.into_iter().map(|worker| worker.join());
-            joined
-                .flat_map(|ended| ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        let lacking = filings.len() - outcomes.iter().flatten().count();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(CONNECTIONS).build();
+        let pool = pool.map_err(|error| Error::new(error.to_string()))?;
+        let queue = filings.iter().take_while(|_| failures.load(Ordering::Relaxed) < MOST_FAILURES);
+        let outcomes: Vec<Fate> = pool.install(|| queue.par_bridge().filter_map(get).collect());
+        let lacking = filings.len() - outcomes.len();
         if lacking > 0 {
-            client.check_welcome()?;
+            client.check_not_blocked()?;
             let cause = format!("{lacking} of {} filings are still to be fetched", filings.len());
             return Err(Error::failed_check(cause).hint(GO_ON));
         }
         let mut fates = BTreeMap::new();
-        outcomes.into_iter().flatten().for_each(|fate| *fates.entry(fate).or_default() += 1);
+        outcomes.into_iter().for_each(|fate| *fates.entry(fate).or_default() += 1);
         Ok(fates)
     }
 
@@ -283,7 +275,7 @@ impl Fetch {
             return Ok(Fate::WithoutHeader);
         }
         let check = |kind, text: &str| {
-            let found = filing::parse(text)?.claim.accession;
+            let found = envelope::parse(text)?.claim.accession;
             let is_right = kind == Kind::Submission && found == accession;
             is_right.then_some(()).ok_or_else(|| Error::new("this is not the filing asked for"))
         };
@@ -305,15 +297,6 @@ impl fmt::Display for Fetched {
             write!(f, "\n{count:>9} business days without an index, the first on {first}")?;
         }
         write!(f, "\n{:>9} filings listed", self.filings.values().sum::<usize>())?;
-        for (fate, count) in &self.filings {
-            let fate = match fate {
-                Fate::Downloaded => "downloaded",
-                Fate::AlreadyHere => "here already",
-                Fate::Absent => "not on the server",
-                Fate::WithoutHeader => "too old to bear a stamp",
-            };
-            write!(f, "\n{count:>9}   {fate}")?;
-        }
-        Ok(())
+        self.filings.iter().try_for_each(|(fate, count)| write!(f, "\n{count:>9}   {fate}"))
     }
 }

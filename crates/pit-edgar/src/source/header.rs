@@ -2,15 +2,16 @@
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
+use pit_arms::{Mark, Party};
 use pit_base::{Error, Result};
 use pit_input::table::quote;
 use pit_release::Accession;
 
 use super::{damaged, items};
-use crate::claim::{Claim, Details, Mark, Party, Rank};
+use crate::claim::{Claim, Details, Rank};
 use crate::fields;
 
-/// A party's part in a filing. The first of the lowest is the one that the filing is about.
+/// A party's part in a filing. The filing is about the first party with the earliest of these roles.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Subject,

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_calendar::edgar::is_business_day;
 use pit_input::table::quote;
-use pit_release::Listing;
+use pit_release::IndexDay;
 
 use super::{cut_off, damaged};
 use crate::claim::{Claim, Rank};
@@ -17,7 +17,7 @@ use crate::fields;
 pub(crate) struct Index {
     pub(crate) claims: Vec<Claim>,
     /// The days for which it lists every filing in its scope.
-    pub(crate) days: Vec<(Date, Listing)>,
+    pub(crate) days: Vec<(Date, IndexDay)>,
     pub(crate) xbrl_only: bool,
     /// EDGAR ends every index with a line break; one without was edited, or cut at a line's end.
     pub(crate) ends_in_mid_line: bool,
@@ -61,7 +61,7 @@ pub(crate) fn parse(text: &str) -> Result<Index> {
     };
     let claims = lines.iter().map(read).collect::<Result<Vec<_>>>()?;
     let days = match listed_on {
-        Some(day) => vec![(day, if claims.is_empty() { Listing::Empty } else { Listing::Rows })],
+        Some(day) => vec![(day, if claims.is_empty() { IndexDay::Empty } else { IndexDay::Rows })],
         None => days_of_quarter(&heading, &claims),
     };
     Ok(Index { claims, days, xbrl_only: heading.xbrl_only, ends_in_mid_line })
@@ -201,7 +201,7 @@ fn end_of_form(names: &str, column: usize) -> usize {
 
 /// The business days of the quarter up to the last data received, and any other day in it that has
 /// filings. The rows say which quarter it is, since a rebuilt index may bear a later date.
-fn days_of_quarter(heading: &Heading, claims: &[Claim]) -> Vec<(Date, Listing)> {
+fn days_of_quarter(heading: &Heading, claims: &[Claim]) -> Vec<(Date, IndexDay)> {
     let mut filed: Vec<Date> = claims.iter().filter_map(|claim| claim.filed_date).collect();
     filed.sort_unstable();
     let middle = filed.get(filed.len() / 2).copied().unwrap_or(heading.last_received);
@@ -210,8 +210,8 @@ fn days_of_quarter(heading: &Heading, claims: &[Claim]) -> Vec<(Date, Listing)> 
     let last = jiff::civil::date(middle.year(), first_month + 2, 1).last_of_month();
     pit_calendar::days(first, last.min(heading.last_received))
         .filter_map(|day| match filed.binary_search(&day) {
-            Ok(_) => Some((day, Listing::Rows)),
-            Err(_) => is_business_day(day).then_some((day, Listing::Empty)),
+            Ok(_) => Some((day, IndexDay::Rows)),
+            Err(_) => is_business_day(day).then_some((day, IndexDay::Empty)),
         })
         .collect()
 }

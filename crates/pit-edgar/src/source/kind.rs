@@ -1,4 +1,4 @@
-//! What a file is, judged by how it begins. Its name is never asked.
+//! What a file is, judged by how it begins. Its name plays no part.
 
 use pit_base::Error;
 use pit_input::table::quote;
@@ -16,7 +16,7 @@ pub(crate) enum Kind {
     Submission,
     HeaderPage,
     /// A folder's `index.json`, or a correction from the daily feed. Neither adds a row.
-    Aside,
+    Unused,
     /// A web page or an XML error, saved in place of the file that was asked for.
     ErrorReply,
     /// The manifest of a release.
@@ -32,7 +32,7 @@ impl Kind {
         if starts(&["Description:"]) {
             Self::Index
         } else if starts(&["<SUBMISSION>"]) && head.contains("<CORRECTION>") {
-            Self::Aside
+            Self::Unused
         } else if starts(&[
             "<SEC-DOCUMENT>",
             "<SEC-HEADER>",
@@ -69,7 +69,7 @@ impl Kind {
         } else if has(&["{\"fields\":[", "{\"data\":[["]) {
             Self::TickerTable
         } else if has(&["{\"directory\":{"]) {
-            Self::Aside
+            Self::Unused
         } else if has(&["\"bundle_schema_version\":"]) {
             Self::Manifest
         } else {

@@ -1,6 +1,6 @@
 //! The readers of each kind of input.
 
-pub(crate) mod filing;
+pub(crate) mod envelope;
 mod header;
 pub(crate) mod index;
 mod items;
@@ -60,6 +60,12 @@ impl Input {
         let expected = self.size_on_disk as usize;
         read_all(self.into_reader(), expected)
     }
+}
+
+/// Gives `parse` the text of a file, and names the file in any error.
+pub(crate) fn with_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    let bytes = Input::open(path).and_then(Input::into_bytes);
+    bytes.and_then(|bytes| parse(&decode(&bytes))).map_err(|error| error.in_file(path))
 }
 
 pub(crate) fn is_gzip(bytes: &[u8]) -> bool {

@@ -1,4 +1,4 @@
-//! A large CSV or JSONL file as several small ones, since the table reader holds all of a file.
+//! Cuts a large CSV or JSONL file into pieces, since the table reader holds its input in memory.
 
 use std::io::{BufRead, Read};
 
@@ -8,8 +8,8 @@ use pit_input::table::same_name;
 
 use super::{MOST_BYTES, decode, too_large, unreadable};
 
-/// Gives `take` the table in pieces of about `size` bytes, each a table of its own whose rows are
-/// on their true lines. `key` names a column, by which the header is known. A file of another
+/// Gives `take` the table in pieces of about `size` bytes, each a table of its own whose rows keep
+/// their line numbers. `key` names a column, by which the header is known. A file of another
 /// format comes in one piece.
 pub(super) fn for_each(
     table: impl BufRead,

@@ -3,13 +3,14 @@
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time, time};
 use jiff::tz::Offset;
+use pit_arms::{Mark, Party};
 use pit_base::{Error, Result};
 use pit_calendar::in_new_york;
 use pit_input::table::quote;
 use serde::Deserialize;
 
 use super::{damaged, from_json, items};
-use crate::claim::{Claim, Details, Mark, Party, Rank};
+use crate::claim::{Claim, Details, Rank};
 use crate::fields;
 
 /// A company as its own file describes it on the day of the download.
@@ -38,7 +39,7 @@ impl Company {
     }
 }
 
-/// Filings that do not say whose they are.
+/// A list of filings. It does not name their company.
 #[derive(Debug)]
 pub(crate) struct Page(Vec<Claim>);
 
@@ -71,7 +72,7 @@ struct CompanyFile {
     filings: Filings,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Addresses {
     business: Option<Address>,
     mailing: Option<Address>,
@@ -121,24 +122,16 @@ struct Columns {
 pub(crate) fn parse_company(text: &str) -> Result<(Company, Page)> {
     let file: CompanyFile = from_json(text, "submissions file")?;
     let cik = fields::cik(file.cik.to_string().trim_matches('"')).map_err(damaged)?;
-    let name = file.name.unwrap_or_default().trim().to_owned();
-    let mut party = Party { cik: Some(cik), name, marks: Vec::new() };
-
-    let mut marks = vec![
-        (Mark::Number, file.ein),
-        (Mark::Phone, file.phone),
-        (Mark::Website, file.website),
-        (Mark::Website, file.investor_website),
-    ];
-    marks.extend(file.tickers.into_iter().map(|ticker| (Mark::Ticker, ticker)));
-    for address in
-        file.addresses.into_iter().flat_map(|both| [both.business, both.mailing]).flatten()
-    {
-        let Address { street1, street2, city, zip_code } = address;
-        marks.extend([street1, street2, city, zip_code].map(|part| (Mark::Address, part)));
-    }
-    for (mark, value) in marks {
-        party.mark(mark, &value.unwrap_or_default());
+    let mut party = Party::new(Some(cik), file.name.unwrap_or_default().trim());
+    let mut mark = |mark, value: Option<String>| party.mark(mark, &value.unwrap_or_default());
+    mark(Mark::Number, file.ein);
+    mark(Mark::Phone, file.phone);
+    mark(Mark::Website, file.website);
+    mark(Mark::Website, file.investor_website);
+    file.tickers.into_iter().for_each(|ticker| mark(Mark::Ticker, ticker));
+    let Addresses { business, mailing } = file.addresses.unwrap_or_default();
+    for Address { street1, street2, city, zip_code } in business.into_iter().chain(mailing) {
+        [street1, street2, city, zip_code].into_iter().for_each(|part| mark(Mark::Address, part));
     }
 
     let mut former_names = Vec::new();
@@ -167,14 +160,7 @@ impl Columns {
         if lengths.chain([self.filing_date.len(), self.form.len()]).any(|length| length != rows) {
             return Err(damaged(Error::new("the lists of filings differ in length")));
         }
-        let in_entry = |row: usize, error: Error| {
-            damaged(Error::new(format!("filing {} of {rows}: {}", row + 1, error.cause())))
-        };
-        let printed = (0..rows)
-            .map(|row| {
-                printed_time(cell(&self.acceptance_date_time, row)).map_err(|e| in_entry(row, e))
-            })
-            .collect::<Result<Vec<_>>>()?;
+        let printed = each_filing(rows, |row| printed_time(cell(&self.acceptance_date_time, row)))?;
         let zone = Zone::judge(printed.iter().flatten().copied());
         let claim = |row: usize| {
             let (form, filed) = (self.form[row].trim(), fields::day(&self.filing_date[row])?);
@@ -194,11 +180,14 @@ impl Columns {
                 details: Some(Box::new(details)),
             })
         };
-        (0..rows)
-            .map(|row| claim(row).map_err(|e| in_entry(row, e)))
-            .collect::<Result<_>>()
-            .map(Page)
+        each_filing(rows, claim).map(Page)
     }
+}
+
+/// Reads each of a page's filings, and says in an error which one it was.
+fn each_filing<T>(rows: usize, read: impl Fn(usize) -> Result<T>) -> Result<Vec<T>> {
+    let place = |row: usize, error: Error| error.about(format!("filing {} of {rows}", row + 1));
+    (0..rows).map(|row| read(row).map_err(|error| damaged(place(row, error)))).collect()
 }
 
 fn cell(column: &Option<Vec<Option<String>>>, row: usize) -> &str {
@@ -229,8 +218,8 @@ impl Zone {
     /// gives the later instant and so cannot leak.
     fn judge(printed: impl Iterator<Item = DateTime> + Clone) -> Self {
         const HOURS: std::ops::RangeInclusive<Time> = time(6, 0, 0, 0)..=time(22, 0, 0, 0);
-        // Placeholders have no vote. New York's midnight read as UTC falls in open hours, so a
-        // company's many old filings would outvote its real stamps.
+        // Midnight stands for an unknown time, and is not counted. Read in the wrong zone it falls
+        // in open hours, so a company's many old filings would outweigh its real stamps.
         let is_placeholder = |at: &DateTime| {
             [Self::NewYork, Self::Utc].iter().any(|zone| zone.wall_time(*at).time() == Time::MIN)
         };

@@ -8,34 +8,24 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
+use pit_arms::Party;
 use pit_base::{Error, Result};
 use pit_calendar::from_new_york;
 use pit_input::table::{Column, Moment, Table, same_name};
+use pit_release::Row;
 use serde_json::Value;
 
 use super::{items, pieces};
-use crate::claim::{Claim, Details, Party, Rank, TextSource};
+use crate::claim::{Claim, Details, Rank, TextSource};
 use crate::fields;
 use pit_base::spool::Spool;
 
-/// The names under which each field is looked for. EDGAR's `acceptanceDateTime` is left out on
-/// purpose: copied into a table, its `Z` would be believed.
+/// The fields that go by several names. EDGAR's `acceptanceDateTime` is left out on purpose: it ends
+/// in `Z` even when it is New York time, and in a table that would be believed.
 const ACCESSION: &[&str] = &["accession", "accession_number", "accession_no"];
 const COMPANY: &[&str] = &["company", "company_name"];
 const FORM: &[&str] = &["form", "form_type"];
 const FILED_DATE: &[&str] = &["filed_date", "filing_date", "date_filed"];
-const OTHERS: &[&str] = &[
-    "acceptance_at",
-    "available_at",
-    "cik",
-    "co_filers",
-    "event_at",
-    "index_date",
-    "items",
-    "row_key",
-    "text",
-    "title",
-];
 
 /// A table's claims, and the names of the columns that are no field of a row.
 #[derive(Default)]
@@ -53,23 +43,21 @@ pub(crate) fn parse(
 ) -> Result<UserTable> {
     const PIECE_BYTES: u64 = 32 << 20;
     let mut whole = UserTable::default();
-    pieces::for_each(table, PIECE_BYTES, ACCESSION, |bytes| {
-        let piece = parse_piece(path, bytes, zone, spool)?;
-        whole.claims.extend(piece.claims);
-        whole.unread_columns.extend(piece.unread_columns);
-        Ok(())
+    pieces::for_each(table, PIECE_BYTES, ACCESSION, |piece| {
+        add(&mut whole, path, piece, zone, spool)
     })?;
     Ok(whole)
 }
 
-fn parse_piece(
+fn add(
+    whole: &mut UserTable,
     path: &Arc<Path>,
-    bytes: Vec<u8>,
+    piece: Vec<u8>,
     zone: Option<&TimeZone>,
     spool: &Spool,
-) -> Result<UserTable> {
-    let known = [ACCESSION, COMPANY, FORM, FILED_DATE, OTHERS].concat();
-    let table = Table::from_bytes(path, bytes, &known)?;
+) -> Result<()> {
+    let known = [ACCESSION, COMPANY, FORM, FILED_DATE, &Row::keys()].concat();
+    let table = Table::from_bytes(path, piece, &known)?;
     let accession = table.require(ACCESSION).map_err(|error| {
         Error::new(format!("this is no file of EDGAR's, and as a table it has {}", error.cause()))
             .hint("give indexes, submissions JSON, filings, or tables with an `accession` column")
@@ -94,12 +82,9 @@ fn parse_piece(
         day_alone.map_or_else(|| instant(moment, zone), Ok)
     })?;
 
-    let claim = |row: usize| -> Result<Claim> {
-        let filer = Party {
-            cik: cell(cik, row, "is not a CIK", read_cik)?,
-            name: company.map_or("", |column| column.text(row)).to_owned(),
-            marks: Vec::new(),
-        };
+    for row in 0..table.len() {
+        let name = company.map_or("", |column| column.text(row));
+        let filer = Party::new(cell(cik, row, "is not a CIK", read_cik)?, name);
         let others = cell(co_filers, row, "is not a list of `cik` and `company`", read_co_filers)?;
         let text = text.map(|column| column.verbatim(row)).filter(|text| !text.is_empty());
         let details = Details {
@@ -114,7 +99,7 @@ fn parse_piece(
             place: Some((Arc::clone(path), table.line(row))),
             ..Details::default()
         };
-        Ok(Claim {
+        whole.claims.push(Claim {
             accession: accession.text(row).parse().map_err(|_| {
                 let hint = "write it with its dashes, which keep a spreadsheet from rounding it";
                 accession.error(row, "is not like 0001193125-23-067777").hint(hint)
@@ -125,14 +110,11 @@ fn parse_piece(
             listed_under: None,
             listed_on: None,
             details: Some(Box::new(details)),
-        })
-    };
-    Ok(UserTable {
-        claims: (0..table.len()).map(claim).collect::<Result<_>>()?,
-        unread_columns: (unread.iter().map(|column| column.name().to_owned()))
-            .filter(|name| !name.is_empty())
-            .collect(),
-    })
+        });
+    }
+    let names = unread.iter().map(Column::name).filter(|name| !name.is_empty());
+    whole.unread_columns.extend(names.map(str::to_owned));
+    Ok(())
 }
 
 /// One cell of a column that may be absent; `None` if it is, or if the cell is empty.
@@ -157,12 +139,12 @@ fn dates(column: Option<Column>) -> Result<Vec<Option<Date>>> {
     moments(column, |moment| Ok(moment.date))
 }
 
-/// Why a moment cannot be used, and what to do.
-type Refusal = (&'static str, &'static str);
+/// Why a date or an instant cannot be used, and what to do.
+type ProblemAndHint = (&'static str, &'static str);
 
 fn moments<T>(
     column: Option<Column>,
-    read: impl Fn(Moment) -> Result<T, Refusal>,
+    read: impl Fn(Moment) -> Result<T, ProblemAndHint>,
 ) -> Result<Vec<Option<T>>> {
     let Some(column) = column else { return Ok(Vec::new()) };
     let read = |moment: Moment| match fields::is_plausible(moment.date) {
@@ -170,10 +152,8 @@ fn moments<T>(
         false => Err(("is not in EDGAR's time", "check its year")),
     };
     let convert = |(row, moment): (usize, Option<Moment>)| {
-        moment
-            .map(read)
-            .transpose()
-            .map_err(|(problem, hint)| column.error(row, problem).hint(hint))
+        let value = moment.map(read).transpose();
+        value.map_err(|(problem, hint)| column.error(row, problem).hint(hint))
     };
     column.moments()?.into_iter().enumerate().map(convert).collect()
 }
@@ -198,7 +178,7 @@ fn stamps(column: Option<Column>, zone: Option<&TimeZone>) -> Result<Vec<Option<
 
 const DATES_ARE_NOT_STAMPS: &str = "give the time of day, or put the date in `index_date`";
 
-fn instant(moment: Moment, zone: Option<&TimeZone>) -> Result<Timestamp, Refusal> {
+fn instant(moment: Moment, zone: Option<&TimeZone>) -> Result<Timestamp, ProblemAndHint> {
     let wall_time = moment.wall_time().ok_or(("has no time of day", DATES_ARE_NOT_STAMPS))?;
     let in_zone = || zone?.to_ambiguous_timestamp(wall_time).later().ok();
     let instant = moment.instant().or_else(in_zone).ok_or((
@@ -224,8 +204,7 @@ fn read_items(text: &str) -> Option<Vec<String>> {
 fn read_co_filers(text: &str) -> Option<Vec<Party>> {
     let party = |entry: &Value| {
         let cik = read_cik(entry["cik"].to_string().trim_matches('"'))?;
-        let name = entry["company"].as_str()?.trim().to_owned();
-        Some(Party { cik: Some(cik), name, marks: Vec::new() })
+        Some(Party::new(Some(cik), entry["company"].as_str()?.trim()))
     };
     serde_json::from_str::<Vec<Value>>(text).ok()?.iter().map(party).collect()
 }

@@ -1,9 +1,9 @@
 use jiff::civil::date;
-use pit_release::Listing;
+use pit_release::IndexDay;
 
 use super::*;
 use crate::claim::Claim;
-use crate::fetch::listing::Folder;
+use crate::fetch::folder::Folder;
 
 const MASTER: &str = include_str!("../../samples/master.idx");
 const FORM: &str = include_str!("../../samples/form.idx");
@@ -68,8 +68,8 @@ fn a_quarterly_index_covers_business_days_up_to_its_last_data() {
     let quarterly = MASTER.replace("Daily Index", "Master Index").replace("Mar 10", "March 13");
     let index = index::parse(&quarterly).unwrap();
     let listing = |day| index.days.iter().find(|(listed, _)| *listed == day).map(|(_, is)| *is);
-    assert_eq!(listing(date(2023, 1, 17)), Some(Listing::Rows));
-    assert_eq!(listing(date(2023, 3, 13)), Some(Listing::Empty));
+    assert_eq!(listing(date(2023, 1, 17)), Some(IndexDay::Rows));
+    assert_eq!(listing(date(2023, 3, 13)), Some(IndexDay::Empty));
     for unknown in [date(2023, 1, 16), date(2023, 3, 11), date(2023, 3, 14)] {
         assert_eq!(listing(unknown), None);
     }
@@ -80,18 +80,18 @@ fn a_quarterly_index_covers_business_days_up_to_its_last_data() {
 fn submissions_and_json_cut_anywhere_are_refused() {
     let cuts = |text: &'static str| (1..text.trim_end().len()).map(|end| &text[..end]);
     for cut in cuts(SUBMISSION).chain(cuts(FEED)) {
-        assert!(filing::parse(cut).is_err(), "{cut}");
+        assert!(envelope::parse(cut).is_err(), "{cut}");
     }
     assert!(cuts(COMPANY_JSON).all(|cut| submissions::parse_company(cut).is_err()));
     let needed = HEADER_PAGE.split("</PRE>").next().unwrap();
-    assert!(cuts(needed).all(|cut| filing::parse_header_page(cut).is_err()));
-    assert!(filing::parse(&SUBMISSION.repeat(2)).is_err());
+    assert!(cuts(needed).all(|cut| envelope::parse_header_page(cut).is_err()));
+    assert!(envelope::parse(&SUBMISSION.repeat(2)).is_err());
 }
 
 #[test]
 fn the_issuer_comes_first_in_either_spelling_of_line_ends() {
-    let page = filing::parse_header_page(HEADER_PAGE).unwrap();
-    for claim in [page, filing::parse(&FEED.replace('\n', "\r")).unwrap().claim] {
+    let page = envelope::parse_header_page(HEADER_PAGE).unwrap();
+    for claim in [page, envelope::parse(&FEED.replace('\n', "\r")).unwrap().claim] {
         let parties = claim.details.unwrap().parties;
         assert_eq!(
             parties.iter().map(|party| party.cik).collect::<Vec<_>>(),

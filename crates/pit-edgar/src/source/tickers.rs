@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use pit_arms::{Mark, Party};
 use pit_base::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{damaged, from_json};
-use crate::claim::{Mark, Party};
 
 /// Reads `company_tickers.json`.
 pub(crate) fn parse_map(text: &str) -> Result<Vec<Party>> {
@@ -43,8 +43,7 @@ pub(crate) fn parse_table(text: &str) -> Result<Vec<Party>> {
 }
 
 fn party(cik: u64, name: Option<&str>, ticker: Option<&str>) -> Party {
-    let mut party =
-        Party { cik: Some(cik), name: name.unwrap_or("").to_owned(), marks: Vec::new() };
+    let mut party = Party::new(Some(cik), name.unwrap_or(""));
     party.mark(Mark::Ticker, ticker.unwrap_or(""));
     party
 }

@@ -9,9 +9,9 @@ use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{
     BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer,
 };
+use pit_arms::{Mark, Party};
 
 use super::layout::{Gap, Layout};
-use crate::claim::{Mark, Party};
 
 /// How far up an end tag looks for its start. Old filings leave thousands of elements open.
 const REACH: usize = 256;

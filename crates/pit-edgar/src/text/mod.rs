@@ -7,8 +7,9 @@ mod plain;
 mod tests;
 mod xml;
 
-use crate::claim::Party;
-use crate::source::filing::{Document, Filing};
+use pit_arms::Party;
+
+use crate::source::envelope::{Document, Envelope};
 
 /// What an agent reads, and what the documents' own tags say of who wrote it.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,15 +18,15 @@ pub(crate) struct Text {
     pub(crate) author: Party,
 }
 
-pub(crate) fn of(filing: &Filing) -> Text {
+pub(crate) fn of(envelope: &Envelope) -> Text {
     let mut text = Text::default();
-    for (place, document) in filing.documents.iter().enumerate() {
+    for (place, document) in envelope.documents.iter().enumerate() {
         let is_exhibit = place > 0 && document.kind.starts_with("EX-99");
         // The staff's letters are PDF, with their text in a document of its own.
         if !(place == 0 || is_exhibit || document.kind == "TEXT-EXTRACT") {
             continue;
         }
-        let body = readable(document, filing.signed, &mut text.author);
+        let body = readable(document, envelope.signed, &mut text.author);
         if body.is_empty() {
             continue;
         }

@@ -1,6 +1,7 @@
+use pit_arms::Mark;
+
 use super::*;
-use crate::claim::Mark;
-use crate::source::filing;
+use crate::source::envelope;
 
 fn shown(html: &str) -> String {
     html::to_text(html, &mut Party::default())
@@ -8,16 +9,18 @@ fn shown(html: &str) -> String {
 
 #[test]
 fn text_is_the_main_document_and_its_readable_ex_99() {
-    let text = of(&filing::parse(include_str!("../../samples/submission.txt")).unwrap());
+    let text = of(&envelope::parse(include_str!("../../samples/submission.txt")).unwrap());
     let expected = "Quillworks, Inc. (QWLX) sold pens & ink.\n\nSales | $2,023 1\n\n\
                     EX-99.1\n\nSales rose.(1)";
     assert_eq!(text.body, expected);
-    assert_eq!(text.author.marks, [(Mark::Ticker, "QWLX".to_owned())]);
+    let mut author = Party::default();
+    author.mark(Mark::Ticker, "QWLX");
+    assert_eq!(text.author, author);
 }
 
 #[test]
 fn a_form_in_xml_gives_a_line_for_each_value() {
-    let text = of(&filing::parse(include_str!("../../samples/feed.nc")).unwrap());
+    let text = of(&envelope::parse(include_str!("../../samples/feed.nc")).unwrap());
     let expected = "issuerTradingSymbol: WTHY\ntransactionShares: 1000\n\
                     remarks: Bought & held\nfootnote: 1 < 2";
     assert_eq!(text.body, expected);
@@ -56,7 +59,7 @@ fn control_characters_reach_no_text() {
     let feed = include_str!("../../samples/feed.nc").replace("Shares>", "Sha\0res>");
     let submission = include_str!("../../samples/submission.txt").replace("-99.1", "-99\0.1");
     for (file, expected) in [(feed, "transactionShares: 1000"), (submission, "EX-99.1\n")] {
-        assert!(of(&filing::parse(&file).unwrap()).body.contains(expected));
+        assert!(of(&envelope::parse(&file).unwrap()).body.contains(expected));
     }
 }
 

@@ -1,8 +1,9 @@
 //! A form that is filed as XML, such as an insider's report, as one `field: value` line a value.
 
+use pit_arms::{Mark, Party};
+
 use super::html;
 use super::layout::is_shown;
-use crate::claim::{Mark, Party};
 
 pub(super) fn to_text(xml: &str, author: &mut Party) -> String {
     let mut lines = Vec::new();

@@ -1,4 +1,4 @@
-//! Random walks that jump when a filing is accepted, and at no other time that text could foretell.
+//! Prices: random walks that jump when a filing is accepted. Text predicts nothing else in them.
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
@@ -7,16 +7,20 @@ use pit_calendar::{from_new_york, nyse};
 use pit_input::table::CsvWriter;
 
 use super::companies::Company;
-use super::{BENCHMARK, Planted, Spec};
+use super::recipe::Recipe;
+use super::schedule::Planted;
 
-/// Deviations of the return over one night or one trading day.
+/// The symbol of a fund that follows the invented market.
+pub const BENCHMARK: &str = "ZMARKET";
+
+/// Standard deviations of the return over one night or one trading day.
 const MARKET_DEVIATION: f64 = 0.003;
 const OWN_DEVIATION: f64 = 0.005;
 const DAYS_BEFORE: i32 = 7;
 const DAYS_AFTER: i32 = 35;
 
-pub(super) fn table(spec: &Spec, companies: &[Company], filings: &[Planted]) -> CsvWriter {
-    let (first, last) = (spec.start - DAYS_BEFORE.days(), spec.end + DAYS_AFTER.days());
+pub(super) fn table(recipe: &Recipe, companies: &[Company], filings: &[Planted]) -> CsvWriter {
+    let (first, last) = (recipe.start - DAYS_BEFORE.days(), recipe.end + DAYS_AFTER.days());
     let sessions: Vec<Date> = nyse::sessions(first, last).collect();
     // Prices are seen at each session's open and close.
     let quotes: Vec<Timestamp> = (sessions.iter())
@@ -29,7 +33,7 @@ pub(super) fn table(spec: &Spec, companies: &[Company], filings: &[Planted]) -> 
         jumps[filing.company].push((first_to_know, filing.jump));
     }
 
-    let random = &mut Random::new(spec.seed, "synthetic bars");
+    let random = &mut Random::new(recipe.seed, "synthetic bars");
     let market: Vec<f64> =
         quotes.iter().map(|_| 1.0 + MARKET_DEVIATION * random.normal()).collect();
     let mut table = CsvWriter::new(&["date", "symbol", "open", "close"]);

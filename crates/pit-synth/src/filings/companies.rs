@@ -1,9 +1,9 @@
 //! Invented companies.
 
-use pit_arms::{Identity, Party};
+use pit_arms::{Mark, Party};
 use pit_base::Random;
 
-use super::Spec;
+use super::recipe::Recipe;
 
 pub(super) const MOST: usize = STARTS.len() * MIDDLES.len() * ENDS.len();
 
@@ -43,12 +43,12 @@ pub(super) struct Company {
     pub(super) phone: String,
 }
 
-pub(super) fn invent(spec: &Spec) -> Vec<Company> {
-    let random = &mut Random::new(spec.seed, "synthetic companies");
+pub(super) fn invent(recipe: &Recipe) -> Vec<Company> {
+    let random = &mut Random::new(recipe.seed, "synthetic companies");
     let mut numbers: Vec<usize> = (0..MOST).collect();
     random.shuffle(&mut numbers);
     (FIRST_CIK..)
-        .zip(&numbers[..spec.companies])
+        .zip(&numbers[..recipe.companies])
         .map(|(cik, &number)| {
             let (start, rest) = (number % STARTS.len(), number / STARTS.len());
             let (middle, end) = (rest % MIDDLES.len(), rest / MIDDLES.len());
@@ -69,15 +69,12 @@ pub(super) fn invent(spec: &Spec) -> Vec<Company> {
 }
 
 impl Company {
-    pub(super) fn identity(&self) -> Identity {
-        let party = Party {
-            cik: Some(self.cik),
-            names: vec![self.name.clone(), self.short_name.clone()],
-            tickers: vec![self.symbol.clone()],
-            addresses: vec![self.street.clone()],
-            phones: vec![self.phone.clone()],
-            ..Party::default()
-        };
-        Identity { parties: vec![party] }
+    pub(super) fn party(&self) -> Party {
+        let mut party = Party::new(Some(self.cik), &self.name);
+        party.mark(Mark::Name, &self.short_name);
+        party.mark(Mark::Ticker, &self.symbol);
+        party.mark(Mark::Address, &self.street);
+        party.mark(Mark::Phone, &self.phone);
+        party
     }
 }

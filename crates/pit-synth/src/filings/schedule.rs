@@ -7,15 +7,27 @@ use pit_calendar::{edgar, from_new_york};
 use pit_release::{Arm, Row, Salt, Times};
 
 use super::companies::Company;
-use super::{Planted, Spec};
+use super::recipe::Recipe;
 
-pub(super) fn invent(spec: &Spec, companies: &[Company], salt: &Salt) -> Vec<Planted> {
-    let random = &mut Random::new(spec.seed, "synthetic filings");
+/// A filing, and what it did to its company's price.
+#[derive(Debug, Clone)]
+pub struct Planted {
+    /// Its row in the main arm.
+    pub row: Row,
+    /// The return at its acceptance; zero for a filing with no news.
+    pub jump: f64,
+    pub(super) company: usize,
+}
+
+pub(super) fn invent(recipe: &Recipe, companies: &[Company], salt: &Salt) -> Vec<Planted> {
+    let random = &mut Random::new(recipe.seed, "synthetic filings");
     let mut filings = Vec::new();
     let mut filed_by = vec![0; companies.len()];
-    for day in pit_calendar::days(spec.start, spec.end).filter(|&day| edgar::is_business_day(day)) {
-        let spread = spec.filings_per_day / 2;
-        for _ in 0..spec.filings_per_day - spread + random.below(2 * spread + 1) {
+    for day in
+        pit_calendar::days(recipe.start, recipe.end).filter(|&day| edgar::is_business_day(day))
+    {
+        let spread = recipe.filings_per_day / 2;
+        for _ in 0..recipe.filings_per_day - spread + random.below(2 * spread + 1) {
             let company = random.below(companies.len());
             let Company { cik, name, .. } = &companies[company];
             filed_by[company] += 1;
@@ -27,21 +39,21 @@ pub(super) fn invent(spec: &Spec, companies: &[Company], salt: &Salt) -> Vec<Pla
                 8 => ("8-K", &["8.01"], 0.0),
                 _ => ("10-Q", &[], 0.0),
             };
+            let acceptance_at = Some(acceptance(day, random));
             let row = Row {
                 row_key: salt.row_key(Arm::MAIN, &accession),
                 accession: Some(accession),
                 cik: Some(*cik),
                 company: name.clone(),
-                co_filers: Vec::new(),
                 form: form.to_owned(),
                 items: items.iter().map(|&item| item.to_owned()).collect(),
                 times: Times {
-                    event_at: None,
                     filed_date: day,
                     index_date: day,
-                    acceptance_at: Some(acceptance(day, random)),
-                    available_at: None,
+                    acceptance_at,
+                    ..Times::default()
                 },
+                co_filers: Vec::new(),
             };
             filings.push(Planted { row, jump, company });
         }

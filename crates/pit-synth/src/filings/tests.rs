@@ -1,19 +1,21 @@
+use jiff::civil::date;
 use pit_calendar::{in_new_york, nyse};
 use pit_input::table::Table;
 use pit_release::{Release, Selection};
 
 use super::*;
 
-fn generated(spec: Spec) -> (tempfile::TempDir, Generated) {
+fn generated(recipe: Recipe) -> (tempfile::TempDir, Generated) {
     let folder = tempfile::tempdir().unwrap();
-    let generated = generate(&spec, folder.path()).unwrap();
+    let generated = generate(&recipe, folder.path()).unwrap();
     (folder, generated)
 }
 
 #[test]
 fn the_seed_decides_every_byte() {
     let digests = |seed| {
-        let (_folder, made) = generated(Spec { seed, end: date(2023, 1, 6), ..Spec::default() });
+        let (_folder, made) =
+            generated(Recipe { seed, end: date(2023, 1, 6), ..Recipe::default() });
         let release = Release::open(&made.release).unwrap();
         assert!(release.is_synthetic());
         (release.content_digest(), pit_base::Digest::of_file(&made.bars).unwrap())
@@ -25,12 +27,12 @@ fn the_seed_decides_every_byte() {
 
 #[test]
 fn the_news_survives_in_every_arm_and_the_filer_only_where_it_should() {
-    let (_folder, made) = generated(Spec { end: date(2023, 1, 13), ..Spec::default() });
-    let bundle = Release::open(&made.release).unwrap().load(&Selection::default()).unwrap();
-    assert_eq!(bundle.arms().len(), 3);
+    let (_folder, made) = generated(Recipe { end: date(2023, 1, 13), ..Recipe::default() });
+    let loaded = Release::open(&made.release).unwrap().load(&Selection::default()).unwrap();
+    assert_eq!(loaded.arms().len(), 3);
     for Planted { row, jump, .. } in &made.filings {
-        let position = bundle.main().position(row.row_key).unwrap();
-        for arm in bundle.arms() {
+        let position = loaded.main().position(row.row_key).unwrap();
+        for arm in loaded.arms() {
             let text = arm.text(position).unwrap();
             assert!(text.starts_with("SYNTHETIC"), "{text}");
             assert_eq!(
@@ -46,7 +48,7 @@ fn the_news_survives_in_every_arm_and_the_filer_only_where_it_should() {
 #[test]
 fn the_price_moves_between_the_opens_around_acceptance_and_not_after() {
     let (_folder, made) =
-        generated(Spec { companies: 200, filings_per_day: 10, ..Spec::default() });
+        generated(Recipe { companies: 200, filings_per_day: 10, ..Recipe::default() });
     let bars = Table::read(&made.bars, &[]).unwrap();
     let opens = bars.require(&["open"]).unwrap().numbers().unwrap();
     let dates = bars.require(&["date"]).unwrap().dates().unwrap();

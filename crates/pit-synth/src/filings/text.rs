@@ -1,9 +1,14 @@
-//! The words of an invented filing. They hold what real ones do for the control arms to mask.
+//! The words of an invented filing. Like real ones, they hold names and dates to mask.
 
 use pit_base::Random;
 
 use super::companies::Company;
-use super::{BAD_NEWS, GOOD_NEWS, Planted};
+use super::schedule::Planted;
+
+/// The phrase in every filing that lifts a price.
+pub const GOOD_NEWS: &str = "raised its outlook";
+/// The phrase in every filing that sinks one.
+pub const BAD_NEWS: &str = "lowered its outlook";
 
 pub(super) fn write(seed: u64, filing: &Planted, company: &Company) -> String {
     let Company { name, short_name, symbol, business, street, phone, .. } = company;

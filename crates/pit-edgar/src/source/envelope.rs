@@ -7,7 +7,7 @@ use super::{cut_off, header};
 use crate::claim::Claim;
 
 /// A header, and the documents that came with it.
-pub(crate) struct Filing<'a> {
+pub(crate) struct Envelope<'a> {
     pub(crate) claim: Claim,
     pub(crate) documents: Vec<Document<'a>>,
     /// Until 2010 EDGAR signed submissions, which put `- ` before each line that began with a dash.
@@ -22,7 +22,7 @@ pub(crate) struct Document<'a> {
 }
 
 /// Reads a submission, or a header alone.
-pub(crate) fn parse(text: &str) -> Result<Filing<'_>> {
+pub(crate) fn parse(text: &str) -> Result<Envelope<'_>> {
     let (head, rest) = text.split_at(find(text, "<DOCUMENT>").unwrap_or(text.len()));
     let (documents, tail) = documents(rest)?;
     let ending = if documents.is_empty() { head } else { tail };
@@ -35,7 +35,7 @@ pub(crate) fn parse(text: &str) -> Result<Filing<'_>> {
         return Err(cut_off("submission"));
     }
     let signed = head.contains("BEGIN PRIVACY-ENHANCED MESSAGE");
-    Ok(Filing { claim: header::parse(head)?, documents, signed })
+    Ok(Envelope { claim: header::parse(head)?, documents, signed })
 }
 
 /// Reads `ACCESSION-index-headers.html`, which holds the header once in a comment and once escaped.

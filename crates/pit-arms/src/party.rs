@@ -1,0 +1,69 @@
+//! The companies and people named in a filing, and the pseudonyms that replace them.
+
+use pit_release::Salt;
+
+/// One company or person, in the sources' own spelling.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Party {
+    /// Its central index key.
+    pub cik: Option<u64>,
+    /// Its name; empty when the source gives none.
+    pub name: String,
+    marks: Vec<(Mark, String)>,
+}
+
+/// A kind of detail that identifies a party, and so is masked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    /// A further name, such as a former one.
+    Name,
+    /// A trading symbol.
+    Ticker,
+    /// A file, film or tax number.
+    Number,
+    /// One part of an address: a street line, a city or a postal code.
+    Address,
+    /// A telephone number.
+    Phone,
+    /// A web site.
+    Website,
+}
+
+impl Party {
+    /// A party of which no more is known.
+    pub fn new(cik: Option<u64>, name: &str) -> Self {
+        Self { cik, name: name.to_owned(), marks: Vec::new() }
+    }
+
+    /// Adds a detail to mask, unless it is blank.
+    pub fn mark(&mut self, mark: Mark, value: &str) {
+        if !value.trim().is_empty() {
+            self.marks.push((mark, value.trim().to_owned()));
+        }
+    }
+
+    pub(crate) fn marks(&self, wanted: Mark) -> impl Iterator<Item = &str> {
+        self.marks.iter().filter(move |(mark, _)| *mark == wanted).map(|(_, value)| &**value)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        [&*self.name].into_iter().filter(|name| !name.is_empty()).chain(self.marks(Mark::Name))
+    }
+}
+
+/// A party's name in the arms that hide identity. It follows from the salt and the CIK alone, or
+/// from the name where there is no CIK.
+pub(crate) fn pseudonym(salt: &Salt, cik: Option<u64>, name: &str) -> String {
+    // Consonants alone, so that no pseudonym spells a word or a name.
+    const LETTERS: &[u8; 20] = b"BCDFGHJKLMNPQRSTVWXZ";
+    let mut number = match cik {
+        Some(cik) => salt.derive("pseudonym", &cik.to_string()),
+        None => salt.derive("pseudonym/name", &name.to_uppercase()),
+    };
+    let mut pseudonym = String::from("Entity ");
+    for _ in 0..10 {
+        pseudonym.push(char::from(LETTERS[(number % 20) as usize]));
+        number /= 20;
+    }
+    pseudonym
+}
