@@ -147,7 +147,7 @@ impl ArmRows {
         }
     }
 
-    /// Each day of the selected window, unshifted, and whether the builder read EDGAR's index of it.
+    /// Each day of the selected window, unshifted, and whether EDGAR's index of it was read.
     pub fn index_days(&self) -> &[(Date, bool)] {
         &self.index_days
     }

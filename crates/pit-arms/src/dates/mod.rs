@@ -231,7 +231,7 @@ impl Shifter {
         latest - (latest - piece.value).rem_euclid(100)
     }
 
-    /// Where a date goes. One with no year is taken to be in the year that puts it nearest the filing.
+    /// Where a date goes. One with no year is given the year that puts it nearest the filing.
     fn moved(self, year: Option<i16>, month: i16, day: i16) -> Option<Date> {
         let (month, day) = (i8::try_from(month).ok()?, i8::try_from(day).ok()?);
         let now = self.today.year();

@@ -28,7 +28,7 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["“] [^"“”]{2,40} ["”]"#));
 
-/// Extends each masked name over its `Inc.` or the like, and learns any short name defined after it.
+/// Extends each masked name over its `Inc.` or the like, and learns the short names that follow.
 pub(super) fn short_names<'a>(text: &str, edits: &mut [Edit<&'a str>], phrases: &mut Phrases<'a>) {
     let is_name =
         |edit: &&mut Edit<&str>| ![ADDRESS, NUMBER, PHONE, TICKER, WEB].contains(&edit.with);

@@ -11,7 +11,7 @@ use super::{damaged, items};
 use crate::claim::{Claim, Details, Rank};
 use crate::fields;
 
-/// A party's part in a filing. The filing is about the first party with the earliest of these roles.
+/// A party's part in a filing. The filing is about the first party with the earliest role here.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Subject,

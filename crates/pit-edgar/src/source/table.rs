@@ -20,8 +20,8 @@ use crate::claim::{Claim, Details, Rank, TextSource};
 use crate::fields;
 use pit_base::spool::Spool;
 
-/// The fields that go by several names. EDGAR's `acceptanceDateTime` is left out on purpose: it ends
-/// in `Z` even when it is New York time, and in a table that would be believed.
+/// The fields that go by several names. EDGAR's `acceptanceDateTime` is left out on purpose: it
+/// ends in `Z` even when it is New York time, and in a table that would be believed.
 const ACCESSION: &[&str] = &["accession", "accession_number", "accession_no"];
 const COMPANY: &[&str] = &["company", "company_name"];
 const FORM: &[&str] = &["form", "form_type"];

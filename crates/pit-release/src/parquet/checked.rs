@@ -1,4 +1,4 @@
-//! Random access to a file that yields only the bytes that were hashed.
+//! Random access to a file, which fails if the bytes are not those that were hashed.
 //!
 //! Parquet is read from its footer, so it cannot be parsed in the pass that hashes it. That pass
 //! keeps the state of the hash at each block, against which later reads are checked.

@@ -29,7 +29,7 @@ pub(crate) fn read(
     keep: impl FnMut(Row, Option<TextCell>),
 ) -> Result<usize> {
     let file = Arc::new(CheckedFile::new(file)?);
-    // Text that is read later was decoded here, from the same bytes.
+    // The library can panic on a damaged file. Later reads of text decode bytes that passed here.
     quietly(|| read_groups(&file, cache, wants_form, keep))
         .unwrap_or_else(|| Err(undecodable(&file, General("it is damaged".into()))))
 }
@@ -42,7 +42,9 @@ fn read_groups(
 ) -> Result<usize> {
     let mut count = 0;
     for group in footer(file)?.row_groups() {
-        let [fields @ .., text, title] = group.columns() else { continue };
+        let [fields @ .., text, title] = group.columns() else {
+            unreachable!("the schema was checked")
+        };
         let bytes = Excerpt::of(file, extent(&fields[0]).start..extent(title).end)?;
         let rows = decode_rows(&bytes, fields, group.num_rows());
         let rows = rows.map_err(|error| undecodable(file, error))?;
