@@ -111,15 +111,18 @@ impl From<std::io::Error> for Error {
 /// assert_eq!(pit_base::did_you_mean("zzz", ["arms", "clocks"]), "use one of: arms, clocks");
 /// ```
 pub fn did_you_mean<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const NEAR: f64 = 0.8;
     let known: Vec<&str> = known.into_iter().collect();
-    let unknown: String = unknown.chars().take(100).flat_map(char::to_lowercase).collect();
-    let nearest = known
-        .iter()
-        .map(|name| (strsim::jaro_winkler(&unknown, &name.to_lowercase()), name))
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    match nearest {
-        Some((likeness, name)) if likeness >= NEAR => format!("did you mean `{name}`?"),
-        _ => format!("use one of: {}", known.join(", ")),
+    match nearest(unknown, known.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("use one of: {}", known.join(", ")),
     }
+}
+
+/// The known name that is most like an unknown one, if it is near enough to be a slip.
+pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const NEAR: f64 = 0.8;
+    let unknown: String = unknown.chars().take(100).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &'a str| (strsim::jaro_winkler(&unknown, &name.to_lowercase()), name);
+    let (likeness, name) = known.into_iter().map(likeness).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (likeness >= NEAR).then_some(name)
 }

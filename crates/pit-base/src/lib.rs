@@ -11,7 +11,7 @@ mod random;
 pub mod spool;
 
 pub use digest::{Digest, Hasher};
-pub use error::{Error, Result, did_you_mean};
+pub use error::{Error, Result, did_you_mean, nearest};
 pub use quiet::quietly;
 pub use random::Random;
 
