@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use pit_base::{Error, Result};
-use pit_ledger::{Assumptions, Inputs, PriceFiles, backtest, sweep};
+use pit_input::prices::PriceFiles;
+use pit_ledger::{Assumptions, Inputs, backtest, sweep};
 
 fn main() -> Result<()> {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();

@@ -64,8 +64,7 @@ pub fn backtest(policy: &Policy, market: &Market, assumptions: Assumptions) -> R
         equity,
         trades,
         stats,
-        warnings: plan
-            .warnings(policy, assumptions.dividend_treatment != DividendTreatment::Ignore),
+        warnings: plan.warnings(assumptions.dividend_treatment != DividendTreatment::Ignore),
     })
 }
 

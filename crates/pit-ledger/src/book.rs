@@ -5,10 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::market::{Action, within};
-use crate::{Bell, DividendTreatment, Fees, Market, ShareMode, valuation};
-
-/// An order worth less than this is not placed.
-const SMALLEST_ORDER: f64 = 0.01;
+use crate::{Auction, DividendTreatment, Fees, Market, ShareMode, valuation};
 
 /// The assumptions that govern a [`Book`]. When to trade is for its driver to say.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,6 +16,15 @@ pub struct Terms {
     pub shares: ShareMode,
     /// What an order costs.
     pub fees: Fees,
+}
+
+impl Terms {
+    /// Whether an order is worth placing: at least $0.01, and more than its fee.
+    #[inline(always)]
+    pub fn is_placed(&self, shares: f64, price: f64) -> bool {
+        let value = shares.abs() * price;
+        value >= 0.01 && value > self.fees.on(shares, price)
+    }
 }
 
 /// An order as it was filled.
@@ -46,6 +52,7 @@ pub struct Totals {
 /// Cash and positions in one [`Market`]. Backtests and the scoring of runs both drive it.
 ///
 /// ```
+/// use pit_input::prices::{Bar, Series};
 /// use pit_ledger::*;
 /// let bar = |day, open, close| {
 ///     Bar { date: jiff::civil::date(2024, 1, day), open: Some(open), close, halted: false }
@@ -56,13 +63,13 @@ pub struct Totals {
 /// let terms = Terms { dividends: DividendTreatment::Ignore, shares: ShareMode::Whole, fees };
 ///
 /// let mut book = Book::new(&market, 100.0, terms);
-/// book.run_session(0, |book, bell| {
-///     if bell == Bell::Open {
+/// book.run_session(0, |book, auction| {
+///     if auction == Auction::Open {
 ///         book.fill(0, -5.0, 10.0);
 ///     }
 /// });
 /// book.run_session(1, |_, _| {});
-/// assert_eq!(book.equity(Bell::Close), 110.0);
+/// assert_eq!(book.equity(Auction::Close), 110.0);
 /// # Ok::<(), pit_base::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -118,11 +125,11 @@ impl<'a> Book<'a> {
         }
     }
 
-    /// Runs a session, calling `trade` at each bell. The order is: splits, dividends earned, cash
-    /// dividends, open fills, reinvestment, close fills.
+    /// Runs a session, calling `trade` at each auction. The order is: splits, dividends earned,
+    /// cash dividends, open fills, reinvestment, close fills.
     ///
     /// Days must ascend. Sessions that were skipped are run first, with no trades.
-    pub fn run_session(&mut self, day: usize, trade: impl FnMut(&mut Self, Bell)) {
+    pub fn run_session(&mut self, day: usize, trade: impl FnMut(&mut Self, Auction)) {
         while self.next_event() < day {
             self.step(self.next_event(), |_, _| {});
         }
@@ -131,7 +138,7 @@ impl<'a> Book<'a> {
 
     /// Runs a session that is no later than [`next_event`](Self::next_event).
     #[inline]
-    pub(crate) fn step(&mut self, day: usize, mut trade: impl FnMut(&mut Self, Bell)) {
+    pub(crate) fn step(&mut self, day: usize, mut trade: impl FnMut(&mut Self, Auction)) {
         // An ex-date changes nothing by itself, so one may have passed since the last step.
         self.earn_dividends_before(day);
         self.day = day;
@@ -140,11 +147,11 @@ impl<'a> Book<'a> {
         if !self.terms.dividends.reinvests() {
             self.pay_dividends();
         }
-        trade(self, Bell::Open);
+        trade(self, Auction::Open);
         if self.terms.dividends.reinvests() {
             self.pay_dividends();
         }
-        trade(self, Bell::Close);
+        trade(self, Auction::Close);
     }
 
     /// The next day on which cash or shares change with no trade.
@@ -206,7 +213,7 @@ impl<'a> Book<'a> {
         self.totals.total_dividends += amount;
         if self.terms.dividends.reinvests()
             && amount > 0.0
-            && let Some(price) = self.market.fill_price(symbol, self.day, Bell::Close)
+            && let Some(price) = self.market.fill_price(symbol, self.day, Auction::Close)
         {
             let bought = self.terms.shares.round(amount / price);
             self.shares[symbol] += bought;
@@ -222,13 +229,13 @@ impl<'a> Book<'a> {
     /// below zero.
     ///
     /// The size is rounded as the share mode says. Nothing fills in a halt or on a day with no
-    /// bar, nor does an order worth under $0.01 or no more than its fee.
+    /// bar, nor does an order that [`Terms::is_placed`] turns down.
     #[inline(always)]
     pub fn fill(&mut self, symbol: usize, shares: f64, price: f64) -> Option<Fill> {
-        self.market.fill_price(symbol, self.day, Bell::Close)?;
+        self.market.fill_price(symbol, self.day, Auction::Close)?;
         let shares = self.terms.shares.round(shares);
-        let (value, fee) = (shares.abs() * price, self.terms.fees.on(shares, price));
-        (value >= SMALLEST_ORDER && value > fee).then(|| {
+        let fee = self.terms.fees.on(shares, price);
+        self.terms.is_placed(shares, price).then(|| {
             self.shares[symbol] += shares;
             self.cash -= shares * price + fee;
             self.totals.trades += 1;
@@ -267,12 +274,12 @@ impl<'a> Book<'a> {
         self.shares[symbol]
     }
 
-    /// Cash plus positions at a bell of the current session. A position with no price at that bell
-    /// counts at its last close.
+    /// Cash plus positions at an auction of the current session. A position with no price at that
+    /// auction counts at its last close.
     #[inline]
-    pub fn equity(&self, bell: Bell) -> f64 {
+    pub fn equity(&self, auction: Auction) -> f64 {
         self.positions().fold(self.cash, |equity, (symbol, shares)| {
-            equity + shares * self.market.value(symbol, self.day, bell)
+            equity + shares * self.market.value(symbol, self.day, auction)
         })
     }
 

@@ -1,5 +1,6 @@
 //! Which assumptions a curve really follows.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use jiff::civil::Date;
@@ -9,7 +10,7 @@ use serde::Serialize;
 
 use crate::plan::Plan;
 use crate::sweep::supported;
-use crate::{Assumptions, Curve, LeftOut, Market, Policy};
+use crate::{Assumptions, LeftOut, Market, Policy};
 
 /// The usual tolerance: two curves agree while they are within this share of each other.
 pub const TOLERANCE: f64 = 1e-6;
@@ -80,7 +81,7 @@ pub struct Difference {
 pub fn diagnose(
     policy: &Policy,
     market: &Market,
-    curve: &Curve,
+    curve: &BTreeMap<Date, f64>,
     declared: Option<Assumptions>,
     tolerance: f64,
 ) -> Result<Diagnosis> {
@@ -91,7 +92,7 @@ pub fn diagnose(
     let plan = Plan::new(policy, market)?;
     declared.map_or(Ok(()), |declared| plan.check(declared))?;
     let dates = plan.dates();
-    let on_session = |(day, date)| Some((day, *curve.0.get(date)?));
+    let on_session = |(day, date)| Some((day, *curve.get(date)?));
     let points: Vec<(usize, f64)> = dates.iter().enumerate().filter_map(on_session).collect();
     if points.is_empty() {
         let (first, last) = (dates[0], dates[dates.len() - 1]);
@@ -115,8 +116,8 @@ pub fn diagnose(
     let nearest = *nearest.expect("any data supports `ignore` with `same_close`");
     let declared = all.iter().find(|tried| Some(tried.assumptions) == declared).copied();
 
-    let mut warnings = plan.warnings(policy, true);
-    if let extra @ 1.. = curve.0.len() - points.len() {
+    let mut warnings = plan.warnings(true);
+    if let extra @ 1.. = curve.len() - points.len() {
         warnings
             .push(format!("{extra} of the curve's rows are on no session, and were not compared"));
     }
@@ -128,11 +129,7 @@ pub fn diagnose(
         passed: points.len() == dates.len() && declared.unwrap_or(nearest).departure.is_none(),
         tolerance,
         sessions: points.len(),
-        missing_sessions: dates
-            .iter()
-            .filter(|date| !curve.0.contains_key(date))
-            .copied()
-            .collect(),
+        missing_sessions: dates.iter().filter(|date| !curve.contains_key(date)).copied().collect(),
         matches: matches().map(|tried| tried.assumptions).collect(),
         differences: differences(nearest.assumptions),
         nearest,

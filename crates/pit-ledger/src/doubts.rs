@@ -3,67 +3,71 @@
 use std::ops::Range;
 
 use pit_calendar::nyse;
-use pit_input::table::quote;
+use pit_input::prices::{PriceDoubt, is_whole_cents};
 
-use crate::market::within;
-use crate::plan::Plan;
-use crate::{Market, Policy};
+use crate::market::{Market, PlacedDoubt};
 
-/// How many warnings of one kind are shown before the rest are counted.
+/// How many doubts of one rank are listed before the rest are counted.
 const SHOWN: usize = 10;
-/// A window may begin or end this many days from the prices, as over a long weekend.
-const SLACK_DAYS: i64 = 5;
 
-/// Something that looks wrong on one day.
-#[derive(Debug, Clone)]
-pub(crate) struct Doubt {
-    pub(crate) kind: Kind,
-    pub(crate) symbol: Option<usize>,
-    pub(crate) day: usize,
-    pub(crate) text: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    Jump,
-    Split,
-    LargeDividend,
-    MissingSession,
-    DividendLeftOut,
-    /// It concerns every day up to its own.
-    LooksAdjusted,
+/// What the market's own numbers put in doubt, with what its reader doubted, in order of rank.
+pub(crate) fn find(market: &Market, of_reader: Vec<PriceDoubt>) -> Vec<PlacedDoubt> {
+    let jumps = (0..market.symbols().len()).flat_map(|symbol| market.jumps(symbol));
+    let all = jumps.chain(market.doubtful_dividends()).chain(market.missing_sessions());
+    let mut placed: Vec<_> = all.chain(of_reader).filter_map(|doubt| market.place(doubt)).collect();
+    placed.sort_by_key(|placed| placed.rank);
+    placed
 }
 
 impl Market {
-    /// What looks wrong in the data of these days, in words for the user.
-    pub fn warnings(&self, days: Range<usize>) -> Vec<String> {
-        self.warnings_of(days, |_| true)
+    /// What looks wrong in the data of these days.
+    pub fn doubts(&self, days: Range<usize>) -> Vec<PriceDoubt> {
+        self.doubts_of(days, |_| true)
     }
 
-    fn warnings_of(&self, days: Range<usize>, is_held: impl Fn(usize) -> bool) -> Vec<String> {
-        use Kind::*;
-        let matters = |doubt: &&Doubt| {
-            doubt.day > days.start
-                && (doubt.day < days.end || doubt.kind == LooksAdjusted)
-                && doubt.symbol.is_none_or(&is_held)
+    pub(crate) fn doubts_of(
+        &self,
+        days: Range<usize>,
+        is_held: impl Fn(usize) -> bool,
+    ) -> Vec<PriceDoubt> {
+        let matters = |it: &&PlacedDoubt| {
+            // An adjustment changes every earlier close, so a later one matters too.
+            let reaches_back = matches!(it.doubt, PriceDoubt::ClosesLookAdjusted { .. });
+            it.day > days.start
+                && (it.day < days.end || reaches_back)
+                && it.symbol.is_none_or(&is_held)
         };
-        let mut warnings = Vec::new();
-        for kind in [LooksAdjusted, Jump, Split, DividendLeftOut, LargeDividend, MissingSession] {
-            let mut doubts = self.doubts.iter().filter(|doubt| doubt.kind == kind).filter(matters);
-            warnings.extend(doubts.by_ref().take(SHOWN).map(|doubt| doubt.text.clone()));
-            if let more @ 1.. = doubts.count() {
-                warnings.push(format!("there are {more} more like the last"));
+        let mut shown = Vec::new();
+        for alike in self.doubts.chunk_by(|a, b| a.rank == b.rank) {
+            let mut alike = alike.iter().filter(matters);
+            shown.extend(alike.by_ref().take(SHOWN).map(|it| it.doubt.clone()));
+            if let count @ 1.. = alike.count() {
+                shown.push(PriceDoubt::MoreLikeTheLast { count });
             }
         }
-        warnings
+        shown
     }
 
-    pub(crate) fn find_doubts(&self) -> Vec<Doubt> {
-        let jumps = (0..self.symbols().len()).flat_map(|symbol| self.jumps(symbol));
-        jumps.chain(self.doubtful_dividends()).chain(self.missing_sessions()).collect()
+    fn place(&self, doubt: PriceDoubt) -> Option<PlacedDoubt> {
+        use PriceDoubt::*;
+        let (rank, symbol, date) = match &doubt {
+            ClosesLookAdjusted { symbol, date } => (0, self.symbol(symbol), date),
+            JumpWithoutSplit { symbol, date, .. } => (1, self.symbol(symbol), date),
+            SmallSplitApplied { symbol, date } | SplitAlreadyInPrices { symbol, date } => {
+                (2, self.symbol(symbol), date)
+            }
+            DividendListedTwice { symbol, date, .. } | DividendLeftOut { symbol, date, .. } => {
+                (3, self.symbol(symbol), date)
+            }
+            DividendWithoutFall { symbol, date, .. } => (4, self.symbol(symbol), date),
+            SessionsSkipped { to, .. } => (5, None, to),
+            MoreLikeTheLast { .. } => return None,
+        };
+        let day = self.dates().partition_point(|session| session < date);
+        Some(PlacedDoubt { doubt, rank, symbol, day })
     }
 
-    fn jumps(&self, symbol: usize) -> impl Iterator<Item = Doubt> {
+    fn jumps(&self, symbol: usize) -> impl Iterator<Item = PriceDoubt> {
         (1..=self.last_day(symbol)).filter_map(move |day| {
             let close = self.mark(symbol, day);
             let is_ordinary = |before: f64| before == 0.0 || (0.7..1.8).contains(&(close / before));
@@ -74,42 +78,33 @@ impl Market {
             if is_ordinary(before) || !looks_like_split(before / close) {
                 return None;
             }
-            let text = format!(
-                "{} moves {:+.0}% on {}, from {before:.2} to {close:.2}, with no split marked; it \
-                 is taken as a real move, so list it as a split if it was one",
-                quote(&self.symbols()[symbol]),
-                100.0 * (close / before - 1.0),
-                self.dates()[day],
-            );
-            Some(Doubt { kind: Kind::Jump, symbol: Some(symbol), day, text })
+            Some(PriceDoubt::JumpWithoutSplit {
+                symbol: self.symbols()[symbol].clone(),
+                date: self.dates()[day],
+                percent: as_shown(100.0 * (close / before - 1.0), 0),
+                before: as_shown(before, 2),
+                after: as_shown(close, 2),
+            })
         })
     }
 
-    fn doubtful_dividends(&self) -> impl Iterator<Item = Doubt> {
+    fn doubtful_dividends(&self) -> impl Iterator<Item = PriceDoubt> {
         self.dividends.iter().filter_map(|dividend| {
             let (symbol, day) = (dividend.symbol, dividend.day);
             let (before, date) = (self.previous_close(symbol, day), self.dates()[day]);
             let fall = before - self.mark(symbol, day);
-            let name = || quote(&self.symbols()[symbol]);
-            let (kind, text) = if dividend.size > 0.1 * before && fall < dividend.size / 2.0 {
-                let text = format!(
-                    "{} pays {} on {date}, and its price of {before:.2} does not fall to match; \
-                     check that dividends and prices have the same unit and split adjustment",
-                    name(),
-                    dividend.size,
-                );
-                (Kind::LargeDividend, text)
-            } else if !self.is_dividend_adjusted(symbol) && self.turns_to_cents(symbol, day) {
-                let text = format!(
-                    "the closes of {} look adjusted for dividends, since they are whole cents only \
-                     from the ex-date {date} on; if so, any rule but `ignore` counts them twice",
-                    name()
-                );
-                (Kind::LooksAdjusted, text)
-            } else {
-                return None;
-            };
-            Some(Doubt { kind, symbol: Some(symbol), day, text })
+            let name = || self.symbols()[symbol].clone();
+            if dividend.size > 0.1 * before && fall < dividend.size / 2.0 {
+                let (amount, price) = (dividend.size.to_string(), as_shown(before, 2));
+                return Some(PriceDoubt::DividendWithoutFall {
+                    symbol: name(),
+                    date,
+                    amount,
+                    price,
+                });
+            }
+            (!self.is_dividend_adjusted(symbol) && self.turns_to_cents(symbol, day))
+                .then(|| PriceDoubt::ClosesLookAdjusted { symbol: name(), date })
         })
     }
 
@@ -125,76 +120,27 @@ impl Market {
     }
 
     /// NYSE sessions that no series has, where the dates are otherwise that exchange's.
-    fn missing_sessions(&self) -> Vec<Doubt> {
+    fn missing_sessions(&self) -> Vec<PriceDoubt> {
         let dates = self.dates();
         let mut known = dates.iter().filter(|date| **date >= pit_calendar::FIRST_DAY);
         if !known.all(|date| nyse::is_session(*date)) {
             return Vec::new();
         }
-        let gaps = (1..).zip(dates.array_windows()).filter_map(|(day, &[before, after])| {
-            let between = nyse::sessions(before.tomorrow().ok()?, after.yesterday().ok()?).count();
-            (between > 0).then(|| {
-                let text = format!(
-                    "the prices skip {between} of the NYSE's sessions between {before} and {after}"
-                );
-                Doubt { kind: Kind::MissingSession, symbol: None, day, text }
-            })
+        let gaps = dates.array_windows().filter_map(|&[from, to]| {
+            let count = nyse::sessions(from.tomorrow().ok()?, to.yesterday().ok()?).count();
+            (count > 0).then_some(PriceDoubt::SessionsSkipped { count, from, to })
         });
         gaps.collect()
     }
 }
 
-/// Whether a price could have been traded, allowing for the 32-bit floats that Yahoo uses.
-pub(crate) fn is_whole_cents(price: f64) -> bool {
-    let cents = price * 100.0;
-    (cents - cents.round()).abs() <= cents * 2e-7
+/// A finite number that prints as `number` does with so many decimals, and has no more of them.
+fn as_shown(number: f64, decimals: usize) -> f64 {
+    format!("{number:.decimals$}").parse().unwrap_or(number).min(f64::MAX)
 }
 
 /// Whether a price divided by `ratio` overnight could be a split: anything near a halving or a
 /// doubling or beyond, or close to three for two.
 fn looks_like_split(ratio: f64) -> bool {
     !(0.55..1.8).contains(&ratio) || (ratio / 1.5 - 1.0).abs() < 0.04
-}
-
-impl Plan<'_> {
-    /// What the user should know before trusting a result, which may or may not count dividends.
-    pub(crate) fn warnings(&self, policy: &Policy, counts_dividends: bool) -> Vec<String> {
-        let (first, last) = (self.dates()[0], self.dates()[self.days.len() - 1]);
-        let mut warnings = self.market.warnings_of(self.days.clone(), |symbol| self.holds(symbol));
-        let slack = jiff::SignedDuration::from_hours(24 * SLACK_DAYS);
-        if first.duration_since(policy.start) > slack || policy.end.duration_since(last) > slack {
-            warnings.push(format!(
-                "the policy runs from {} to {}, and the prices cover only {first} to {last}",
-                policy.start, policy.end
-            ));
-        }
-        if self.days.len() > 4 && last.duration_since(first) > slack * self.days.len() as i32 {
-            warnings.push("these bars are not daily, which volatility and Sharpe assume".into());
-        }
-        let names = |wanted: &dyn Fn(usize) -> bool| {
-            let symbols = self.targets.iter().map(|target| target.0).filter(|s| wanted(*s));
-            symbols.map(|symbol| quote(&self.market.symbols()[symbol])).collect::<Vec<_>>()
-        };
-        let adjusted = names(&|symbol| self.market.is_dividend_adjusted(symbol));
-        if !adjusted.is_empty() {
-            let adjusted = adjusted.join(", ");
-            warnings.push(format!(
-                "the closes of {adjusted} are adjusted, so dividends are in the result even under \
-                 `ignore`"
-            ));
-        }
-        let dividends = within(&self.market.dividends, self.days.clone());
-        let unpaid = names(&|symbol| {
-            counts_dividends
-                && !self.market.is_dividend_adjusted(symbol)
-                && dividends.iter().all(|dividend| dividend.symbol != symbol)
-        });
-        if !unpaid.is_empty() {
-            warnings.push(format!(
-                "the data has no dividends for {} on these dates",
-                unpaid.join(", ")
-            ));
-        }
-        warnings
-    }
 }

@@ -1,11 +1,11 @@
 //! What an order costs.
 
 use pit_base::{Error, Result};
+use pit_input::lenient::{respell_keys, to_number};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::CostModel;
-use crate::typed::{self, tidy_keys};
 
 /// The rates of the cost models, which a policy may set under `costs`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -30,9 +30,10 @@ impl CostRates {
     const KEYS: [&str; 4] = ["proportional", "per_share", "per_share_minimum", "per_order"];
 
     pub(crate) fn from_value(value: Value) -> Result<Self> {
-        let given = tidy_keys(value, &Self::KEYS)?;
+        let given = respell_keys(value, &Self::KEYS)?;
         let rate = |key: &str, default| {
-            given.get(key).map_or(Ok(default), |rate| typed::number(&format!("costs.{key}"), rate))
+            let rate = given.get(key).map_or(Ok(default), to_number);
+            rate.map_err(|error| error.about(format!("`costs.{key}`")))
         };
         let default = Self::default();
         Ok(Self {

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use pit_base::Result;
+use pit_input::equity_curve;
+use pit_input::prices::PriceFiles;
 
-use crate::{Assumptions, Curve, Diagnosis, Market, Policy, PriceFiles};
+use crate::{Assumptions, Diagnosis, Market, Policy};
 
 /// The files that `backtest`, `sweep` and `diagnose` all read.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl Inputs {
         tolerance: f64,
     ) -> Result<Diagnosis> {
         let declared = assumptions.map(Assumptions::read).transpose()?;
-        let curve = Curve::read(equity)?;
+        let curve = equity_curve::read(equity)?;
         let (policy, market) = self.load()?;
         crate::diagnose(&policy, &market, &curve, declared, tolerance)
     }

@@ -4,37 +4,33 @@
 
 mod backtest;
 mod book;
-mod curve;
 mod diagnose;
 mod doubts;
 mod equity;
 mod fees;
 mod inputs;
+mod load;
 mod market;
 mod menu;
 mod plan;
 mod policy;
-mod prices;
-mod series;
 mod statistics;
 mod sweep;
-mod typed;
+mod v1;
 mod valuation;
 
 pub use backtest::{Backtest, Trade, backtest};
 pub use book::{Book, Fill, Terms, Totals};
-pub use curve::Curve;
 pub use diagnose::{Comparison, Departure, Diagnosis, Difference, TOLERANCE, diagnose};
 pub use equity::Equity;
 pub use fees::{CostRates, Fees};
 pub use inputs::Inputs;
-pub use market::{Bell, Market};
+pub use market::{Auction, Market};
 pub use menu::{
     Assumptions, CostModel, DividendTreatment, ExecutionTiming, HolidayRule, Rebalance,
     RebalanceDay, ShareMode,
 };
+pub use pit_input::prices::PriceDoubt;
 pub use policy::Policy;
-pub use prices::PriceFiles;
-pub use series::{Bar, Dividend, Series, Split};
 pub use statistics::{Statistics, drawdown};
 pub use sweep::{Effect, LeftOut, Run, Sweep, sweep};

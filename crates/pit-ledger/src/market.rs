@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use jiff::civil::Date;
-use pit_base::{Digest, Error, Hasher, Result};
+use pit_base::{Error, Result};
+use pit_input::prices::{Bar, PriceDoubt, Series};
 use pit_input::table::quote;
 
-use crate::doubts::Doubt;
-use crate::{Bar, DividendTreatment, Series};
+use crate::DividendTreatment;
 
 /// Equity is worked out for up to this many sessions at a time, so each row of marks has as many spare.
 pub(crate) const BLOCK: usize = 16;
@@ -15,7 +15,7 @@ const MAX_SYMBOL_DAYS: usize = 200_000_000;
 
 /// The two moments of a session at which an order can fill.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Bell {
+pub enum Auction {
     /// The opening price.
     Open,
     /// The closing price.
@@ -39,6 +39,16 @@ pub(crate) struct Action {
     pub(crate) pay_day: Option<usize>,
 }
 
+/// A doubt, with what decides whether a backtest reports it.
+#[derive(Debug, Clone)]
+pub(crate) struct PlacedDoubt {
+    pub(crate) doubt: PriceDoubt,
+    /// Doubts of one rank are reported together, the lowest rank first.
+    pub(crate) rank: u8,
+    pub(crate) symbol: Option<usize>,
+    pub(crate) day: usize,
+}
+
 /// Prices, dividends and splits of some securities. Its sessions are the dates on which any of
 /// them has a bar. A `symbol` is an index into [`symbols`](Self::symbols), and a `day` into
 /// [`dates`](Self::dates).
@@ -48,7 +58,7 @@ pub struct Market {
     symbols: Vec<String>,
     dividend_adjusted: Vec<bool>,
     last_days: Vec<usize>,
-    /// For each symbol and bell, the stretches of days with no price.
+    /// For each symbol and auction, the stretches of days with no price.
     gaps: Vec<[Vec<Range<usize>>; 2]>,
     // These three have a row of `stride` cells for each symbol. An open of 0 is a missing one.
     marks: Vec<f64>,
@@ -63,17 +73,12 @@ pub struct Market {
     pub(crate) paid_on_ex_date: Vec<(usize, usize)>,
     pub(crate) paid_on_pay_date: Vec<(usize, usize)>,
     /// What looks wrong in the data. It is worked out once, so that no backtest pays for it.
-    pub(crate) doubts: Vec<Doubt>,
+    pub(crate) doubts: Vec<PlacedDoubt>,
 }
 
 impl Market {
-    /// Puts series on one calendar. They may start and end on different days, and have gaps.
-    pub fn new(series: Vec<Series>) -> Result<Self> {
-        Self::with_sessions(series, Vec::new())
-    }
-
-    /// Like [`new`](Self::new), with more sessions, on which none of the series need have a bar.
-    pub(crate) fn with_sessions(mut series: Vec<Series>, mut dates: Vec<Date>) -> Result<Self> {
+    /// Puts series on one calendar, which has `dates` as well as those of their bars.
+    pub(crate) fn lay_out(mut series: Vec<Series>, mut dates: Vec<Date>) -> Result<Self> {
         series.iter_mut().try_for_each(Series::tidy)?;
         series.sort_by(|a, b| a.symbol.cmp(&b.symbol));
         if let Some([twice, _]) = series.array_windows().find(|[a, b]| a.symbol == b.symbol) {
@@ -110,7 +115,6 @@ impl Market {
         market.dividends.sort_by_key(|dividend| dividend.day);
         market.paid_on_ex_date = market.payments(|dividend| Some(dividend.day));
         market.paid_on_pay_date = market.payments(|dividend| dividend.pay_day);
-        market.doubts = market.find_doubts();
         Ok(market)
     }
 
@@ -188,9 +192,14 @@ impl Market {
         })
     }
 
-    /// The first of `days` on which a symbol has no price at `bell`.
-    pub(crate) fn first_gap(&self, symbol: usize, days: Range<usize>, bell: Bell) -> Option<usize> {
-        let gaps = &self.gaps[symbol][bell as usize];
+    /// The first of `days` on which a symbol has no price at `auction`.
+    pub(crate) fn first_gap(
+        &self,
+        symbol: usize,
+        days: Range<usize>,
+        auction: Auction,
+    ) -> Option<usize> {
+        let gaps = &self.gaps[symbol][auction as usize];
         let gap = gaps.get(gaps.partition_point(|gap| gap.end <= days.start))?;
         Some(gap.start.max(days.start)).filter(|day| *day < days.end)
     }
@@ -215,19 +224,19 @@ impl Market {
 
     /// The price at which an order fills, or `None` in a halt or where there is no such price.
     #[inline]
-    pub fn fill_price(&self, symbol: usize, day: usize, bell: Bell) -> Option<f64> {
+    pub fn fill_price(&self, symbol: usize, day: usize, auction: Auction) -> Option<f64> {
         let cell = symbol * self.stride + day;
-        let price = if bell == Bell::Open { self.opens[cell] } else { self.marks[cell] };
+        let price = if auction == Auction::Open { self.opens[cell] } else { self.marks[cell] };
         (self.status[cell] == Status::Trading && price > 0.0).then_some(price)
     }
 
-    /// What a share is worth at a bell, from nothing later than that bell.
+    /// What a share is worth at an auction, from nothing later than that auction.
     #[inline]
-    pub(crate) fn value(&self, symbol: usize, day: usize, bell: Bell) -> f64 {
-        match (bell, self.opens[symbol * self.stride + day]) {
-            (Bell::Close, _) => self.mark(symbol, day),
-            (Bell::Open, 0.0) => self.previous_close(symbol, day),
-            (Bell::Open, open) => open,
+    pub(crate) fn value(&self, symbol: usize, day: usize, auction: Auction) -> f64 {
+        match (auction, self.opens[symbol * self.stride + day]) {
+            (Auction::Close, _) => self.mark(symbol, day),
+            (Auction::Open, 0.0) => self.previous_close(symbol, day),
+            (Auction::Open, open) => open,
         }
     }
 
@@ -290,32 +299,6 @@ impl Market {
 
     pub(crate) fn is_dividend_adjusted(&self, symbol: usize) -> bool {
         self.dividend_adjusted[symbol]
-    }
-
-    /// A digest of everything that the ledger reads. The files' names and layout are no part of it.
-    pub fn digest(&self) -> Digest {
-        let mut hasher = Hasher::default();
-        self.dates.iter().for_each(|date| hasher.update(date.to_string().as_bytes()));
-        for (symbol, name) in self.symbols.iter().enumerate() {
-            hasher.update(&(name.len() as u64).to_be_bytes());
-            hasher.update(name.as_bytes());
-            hasher.update(&[self.dividend_adjusted[symbol].into()]);
-            for cell in (symbol * self.stride..).take(self.dates.len()) {
-                hasher.update(&self.opens[cell].to_be_bytes());
-                hasher.update(&self.marks[cell].to_be_bytes());
-                hasher.update(&[self.status[cell] as u8]);
-            }
-        }
-        for actions in [&self.splits, &self.dividends] {
-            hasher.update(&(actions.len() as u64).to_be_bytes());
-            for Action { day, symbol, size, pay_day } in actions {
-                let pay_day = pay_day.map_or(u64::MAX, |day| day as u64);
-                for word in [*day as u64, *symbol as u64, size.to_bits(), pay_day] {
-                    hasher.update(&word.to_be_bytes());
-                }
-            }
-        }
-        hasher.finish()
     }
 }
 

@@ -4,13 +4,12 @@ use std::fmt;
 use std::path::Path;
 
 use pit_base::{Error, Result};
+use pit_input::lenient::tidy_keys;
 use pit_input::settings;
 use pit_input::table::same_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
-
-use crate::typed::tidy_keys;
 
 /// An enum whose values have fixed names, read in any letter case.
 macro_rules! menu {
@@ -239,8 +238,7 @@ impl Assumptions {
 
     /// Reads plain data. Nothing has a default: a key left out is an error that lists its menu.
     pub fn from_value(value: Value) -> Result<Self> {
-        let mut declared = tidy_keys(value, &Self::MENU.map(|(key, _)| key))?;
-        declared.retain(|_, value| !value.is_null());
+        let declared = tidy_keys(value, &Self::MENU.map(|(key, _)| key))?;
         let missing = Self::MENU.iter().filter(|(key, _)| !declared.contains_key(*key));
         let (keys, menus): (Vec<_>, Vec<_>) = missing
             .map(|(key, values)| (format!("`{key}`"), format!("{key}: {}", values.join(", "))))

@@ -4,14 +4,18 @@ use std::ops::Range;
 
 use jiff::Span;
 use jiff::civil::Date;
-use pit_base::{Error, Result, did_you_mean};
+use pit_base::{Error, Result};
+use pit_input::prices::no_prices;
 use pit_input::table::quote;
 
-use crate::market::BLOCK;
+use crate::market::{BLOCK, within};
 use crate::{
-    Assumptions, Bell, Book, DividendTreatment, ExecutionTiming, Fees, Fill, HolidayRule, Market,
-    Policy, Rebalance, RebalanceDay, Statistics, Terms,
+    Assumptions, Auction, Book, DividendTreatment, ExecutionTiming, Fees, Fill, HolidayRule,
+    Market, Policy, Rebalance, RebalanceDay, Statistics, Terms,
 };
+
+/// A window may begin or end this many days from the prices, as over a long weekend.
+const SLACK_DAYS: i64 = 5;
 
 /// What every combination of assumptions shares.
 pub(crate) struct Plan<'a> {
@@ -61,7 +65,7 @@ impl<'a> Plan<'a> {
     }
 
     fn check_sessions(&self) -> Result<()> {
-        let Some((symbol, date)) = self.first_gap(Bell::Close) else { return Ok(()) };
+        let Some((symbol, date)) = self.first_gap(Auction::Close) else { return Ok(()) };
         Err(Error::new(format!("{symbol} has no price on {date}, which is a session")).hint(
             "add the missing prices, or move the policy's start or end; gaps are never filled in",
         ))
@@ -75,7 +79,8 @@ impl<'a> Plan<'a> {
 
     /// Refuses a timing whose prices are not there.
     pub(crate) fn check_timing(&self, timing: ExecutionTiming) -> Result<()> {
-        match (timing == ExecutionTiming::NextOpen).then(|| self.first_gap(Bell::Open)).flatten() {
+        match (timing == ExecutionTiming::NextOpen).then(|| self.first_gap(Auction::Open)).flatten()
+        {
             None => Ok(()),
             Some((symbol, date)) => Err(Error::new(format!(
                 "`next_open` needs opening prices, and {symbol} has none on {date}"
@@ -92,11 +97,54 @@ impl<'a> Plan<'a> {
         self.targets.binary_search_by_key(&symbol, |target| target.0).is_ok()
     }
 
-    fn first_gap(&self, bell: Bell) -> Option<(String, Date)> {
+    fn first_gap(&self, auction: Auction) -> Option<(String, Date)> {
         self.targets.iter().find_map(|&(symbol, _)| {
-            let day = self.market.first_gap(symbol, self.days.clone(), bell)?;
+            let day = self.market.first_gap(symbol, self.days.clone(), auction)?;
             Some((quote(&self.market.symbols()[symbol]), self.market.dates()[day]))
         })
+    }
+
+    /// What the user should know before trusting a result, which may or may not count dividends.
+    pub(crate) fn warnings(&self, counts_dividends: bool) -> Vec<String> {
+        let policy = self.policy;
+        let (first, last) = (self.dates()[0], self.dates()[self.days.len() - 1]);
+        let doubts = self.market.doubts_of(self.days.clone(), |symbol| self.holds(symbol));
+        let mut warnings: Vec<String> = doubts.iter().map(ToString::to_string).collect();
+        let slack = jiff::SignedDuration::from_hours(24 * SLACK_DAYS);
+        if first.duration_since(policy.start) > slack || policy.end.duration_since(last) > slack {
+            warnings.push(format!(
+                "the policy runs from {} to {}, and the prices cover only {first} to {last}",
+                policy.start, policy.end
+            ));
+        }
+        if self.days.len() > 4 && last.duration_since(first) > slack * self.days.len() as i32 {
+            warnings.push("these bars are not daily, which volatility and Sharpe assume".into());
+        }
+        let names = |wanted: &dyn Fn(usize) -> bool| {
+            let symbols = self.targets.iter().map(|target| target.0).filter(|s| wanted(*s));
+            symbols.map(|symbol| quote(&self.market.symbols()[symbol])).collect::<Vec<_>>()
+        };
+        let adjusted = names(&|symbol| self.market.is_dividend_adjusted(symbol));
+        if !adjusted.is_empty() {
+            let adjusted = adjusted.join(", ");
+            warnings.push(format!(
+                "the closes of {adjusted} are adjusted, so dividends are in the result even under \
+                 `ignore`"
+            ));
+        }
+        let dividends = within(&self.market.dividends, self.days.clone());
+        let unpaid = names(&|symbol| {
+            counts_dividends
+                && !self.market.is_dividend_adjusted(symbol)
+                && dividends.iter().all(|dividend| dividend.symbol != symbol)
+        });
+        if !unpaid.is_empty() {
+            warnings.push(format!(
+                "the data has no dividends for {} on these dates",
+                unpaid.join(", ")
+            ));
+        }
+        warnings
     }
 
     /// The numbers that a curve needs while it is worked out: one a session, and some to spare.
@@ -114,10 +162,10 @@ impl<'a> Plan<'a> {
         curve: &mut [f64],
         mut on_fill: impl FnMut(usize, usize, Fill),
     ) -> Statistics {
-        let (delay, fill_bell) = match assumptions.execution_timing {
-            ExecutionTiming::SameClose => (0, Bell::Close),
-            ExecutionTiming::NextOpen => (1, Bell::Open),
-            ExecutionTiming::NextClose => (1, Bell::Close),
+        let (delay, fill_auction) = match assumptions.execution_timing {
+            ExecutionTiming::SameClose => (0, Auction::Close),
+            ExecutionTiming::NextOpen => (1, Auction::Open),
+            ExecutionTiming::NextClose => (1, Auction::Close),
         };
         let terms = Terms {
             dividends: assumptions.dividend_treatment,
@@ -133,9 +181,9 @@ impl<'a> Plan<'a> {
         let mut day = self.days.start;
         while day < self.days.end {
             if day == next_fill {
-                book.step(day, |book, bell| {
-                    if bell == fill_bell {
-                        self.rebalance(book, day, bell, &mut orders, &mut on_fill);
+                book.step(day, |book, auction| {
+                    if auction == fill_auction {
+                        self.rebalance(book, day, auction, &mut orders, &mut on_fill);
                     }
                 });
                 next_fill = fills.next().unwrap_or(usize::MAX);
@@ -153,13 +201,13 @@ impl<'a> Plan<'a> {
         &self,
         book: &mut Book,
         day: usize,
-        bell: Bell,
+        auction: Auction,
         orders: &mut [Order],
         on_fill: &mut impl FnMut(usize, usize, Fill),
     ) {
-        let value = book.equity(bell);
+        let value = book.equity(auction);
         for (order, &(symbol, weight)) in orders.iter_mut().zip(&self.targets) {
-            let price = self.market.value(symbol, day, bell);
+            let price = self.market.value(symbol, day, auction);
             *order = Order { gap: weight * value - book.shares(symbol) * price, symbol, price };
         }
         // The sort is stable, so ties stay in order of symbol.
@@ -174,15 +222,6 @@ impl<'a> Plan<'a> {
                 on_fill(day, symbol, fill);
             }
         }
-    }
-}
-
-pub(crate) fn no_prices(symbol: &str, known: &[String]) -> Error {
-    let error = Error::new(format!("there are no prices for {}", quote(symbol)));
-    match known.len() {
-        0 => error,
-        1..=30 => error.hint(did_you_mean(symbol, known.iter().map(String::as_str))),
-        count => error.hint(format!("check its spelling against the {count} symbols there")),
     }
 }
 

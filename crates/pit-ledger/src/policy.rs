@@ -5,12 +5,12 @@ use std::path::Path;
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
+use pit_input::lenient::{tidy_keys, to_date, to_money, to_number};
 use pit_input::settings;
 use pit_input::table::quote;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::typed::{self, tidy_keys};
 use crate::{CostRates, Rebalance, RebalanceDay};
 
 const KEYS: [&str; 7] =
@@ -48,16 +48,17 @@ impl Policy {
     /// Reads plain data, in which numbers and dates may be spelled as people type them.
     pub fn from_value(value: Value) -> Result<Self> {
         let mut keys = tidy_keys(value, &KEYS)?;
-        keys.retain(|_, value| !value.is_null());
         keys.entry("rebalance_day").or_insert(json!(RebalanceDay::First));
         keys.entry("costs").or_insert(json!({}));
         if let Some(key) = KEYS.iter().find(|key| !keys.contains_key(**key)) {
             return Err(Error::new(format!("missing key `{key}`")).hint(EXAMPLE));
         }
+        let about = |key| move |error: Error| error.about(quote(key));
         let policy = Self {
-            initial_capital: typed::money("initial_capital", &keys["initial_capital"])?,
-            start: typed::date("start", &keys["start"])?,
-            end: typed::date("end", &keys["end"])?,
+            initial_capital: to_money(&keys["initial_capital"])
+                .map_err(about("initial_capital"))?,
+            start: to_date(&keys["start"]).map_err(about("start"))?,
+            end: to_date(&keys["end"]).map_err(about("end"))?,
             rebalance: choice(&keys, "rebalance")?,
             rebalance_day: choice(&keys, "rebalance_day")?,
             targets: targets(&keys["targets"])?,
@@ -116,7 +117,7 @@ fn targets(value: &Value) -> Result<BTreeMap<String, f64>> {
                 "write `SPY: 0.4`; between braces a decimal comma ends the entry, so use a point",
             ));
         }
-        let weight = typed::number(&format!("targets.{symbol}"), weight)?;
+        let weight = to_number(weight).map_err(|e| e.about(quote(&format!("targets.{symbol}"))))?;
         if targets.insert(symbol.trim().to_uppercase(), weight).is_some() {
             return Err(Error::new(format!("`targets` names {} twice", quote(symbol))));
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use jiff::civil::Date;
 use pit_base::Result;
-use pit_input::table::{Cell, CsvWriter};
+use pit_input::table::{CsvWriter, Field};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -88,7 +88,7 @@ pub fn sweep(policy: &Policy, market: &Market) -> Result<Sweep> {
         runs,
         effects,
         left_out,
-        warnings: plan.warnings(policy, true),
+        warnings: plan.warnings(true),
     })
 }
 
@@ -141,8 +141,8 @@ impl Sweep {
         let keys = Assumptions::MENU.map(|(key, _)| key);
         let mut csv = CsvWriter::new(&[&keys[..], &Statistics::KEYS].concat());
         for Run { assumptions, stats, .. } in &self.runs {
-            let figures = stats.figures().map(Cell::from);
-            csv.row(assumptions.values().map(Cell::from).into_iter().chain(figures));
+            let figures = stats.figures().map(Field::from);
+            csv.row(assumptions.values().map(Field::from).into_iter().chain(figures));
         }
         csv.save(&folder.join(Self::TABLE))?;
         write_json(&folder.join("effects.json"), &self.effects)

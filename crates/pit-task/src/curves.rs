@@ -5,8 +5,9 @@ use std::path::Path;
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
+use pit_input::prices::PriceFiles;
 use pit_input::settings;
-use pit_ledger::{Assumptions, Market, Policy, PriceFiles, TOLERANCE};
+use pit_ledger::{Assumptions, Market, Policy, TOLERANCE};
 use serde_json::json;
 
 pub(crate) const POLICY: &str = "policy/ips.yaml";

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 pub use column::Column;
 pub use moment::{Moment, parse_date};
 pub use number::{parse_money, parse_number};
-pub use writer::{Cell, CsvWriter};
+pub use writer::{CsvWriter, Field};
 
 use pit_base::{Error, Result};
 

@@ -7,9 +7,9 @@ use jiff::civil::Date;
 use pit_base::{Result, atomic};
 
 /// One value to write, made with `.into()` from text, a number, a date or an `Option` of one.
-pub struct Cell(String);
+pub struct Field(String);
 
-impl From<&str> for Cell {
+impl From<&str> for Field {
     fn from(text: &str) -> Self {
         let is_formula =
             text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
@@ -18,25 +18,25 @@ impl From<&str> for Cell {
 }
 
 /// The shortest spelling that reads back as the same float; empty if it is not finite.
-impl From<f64> for Cell {
+impl From<f64> for Field {
     fn from(number: f64) -> Self {
         // Adding zero turns -0 into 0.
         Self(if number.is_finite() { (number + 0.0).to_string() } else { String::new() })
     }
 }
 
-macro_rules! cell_as_displayed {
+macro_rules! field_as_displayed {
     ($($kind:ty),*) => {$(
-        impl From<$kind> for Cell {
+        impl From<$kind> for Field {
             fn from(value: $kind) -> Self {
                 Self(value.to_string())
             }
         }
     )*};
 }
-cell_as_displayed!(u64, usize, bool, Date);
+field_as_displayed!(u64, usize, bool, Date);
 
-impl<T: Into<Cell>> From<Option<T>> for Cell {
+impl<T: Into<Field>> From<Option<T>> for Field {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self(String::new()), Into::into)
     }
@@ -55,20 +55,20 @@ impl CsvWriter {
     /// Starts a file with its header.
     pub fn new(header: &[&str]) -> Self {
         let mut writer = Self(csv::Writer::from_writer(Vec::new()));
-        writer.row(header.iter().map(|name| Cell::from(*name)));
+        writer.row(header.iter().map(|name| Field::from(*name)));
         writer
     }
 
     /// Adds a row, which must be as wide as the header.
-    pub fn row(&mut self, cells: impl IntoIterator<Item = Cell>) {
-        let cells = cells.into_iter().map(|cell| cell.0);
-        self.0.write_record(cells).expect("a row is as wide as the header");
+    pub fn row(&mut self, fields: impl IntoIterator<Item = Field>) {
+        let fields = fields.into_iter().map(|field| field.0);
+        self.0.write_record(fields).expect("a row is as wide as the header");
     }
 
     /// The file's text.
     pub fn into_string(self) -> String {
         let bytes = self.0.into_inner().expect("writing to memory cannot fail");
-        String::from_utf8(bytes).expect("every cell is text")
+        String::from_utf8(bytes).expect("every field is text")
     }
 
     /// Writes the file whole or not at all.

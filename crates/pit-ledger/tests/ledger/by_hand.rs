@@ -1,5 +1,6 @@
 //! Each convention, on numbers small enough to check on paper.
 
+use pit_input::prices::{Series, Split};
 use pit_ledger::*;
 use serde_json::json;
 
@@ -130,8 +131,8 @@ fn a_short_pays_dividends_keeps_its_mark_through_a_gap_and_is_closed_out() {
     let terms =
         Terms { dividends: DividendTreatment::ReinvestOnExDate, shares: ShareMode::Whole, fees };
     let mut book = Book::new(&market, 100.0, terms);
-    book.run_session(0, |book, bell| {
-        if bell == Bell::Open {
+    book.run_session(0, |book, auction| {
+        if auction == Auction::Open {
             assert_eq!(
                 book.fill(0, -5.9, 10.0),
                 Some(Fill { shares: -5.0, price: 10.0, fee: 1.0 })
@@ -140,9 +141,9 @@ fn a_short_pays_dividends_keeps_its_mark_through_a_gap_and_is_closed_out() {
     });
     book.run_session(2, |book, _| assert_eq!(book.fill(0, 10.0, 4.0), None));
     assert_eq!((book.cash(), book.shares(0)), (144.0, -10.0));
-    assert_eq!([book.equity(Bell::Open), book.equity(Bell::Close)], [104.0; 2]);
+    assert_eq!([book.equity(Auction::Open), book.equity(Auction::Close)], [104.0; 2]);
     book.close_out(0, 1.0);
-    assert_eq!(book.equity(Bell::Close), 134.0);
+    assert_eq!(book.equity(Auction::Close), 134.0);
     assert_eq!(book.totals(), Totals { trades: 1, total_costs: 1.0, total_dividends: -5.0 });
 }
 

@@ -1,6 +1,7 @@
 //! Price files in many layouts, and those that must be refused.
 
 use pit_base::Result;
+use pit_input::prices::{PriceFiles, Series};
 use pit_ledger::*;
 use serde_json::json;
 
@@ -108,9 +109,13 @@ fn every_layout_gives_the_clean_market() {
     let a = series("A", &[("2024-01-30", 10.5, 11.0), ("2024-01-31", 12.0, 1250.25)]);
     let b = series("B", &[("2024-01-30", 1.0, 2.0), ("2024-01-31", 3.0, 4.0)]);
     let a = Series { dividends: vec![dividend("2024-01-31", "2024-02-15", 0.25)], ..a };
-    let clean = Market::new(vec![a, b]).unwrap().digest();
+    let clean = Market::new(vec![a, b]).unwrap().digest_v1();
     for files in LAYOUTS {
-        assert_eq!(load(files, &["a", "B"]).map(|market| market.digest()), Ok(clean), "{files:?}");
+        assert_eq!(
+            load(files, &["a", "B"]).map(|market| market.digest_v1()),
+            Ok(clean),
+            "{files:?}"
+        );
     }
 }
 
@@ -236,4 +241,40 @@ fn unnamed_dividends_among_several_symbols_go_to_none() {
     assert!(load(&[("A.csv", prices), dividends], &["A"]).is_ok());
     let error = load(&[("A.csv", prices), ("B.csv", prices), dividends], &["A"]).err().unwrap();
     assert!(error.cause().contains("which of the symbols"), "{error}");
+}
+
+#[test]
+fn the_version_1_digest_is_what_0_1_0_gave() {
+    let bars = "\
+symbol,date,open,close,volume,dividend,pay_date,split
+A,2023-03-01,100,101,5,,,
+A,2023-03-02,25,25.5,5,,,4
+A,2023-03-03,25.5,25.5,0,,,
+A,2023-03-06,,26,5,0.25,2023-03-07,
+A,2023-03-07,26,27,5,0.1,,
+B,2023-03-02,10,11,5,,,
+B,2023-03-06,11,12,5,,,
+";
+    assert_eq!(
+        load(&[("bars.csv", bars)], &["A", "B"]).unwrap().digest_v1().to_string(),
+        "sha256:8f407109b06022fddf7cfd5ee9db239bced6aa323e30f7f11b5e08c4eaf3ff89"
+    );
+}
+
+#[test]
+fn doubts_keep_their_words_in_a_receipt() {
+    let prices = "date,close\n2024-01-30,1.0049996\n2024-01-31,4e-7\n2024-02-02,1e-7";
+    let paid = format!("date,amount\n{}", "2024-01-31,0.512345678\n".repeat(13));
+    let doubts = load(&[("A.csv", prices), ("paid.csv", &paid)], &["A"]).unwrap().doubts(0..3);
+    let stored = pit_base::canonical::to_string(&doubts);
+    assert_eq!(serde_json::from_str::<Vec<PriceDoubt>>(&stored).unwrap(), doubts);
+    for (index, words) in [
+        (0, "`A` moves -100% on 2024-01-31, from 1.00 to 0.00,"),
+        (1, "`A` moves -75% on 2024-02-02"),
+        (11, "the dividend of 0.512345678 of `A` on 2024-01-31 is listed twice"),
+        (12, "there are 2 more like the last"),
+        (13, "the prices skip 1 of the NYSE's sessions between 2024-01-31 and 2024-02-02"),
+    ] {
+        assert!(doubts[index].to_string().starts_with(words), "{}", doubts[index]);
+    }
 }

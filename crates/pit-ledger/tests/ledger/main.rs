@@ -10,7 +10,8 @@ mod properties;
 mod settings;
 
 use jiff::civil::Date;
-use pit_ledger::{Assumptions, Bar, Dividend, Policy, Series};
+use pit_input::prices::{Bar, Dividend, Series};
+use pit_ledger::{Assumptions, Policy};
 use serde_json::{Value, json};
 
 fn day(text: &str) -> Date {

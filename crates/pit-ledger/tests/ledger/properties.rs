@@ -1,6 +1,7 @@
 //! What must hold on any market, under any combination.
 
 use pit_base::Random;
+use pit_input::prices::{Bar, Dividend, Series, Split};
 use pit_ledger::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -62,8 +63,9 @@ fn replay(policy: &Policy, market: &Market, result: &Backtest) -> Vec<Close> {
     let at_open = result.assumptions.execution_timing == ExecutionTiming::NextOpen;
     let mut book = Book::new(market, policy.initial_capital, terms);
     let close = |(day, date): (usize, &jiff::civil::Date)| {
-        book.run_session(day, |book, bell| {
-            let is_now = |trade: &&Trade| trade.date == *date && at_open == (bell == Bell::Open);
+        book.run_session(day, |book, auction| {
+            let is_now =
+                |trade: &&Trade| trade.date == *date && at_open == (auction == Auction::Open);
             for trade in result.trades.iter().filter(is_now) {
                 let (symbol, shares) = (market.symbol(&trade.symbol).unwrap(), trade.shares);
                 let fill = if shares > 0.0 { Book::buy_with_cash } else { Book::fill };
@@ -71,7 +73,12 @@ fn replay(policy: &Policy, market: &Market, result: &Backtest) -> Vec<Close> {
             }
         });
         let shares = (0..SYMBOLS.len()).map(|symbol| book.shares(symbol)).collect();
-        Close { cash: book.cash(), shares, equity: book.equity(Bell::Close), totals: book.totals() }
+        Close {
+            cash: book.cash(),
+            shares,
+            equity: book.equity(Auction::Close),
+            totals: book.totals(),
+        }
     };
     market.dates().iter().enumerate().map(close).collect()
 }

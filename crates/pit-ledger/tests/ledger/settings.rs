@@ -59,6 +59,7 @@ fn a_bad_policy_is_refused_with_its_cause() {
         ("annual", "quaterly", "did you mean `quarterly`?"),
         ("rebalance: annual", "", "missing key `rebalance`"),
         ("targets", "target", "did you mean `targets`?"),
+        ("0.001", "", "`costs.proportional`: `null` is not a number"),
         ("0.001", "5", "5 basis points are 0.0005"),
     ] {
         assert_refused(read(&POLICY.replace(clean, typed)), expected);

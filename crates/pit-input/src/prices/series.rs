@@ -1,12 +1,12 @@
-//! One security's history, as it is handed to [`Market::new`](crate::Market::new).
+//! One security's bars, dividends and splits, whatever file they came from.
 
+use crate::table::quote;
 use jiff::civil::Date;
 use pit_base::{Error, Result};
-use pit_input::table::quote;
 
 /// Prices outside this range are errors, and inside it no product of ours overflows.
-pub(crate) const PRICES: std::ops::RangeInclusive<f64> = 1e-12..=1e15;
-pub(crate) const SPLIT_RATIOS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+pub(super) const PRICES: std::ops::RangeInclusive<f64> = 1e-12..=1e15;
+pub(super) const SPLIT_RATIOS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 
 /// One session's prices.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,7 +58,7 @@ pub struct Series {
 
 impl Series {
     /// Puts everything in order of date, and refuses what cannot be right.
-    pub(crate) fn tidy(&mut self) -> Result<()> {
+    pub fn tidy(&mut self) -> Result<()> {
         self.symbol = self.symbol.trim().to_uppercase();
         self.bars.sort_by_key(|bar| bar.date);
         self.dividends.sort_by(|a, b| {
@@ -95,4 +95,10 @@ impl Series {
         let split = self.splits.iter().find(|split| !SPLIT_RATIOS.contains(&split.ratio))?;
         Some(format!("a split of {} on {}", split.ratio, split.date))
     }
+}
+
+/// Whether a price could have been traded, allowing for the 32-bit floats that Yahoo uses.
+pub fn is_whole_cents(price: f64) -> bool {
+    let cents = price * 100.0;
+    (cents - cents.round()).abs() <= cents * 2e-7
 }

@@ -1,4 +1,4 @@
-//! What a file's name says that it holds.
+//! Where a market's files are, and what each one's name says that it holds.
 
 use std::path::{Path, PathBuf};
 
@@ -21,6 +21,26 @@ const PADDING: [&str; 11] = [
 ];
 /// Tables that often lie among prices.
 const NOT_PRICES: [&str; 5] = ["README", "LICENSE", "TICKERS", "COMPANY_TICKERS", "HOLDINGS"];
+
+/// Where a market's data is.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PriceFiles {
+    /// A folder of files named for their symbols, one such file, or a long or wide table.
+    pub prices: PathBuf,
+    /// A table of `symbol,ex_date,pay_date,amount`.
+    pub dividends: Option<PathBuf>,
+    /// A table of `symbol,date,ratio`.
+    pub splits: Option<PathBuf>,
+    /// The symbol of a single file in which nothing names it.
+    pub symbol: Option<String>,
+}
+
+impl PriceFiles {
+    /// Prices alone, with whatever dividends and splits are in them or beside them.
+    pub fn new(prices: impl Into<PathBuf>) -> Self {
+        Self { prices: prices.into(), dividends: None, splits: None, symbol: None }
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Content {

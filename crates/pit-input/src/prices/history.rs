@@ -3,15 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::table::{Moment, quote};
 use jiff::civil::{Time, Weekday, time};
 use jiff::tz::Offset;
 use pit_base::{Error, Result};
-use pit_input::table::{Moment, quote};
 
-use super::Remark;
 use super::actions::{self, Listed};
-use crate::doubts::is_whole_cents;
-use crate::{Bar, Dividend, Series, Split};
+use super::doubt::PriceDoubt;
+use super::series::{Bar, Dividend, Series, Split, is_whole_cents};
 
 const NOON: Time = time(12, 0, 0, 0);
 
@@ -58,7 +57,7 @@ impl History {
         mut self,
         symbol: String,
         mut sources: Vec<Listed>,
-        remarks: &mut Vec<Remark>,
+        doubts: &mut Vec<PriceDoubt>,
     ) -> Result<Series> {
         self.quotes.sort_by_key(|quote| quote.moment.date);
         self.check_days(&symbol)?;
@@ -71,9 +70,9 @@ impl History {
         sources.push(own);
         let splits: Vec<Split> = sources.iter().flat_map(|source| source.splits.clone()).collect();
         let dividends = sources.into_iter().map(|source| source.dividends);
-        let dividends = actions::choose_dividends(&symbol, dividends, remarks);
+        let dividends = actions::choose_dividends(&symbol, dividends, doubts);
         let splits =
-            actions::splits_to_apply(&symbol, splits, &bars, self.is_split_adjusted, remarks)?;
+            actions::splits_to_apply(&symbol, splits, &bars, self.is_split_adjusted, doubts)?;
         let dividend_adjusted = self.is_adjusted || self.seems_adjusted(&bars, &dividends);
         Ok(Series { symbol, bars, dividends, splits, dividend_adjusted })
     }

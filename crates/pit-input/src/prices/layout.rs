@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use crate::table::{Column, Table, quote, same_name};
 use pit_base::{Error, Result};
-use pit_input::table::{Column, Table, quote, same_name};
 
-use super::names::tidy_symbol;
+use super::files::tidy_symbol;
 
 pub(crate) const DATE: &[&str] =
     &["date", "datetime", "timestamp", "trade_date", "session", "day", "time", "datum"];
 pub(super) const SYMBOL: &[&str] = &["symbol", "ticker", "tic", "ticker_symbol"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Field {
+pub(super) enum PriceColumn {
     Open,
     High,
     Low,
@@ -29,12 +29,12 @@ pub(super) enum Field {
 }
 
 /// Each field's names, of which an earlier one wins over a later.
-const FIELDS: [(Field, &[&str]); 11] = [
-    (Field::Open, &["open", "open_price", "opening_price", "px_open", "1. open"]),
-    (Field::High, &["high", "high_price", "px_high", "2. high"]),
-    (Field::Low, &["low", "low_price", "px_low", "3. low"]),
+const FIELDS: [(PriceColumn, &[&str]); 11] = [
+    (PriceColumn::Open, &["open", "open_price", "opening_price", "px_open", "1. open"]),
+    (PriceColumn::High, &["high", "high_price", "px_high", "2. high"]),
+    (PriceColumn::Low, &["low", "low_price", "px_low", "3. low"]),
     (
-        Field::Close,
+        PriceColumn::Close,
         &[
             "close",
             "close/last",
@@ -47,16 +47,16 @@ const FIELDS: [(Field, &[&str]); 11] = [
             "nav",
         ],
     ),
-    (Field::AdjustedOpen, &["adj_open", "adjusted_open"]),
-    (Field::AdjustedClose, &["adj_close", "adjusted_close", "5. adjusted close"]),
-    (Field::Volume, &["volume", "vol", "px_volume", "5. volume", "6. volume"]),
+    (PriceColumn::AdjustedOpen, &["adj_open", "adjusted_open"]),
+    (PriceColumn::AdjustedClose, &["adj_close", "adjusted_close", "5. adjusted close"]),
+    (PriceColumn::Volume, &["volume", "vol", "px_volume", "5. volume", "6. volume"]),
     (
-        Field::Dividend,
+        PriceColumn::Dividend,
         &["dividend", "dividends", "div_cash", "dividend_amount", "7. dividend amount"],
     ),
-    (Field::PayDate, &["pay_date", "payment_date"]),
+    (PriceColumn::PayDate, &["pay_date", "payment_date"]),
     (
-        Field::Split,
+        PriceColumn::Split,
         &[
             "split",
             "splits",
@@ -66,13 +66,13 @@ const FIELDS: [(Field, &[&str]); 11] = [
             "8. split coefficient",
         ],
     ),
-    (Field::YahooSplit, &["stock_splits"]),
+    (PriceColumn::YahooSplit, &["stock_splits"]),
 ];
 
 /// The columns that describe one symbol or, in a long table, every symbol.
 pub(super) struct Group<'a> {
     pub(super) symbol: Symbol<'a>,
-    pub(super) columns: BTreeMap<Field, Column<'a>>,
+    pub(super) columns: BTreeMap<PriceColumn, Column<'a>>,
 }
 
 pub(super) enum Symbol<'a> {
@@ -122,12 +122,12 @@ impl Layout {
         let columns = || self.table.columns().enumerate().filter(|(_, column)| *column != date);
         let plain = || columns().map(|(_, column)| (column.name(), column));
         let has = |field| plain().any(|(name, _)| field_of(name).is_some_and(|f| f.0 == field));
-        let has_close = has(Field::Close) || has(Field::AdjustedClose);
+        let has_close = has(PriceColumn::Close) || has(PriceColumn::AdjustedClose);
         if has_close && self.tickers.is_none() {
             let symbol = self.table.column(SYMBOL)?.map_or(Symbol::Unnamed, Symbol::InColumn);
             return Ok(vec![Group { symbol, columns: self.by_field(plain())? }]);
         }
-        if !has_close && (has(Field::Volume) || self.table.column(SYMBOL)?.is_some()) {
+        if !has_close && (has(PriceColumn::Volume) || self.table.column(SYMBOL)?.is_some()) {
             self.table.require(&["close"])?;
         }
         let is_compound = plain().any(|(name, _)| split_name(name).is_some());
@@ -150,7 +150,7 @@ impl Layout {
     fn by_field<'a>(
         &self,
         columns: impl IntoIterator<Item = (&'a str, Column<'a>)>,
-    ) -> Result<BTreeMap<Field, Column<'a>>> {
+    ) -> Result<BTreeMap<PriceColumn, Column<'a>>> {
         let mut ranked = BTreeMap::new();
         for (name, column) in columns {
             if let Some(rank) = field_of(name)
@@ -182,7 +182,7 @@ pub(crate) fn date_column(table: &Table) -> Result<Column<'_>> {
 }
 
 /// The field that a name stands for, and the name's place among that field's names.
-fn field_of(name: &str) -> Option<(Field, usize)> {
+fn field_of(name: &str) -> Option<(PriceColumn, usize)> {
     FIELDS.iter().find_map(|(field, names)| {
         Some((*field, names.iter().position(|known| same_name(name, known))?))
     })

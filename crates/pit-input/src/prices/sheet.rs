@@ -4,15 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::table::{Column, Moment};
 use jiff::civil::{Date, Time};
 use pit_base::Result;
-use pit_input::table::{Column, Moment};
 
+use super::actions;
+use super::files::tidy_symbol;
 use super::history::{History, Quote};
-use super::layout::{Field, Group, Layout, Symbol, date_column};
-use super::names::tidy_symbol;
-use super::{Wanted, actions};
-use crate::series::PRICES;
+use super::layout::{Group, Layout, PriceColumn, Symbol, date_column};
+use super::series::{self, PRICES};
+
+/// The symbols to read, in upper case, or `None` for all.
+pub(super) type Wanted<'a> = Option<&'a BTreeSet<String>>;
 
 /// What one price file holds.
 #[derive(Default)]
@@ -90,7 +93,7 @@ struct Cells<'a> {
     group: &'a Group<'a>,
     date: Column<'a>,
     moments: &'a [Option<Moment>],
-    numbers: BTreeMap<Field, Vec<Option<f64>>>,
+    numbers: BTreeMap<PriceColumn, Vec<Option<f64>>>,
     pay_dates: Option<Vec<Option<Date>>>,
 }
 
@@ -104,8 +107,8 @@ impl<'a> Cells<'a> {
         let (mut numbers, mut pay_dates) = (BTreeMap::new(), None);
         for (&field, column) in &group.columns {
             match field {
-                Field::PayDate => pay_dates = Some(column.dates()?),
-                Field::Split | Field::YahooSplit => {
+                PriceColumn::PayDate => pay_dates = Some(column.dates()?),
+                PriceColumn::Split | PriceColumn::YahooSplit => {
                     _ = numbers.insert(field, actions::ratios(&layout.table, *column)?)
                 }
                 _ => _ = numbers.insert(field, column.numbers()?),
@@ -114,15 +117,15 @@ impl<'a> Cells<'a> {
         Ok(Self { layout, group, date, moments, numbers, pay_dates })
     }
 
-    fn has(&self, field: Field) -> bool {
+    fn has(&self, field: PriceColumn) -> bool {
         self.numbers.contains_key(&field)
     }
 
-    fn number(&self, field: Field, row: usize) -> Option<f64> {
+    fn number(&self, field: PriceColumn, row: usize) -> Option<f64> {
         self.numbers.get(&field)?[row]
     }
 
-    fn price(&self, field: Field, row: usize) -> Result<Option<f64>> {
+    fn price(&self, field: PriceColumn, row: usize) -> Result<Option<f64>> {
         match self.number(field, row) {
             Some(price) if !PRICES.contains(&price) => Err(self.group.columns[&field]
                 .error(row, "is not a positive price from 1e-12 to 1e15")
@@ -132,7 +135,7 @@ impl<'a> Cells<'a> {
     }
 
     fn history(&self, rows: &[usize]) -> Result<History> {
-        use Field::*;
+        use PriceColumn::*;
         let is_adjusted = !self.has(Close);
         let (open, close) = if is_adjusted { (AdjustedOpen, AdjustedClose) } else { (Open, Close) };
         let is_yahoo = self.layout.is_from_yfinance() || self.has(YahooSplit);
@@ -152,12 +155,12 @@ impl<'a> Cells<'a> {
             };
             if let Some(amount) = self.number(Dividend, row).filter(|amount| *amount != 0.0) {
                 let pay_date = self.pay_dates.as_ref().and_then(|dates| dates[row]);
-                let dividend = crate::Dividend { ex_date: moment.date, pay_date, amount };
+                let dividend = series::Dividend { ex_date: moment.date, pay_date, amount };
                 actions::check_dividend(&dividend, self.group.columns[&Dividend], row)?;
                 history.listed.dividends.push(dividend);
             }
             if let Some(ratio) = self.number(Split, row).or(self.number(YahooSplit, row)) {
-                history.listed.splits.push(crate::Split { date: moment.date, ratio });
+                history.listed.splits.push(series::Split { date: moment.date, ratio });
             }
             let Some(close) = close else { continue };
             history.has_own_close |= self.number(AdjustedClose, row) != Some(close);

@@ -3,15 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use crate::table::{Column, Table, parse_number, quote};
 use pit_base::{Error, Result};
-use pit_input::table::{Column, Table, parse_number, quote};
 
+use super::doubt::PriceDoubt;
+use super::files::{Content, Named, PriceFiles, tidy_symbol};
 use super::layout::SYMBOL;
-use super::names::{Content, Named, tidy_symbol};
-use super::{PriceFiles, Remark};
-use crate::doubts::Kind;
-use crate::series::{PRICES, SPLIT_RATIOS};
-use crate::{Bar, Dividend, Split};
+use super::series::{Bar, Dividend, PRICES, SPLIT_RATIOS, Split};
 
 const EX_DATE: &[&str] = &[
     "ex_date",
@@ -170,25 +168,22 @@ pub(super) fn ratios(table: &Table, column: Column) -> Result<Vec<Option<f64>>> 
 pub(super) fn choose_dividends(
     symbol: &str,
     sources: impl IntoIterator<Item = Vec<Dividend>>,
-    remarks: &mut Vec<Remark>,
+    doubts: &mut Vec<PriceDoubt>,
 ) -> Vec<Dividend> {
-    let mut remark = |dividend: &Dividend, what: &str| {
-        let Dividend { ex_date: date, amount, .. } = *dividend;
-        let text = format!("the dividend of {amount} of {} on {date} {what}", quote(symbol));
-        remarks.push(Remark { kind: Kind::DividendLeftOut, symbol: symbol.into(), date, text });
-    };
     let mut sources = sources.into_iter().filter(|source| !source.is_empty());
     let mut chosen = sources.next().unwrap_or_default();
     chosen.sort_by_key(|d| (d.ex_date, d.pay_date, d.amount.to_bits()));
     chosen.dedup_by(|again, first| {
         if again == first {
-            remark(again, "is listed twice and counted once; if both were paid, list their sum");
+            let (symbol, date, amount) = (symbol.into(), again.ex_date, again.amount.to_string());
+            doubts.push(PriceDoubt::DividendListedTwice { symbol, date, amount });
         }
         again == first
     });
     for other in sources.flatten() {
         if chosen.binary_search_by_key(&other.ex_date, |dividend| dividend.ex_date).is_err() {
-            remark(&other, "is left out, as the table of dividends that takes precedence lacks it");
+            let (symbol, date, amount) = (symbol.into(), other.ex_date, other.amount.to_string());
+            doubts.push(PriceDoubt::DividendLeftOut { symbol, date, amount });
         }
     }
     chosen
@@ -200,7 +195,7 @@ pub(super) fn splits_to_apply(
     mut splits: Vec<Split>,
     bars: &[Bar],
     is_split_adjusted: bool,
-    remarks: &mut Vec<Remark>,
+    doubts: &mut Vec<PriceDoubt>,
 ) -> Result<Vec<Split>> {
     splits.sort_by_key(|split| split.date);
     splits.dedup_by(|a, b| a.date == b.date && (a.ratio / b.ratio - 1.0).abs() < 1e-4);
@@ -228,19 +223,11 @@ pub(super) fn splits_to_apply(
         }
         let is_shown = if is_visible { share > 0.5 } else { !is_split_adjusted };
         shown.extend(is_shown.then_some(Split { date, ratio }));
-        let name = quote(symbol);
-        let text = match (is_shown, is_visible) {
-            (true, false) => format!(
-                "the split of {name} on {date} is too small to show in the price, and is applied; \
-                 remove it if the prices are already adjusted"
-            ),
-            (false, _) if !is_split_adjusted => format!(
-                "the prices of {name} are already adjusted for its split on {date}, so it is not \
-                 applied again"
-            ),
-            _ => continue,
-        };
-        remarks.push(Remark { kind: Kind::Split, symbol: symbol.into(), date, text });
+        if is_shown && !is_visible {
+            doubts.push(PriceDoubt::SmallSplitApplied { symbol: symbol.into(), date });
+        } else if !is_shown && !is_split_adjusted {
+            doubts.push(PriceDoubt::SplitAlreadyInPrices { symbol: symbol.into(), date });
+        }
     }
     Ok(shown)
 }

@@ -1,80 +1,54 @@
 //! Prices, dividends and splits, read from files as vendors and spreadsheets save them.
 
 mod actions;
+mod doubt;
+mod files;
 mod history;
 mod layout;
-mod names;
+mod series;
 mod sheet;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::civil::Date;
-use pit_base::{Error, Result, atomic};
+use pit_base::{Error, Result, atomic, did_you_mean};
 use pit_calendar::nyse;
-use pit_input::table::quote;
 use rayon::prelude::*;
 
 use self::actions::Actions;
+pub use self::doubt::PriceDoubt;
+pub use self::files::PriceFiles;
+use self::files::{Content, Named, tables_in};
 use self::history::History;
 pub(crate) use self::layout::{DATE, date_column};
-use self::names::{Content, Named};
-use self::sheet::Sheet;
-use crate::Market;
-use crate::doubts::{Doubt, Kind};
-use crate::plan::no_prices;
+pub use self::series::{Bar, Dividend, Series, Split, is_whole_cents};
+use self::sheet::{Sheet, Wanted};
+use crate::table::quote;
 
-/// Where a market's data is.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct PriceFiles {
-    /// A folder of files named for their symbols, one such file, or a long or wide table.
-    pub prices: PathBuf,
-    /// A table of `symbol,ex_date,pay_date,amount`.
-    pub dividends: Option<PathBuf>,
-    /// A table of `symbol,date,ratio`.
-    pub splits: Option<PathBuf>,
-    /// The symbol of a single file in which nothing names it.
-    pub symbol: Option<String>,
+/// What some price files hold.
+#[derive(Debug, Default)]
+pub struct PriceData {
+    /// One series for each symbol.
+    pub series: Vec<Series>,
+    /// The NYSE sessions that have a row in the files, even one with no price for these symbols.
+    pub sessions: Vec<Date>,
+    /// The dividends and splits that were left out, or applied on trust.
+    pub doubts: Vec<PriceDoubt>,
 }
 
-impl PriceFiles {
-    /// Prices alone, with whatever dividends and splits are in them or beside them.
-    pub fn new(prices: impl Into<PathBuf>) -> Self {
-        Self { prices: prices.into(), dividends: None, splits: None, symbol: None }
-    }
-}
-
-/// The symbols to read, in upper case, or `None` for all.
-type Wanted<'a> = Option<&'a BTreeSet<String>>;
-
-/// Something that the reader left out, and that the user should hear of.
-struct Remark {
-    kind: Kind,
-    symbol: String,
-    date: Date,
-    text: String,
-}
-
-impl Market {
-    /// Reads every symbol that the files hold.
-    pub fn load(files: &PriceFiles) -> Result<Self> {
-        load(files, None)
-    }
-
-    /// Reads these symbols, each of which must be there. Faults in the others do not matter.
-    pub fn load_symbols(files: &PriceFiles, symbols: &[&str]) -> Result<Self> {
-        load(files, Some(&symbols.iter().map(|symbol| symbol.trim().to_uppercase()).collect()))
-    }
-}
-
-fn load(files: &PriceFiles, wanted: Wanted) -> Result<Market> {
+/// Reads every symbol, or only `symbols`. Each of those must be there, and faults in the others
+/// do not matter.
+pub fn read(files: &PriceFiles, symbols: Option<&[&str]>) -> Result<PriceData> {
+    let wanted = symbols.map(|all| all.iter().map(|symbol| symbol.trim().to_uppercase()).collect());
+    let wanted = wanted.as_ref();
     let (sheets, beside) = if fs_err::metadata(&files.prices)?.is_dir() {
         if files.symbol.is_some() {
             return Err(Error::new("`--symbol` names one file, and this is a folder")
                 .in_file(&files.prices)
                 .hint("name each file for its symbol, as in SPY.csv"));
         }
-        let named = names::tables_in(&files.prices)?;
+        let named = tables_in(&files.prices)?;
         (read_folder(&files.prices, &named, wanted)?, named)
     } else {
         let symbol = match &files.symbol {
@@ -82,27 +56,30 @@ fn load(files: &PriceFiles, wanted: Wanted) -> Result<Market> {
             None => Named::new(&files.prices).symbol,
         };
         // The file may be a pipe, or lie in a folder that cannot be listed.
-        let mut beside = names::tables_in(atomic::folder_of(&files.prices)).unwrap_or_default();
+        let mut beside = tables_in(atomic::folder_of(&files.prices)).unwrap_or_default();
         beside.retain(|file| !file.symbol.is_empty());
         (vec![Sheet::read(&files.prices, &symbol, wanted)?], beside)
     };
     let (histories, sessions) = gather(sheets, wanted).map_err(|e| e.in_file(&files.prices))?;
 
-    let mut remarks = Vec::new();
+    let mut doubts = Vec::new();
     let symbols: BTreeSet<String> = histories.keys().cloned().collect();
     let mut actions = Actions::read(files, &beside, &symbols)?;
     let series = histories.into_iter().map(|(symbol, history)| {
         let listed = actions.take(&symbol);
-        history.into_series(symbol, listed, &mut remarks)
+        history.into_series(symbol, listed, &mut doubts)
     });
-    let series = series.collect::<Result<_>>()?;
-    let mut market =
-        Market::with_sessions(series, sessions).map_err(|e| e.in_file(&files.prices))?;
-    for Remark { kind, symbol, date, text } in remarks {
-        let day = market.dates().partition_point(|session| *session < date);
-        market.doubts.push(Doubt { kind, symbol: market.symbol(&symbol), day, text });
+    Ok(PriceData { series: series.collect::<Result<_>>()?, sessions, doubts })
+}
+
+/// The error for a symbol that is not among the `known` ones.
+pub fn no_prices(symbol: &str, known: &[String]) -> Error {
+    let error = Error::new(format!("there are no prices for {}", quote(symbol)));
+    match known.len() {
+        0 => error,
+        1..=30 => error.hint(did_you_mean(symbol, known.iter().map(String::as_str))),
+        count => error.hint(format!("check its spelling against the {count} symbols there")),
     }
-    Ok(market)
 }
 
 fn read_folder(folder: &Path, files: &[Named], wanted: Wanted) -> Result<Vec<Sheet>> {

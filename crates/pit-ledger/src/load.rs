@@ -1,0 +1,29 @@
+//! The ways to make a market. Each lays out its series, and then looks for what may be wrong.
+
+use pit_base::Result;
+use pit_input::prices::{self, PriceData, PriceFiles, Series};
+
+use crate::{Market, doubts};
+
+impl Market {
+    /// Puts series on one calendar. They may start and end on different days, and have gaps.
+    pub fn new(series: Vec<Series>) -> Result<Self> {
+        Self::of(PriceData { series, ..PriceData::default() })
+    }
+
+    /// Reads every symbol that the files hold.
+    pub fn load(files: &PriceFiles) -> Result<Self> {
+        Self::of(prices::read(files, None)?).map_err(|error| error.in_file(&files.prices))
+    }
+
+    /// Reads these symbols, each of which must be there. Faults in the others do not matter.
+    pub fn load_symbols(files: &PriceFiles, symbols: &[&str]) -> Result<Self> {
+        Self::of(prices::read(files, Some(symbols))?).map_err(|error| error.in_file(&files.prices))
+    }
+
+    fn of(data: PriceData) -> Result<Self> {
+        let mut market = Self::lay_out(data.series, data.sessions)?;
+        market.doubts = doubts::find(&market, data.doubts);
+        Ok(market)
+    }
+}
