@@ -13,10 +13,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// assert_eq!(error.to_string(), "run.json, line 3: no such arm\n  hint: use main");
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorParts>);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-struct Details {
+struct ErrorParts {
     cause: String,
     file: Option<PathBuf>,
     line: Option<u64>,
@@ -28,7 +28,13 @@ impl Error {
     /// Bad input, which exits with 2.
     pub fn new(cause: impl Into<String>) -> Self {
         let cause = cause.into();
-        Self(Box::new(Details { cause, file: None, line: None, hint: None, failed_check: false }))
+        Self(Box::new(ErrorParts {
+            cause,
+            file: None,
+            line: None,
+            hint: None,
+            failed_check: false,
+        }))
     }
 
     /// A check that ran and failed, which exits with 1.

@@ -1,10 +1,9 @@
 //! Which symbol a company traded under on a given day.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
-use crate::table::{Column, Table, quote, same_name};
+use crate::table::{Column, Quoted, Table, quote, same_name};
 use jiff::civil::Date;
 use pit_base::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -33,33 +32,21 @@ pub(crate) struct Spell {
 }
 
 /// Something about a ticker map that may mislead. It prints as a warning for the user.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(tag = "code", rename_all = "snake_case")]
-#[expect(missing_docs, reason = "the words of each variant, below, explain it and its fields")]
+#[expect(missing_docs, reason = "each variant's words explain it and its fields")]
 pub enum TickerDoubt {
+    #[strum(to_string = "SEC's ticker list names only the companies listed when it was \
+        downloaded, so picks of those that failed or merged go untraded and returns carry \
+        survivorship bias; a table of cik,symbol,start,end avoids it")]
     SurvivorsOnly,
-    UnreadDateColumn { column: String },
-    RowsWithoutCik { count: usize },
-}
 
-impl fmt::Display for TickerDoubt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::SurvivorsOnly => f.write_str(
-                "SEC's ticker list names only the companies listed when it was downloaded, so \
-                 picks of those that failed or merged go untraded and returns carry survivorship \
-                 bias; a table of cik,symbol,start,end avoids it",
-            ),
-            Self::UnreadDateColumn { column } => write!(
-                f,
-                "the ticker map's {} holds dates, but only `start` and `end` limit a symbol",
-                quote(column)
-            ),
-            Self::RowsWithoutCik { count } => {
-                write!(f, "rows of the ticker map with no CIK: {count}")
-            }
-        }
-    }
+    #[strum(to_string = "the ticker map's {column} holds dates, but only `start` and `end` limit \
+        a symbol")]
+    UnreadDateColumn { column: Quoted },
+
+    #[strum(to_string = "rows of the ticker map with no CIK: {count}")]
+    RowsWithoutCik { count: usize },
 }
 
 /// The two shapes of SEC's lists.
@@ -193,7 +180,7 @@ fn unread_dates(table: &Table) -> Vec<TickerDoubt> {
     let holds_dates =
         |column: &Column<'_>| column.dates().is_ok_and(|it| it.iter().any(Option::is_some));
     (table.columns().filter(|column| !is_read(column.name())).filter(holds_dates))
-        .map(|column| TickerDoubt::UnreadDateColumn { column: column.name().to_owned() })
+        .map(|column| TickerDoubt::UnreadDateColumn { column: Quoted(column.name().into()) })
         .collect()
 }
 

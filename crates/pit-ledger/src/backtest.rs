@@ -8,8 +8,8 @@ use pit_base::{Result, atomic};
 use pit_input::table::CsvWriter;
 use serde::Serialize;
 
-use crate::plan::Plan;
-use crate::{Assumptions, DividendTreatment, Market, Policy, Statistics};
+use crate::simulation::Simulation;
+use crate::{Assumptions, DividendTreatment, Fill, Market, Policy, Statistics};
 
 /// The result of a backtest.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -24,7 +24,7 @@ pub struct Backtest {
     pub equity: Vec<f64>,
     /// Each order, as it filled.
     pub trades: Vec<Trade>,
-    /// What the curve comes to.
+    /// The summary of the curve.
     pub stats: Statistics,
     /// What looks wrong in the data.
     pub warnings: Vec<String>,
@@ -37,45 +37,36 @@ pub struct Trade {
     pub date: Date,
     /// The security.
     pub symbol: Arc<str>,
-    /// Shares bought, or negative for shares sold.
-    pub shares: f64,
-    /// The price of each.
-    pub price: f64,
-    /// The fee on the order.
-    pub fee: f64,
+    /// Its size, price and fee.
+    #[serde(flatten)]
+    pub fill: Fill,
 }
 
 /// Runs `policy` on `market`, or says why the data cannot support `assumptions`.
 pub fn backtest(policy: &Policy, market: &Market, assumptions: Assumptions) -> Result<Backtest> {
-    let plan = Plan::new(policy, market)?;
-    plan.check(assumptions)?;
+    let simulation = Simulation::new(policy, market)?;
+    simulation.check(assumptions)?;
     let symbols: Vec<Arc<str>> = market.symbols().iter().map(|s| s.as_str().into()).collect();
     let mut trades = Vec::new();
-    let mut equity = vec![0.0; plan.curve_room()];
-    let stats = plan.run(assumptions, &mut equity, |day, symbol, fill| {
-        let (date, symbol) = (market.dates()[day], symbols[symbol].clone());
-        trades.push(Trade { date, symbol, shares: fill.shares, price: fill.price, fee: fill.fee });
+    let mut equity = vec![0.0; simulation.curve_room()];
+    let stats = simulation.run(assumptions, &mut equity, |day, symbol, fill| {
+        trades.push(Trade { date: market.dates()[day], symbol: symbols[symbol].clone(), fill });
     });
-    equity.truncate(plan.days.len());
+    equity.truncate(simulation.days.len());
     Ok(Backtest {
         assumptions,
         initial_capital: policy.initial_capital,
-        dates: plan.dates().to_vec(),
+        dates: simulation.dates().to_vec(),
         equity,
         trades,
         stats,
-        warnings: plan.warnings(assumptions.dividend_treatment != DividendTreatment::Ignore),
+        warnings: simulation.warnings(assumptions.dividend_treatment != DividendTreatment::Ignore),
     })
 }
 
 impl Backtest {
     /// The names of the equity curve and the trades that [`write`](Self::write) saves.
     pub const TABLES: [&str; 2] = ["equity.csv", "trades.csv"];
-
-    /// Each session's fall from the highest equity so far.
-    pub fn drawdown(&self) -> Vec<f64> {
-        crate::drawdown(self.initial_capital, &self.equity)
-    }
 
     /// Writes `equity.csv`, `trades.csv`, `stats.json` and `assumptions.json` into `folder`.
     pub fn write(&self, folder: &Path) -> Result<()> {
@@ -84,7 +75,7 @@ impl Backtest {
             equity.row([(*date).into(), (*value).into()]);
         }
         let mut trades = CsvWriter::new(&["date", "symbol", "side", "shares", "price", "fee"]);
-        for Trade { date, symbol, shares, price, fee } in &self.trades {
+        for Trade { date, symbol, fill: Fill { shares, price, fee } } in &self.trades {
             let side = if *shares > 0.0 { "buy" } else { "sell" };
             let numbers = [shares.abs(), *price, *fee].map(Into::into);
             trades

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::market::{Action, within};
+use crate::market::{CorporateAction, within};
 use crate::{Auction, DividendTreatment, Fees, Market, ShareMode, valuation};
 
-/// The assumptions that govern a [`Book`]. When to trade is for its driver to say.
+/// The assumptions that govern a [`Book`]. Its caller decides when to trade.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Terms {
     /// When dividends arrive, and what becomes of them.
@@ -28,7 +28,7 @@ impl Terms {
 }
 
 /// An order as it was filled.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Fill {
     /// Shares bought, or negative for shares sold.
     pub shares: f64,
@@ -80,10 +80,10 @@ pub struct Book<'a> {
     cash: f64,
     shares: Vec<f64>,
     totals: Totals,
-    /// What each of the market's dividends has earned so far. It is in no total until it is paid.
+    /// The cash due from each of the market's dividends. It is in no total until it is paid.
     earned: Vec<f64>,
-    // The events still to come.
-    splits: &'a [Action],
+    // The events still to come. A pair is a day and an index into the market's dividends.
+    splits: &'a [CorporateAction],
     ex_dates: &'a [(usize, usize)],
     payments: &'a [(usize, usize)],
 }
@@ -169,7 +169,7 @@ impl<'a> Book<'a> {
             self.splits = later;
             let exact = self.shares[split.symbol] * split.size;
             let kept = self.terms.shares.round(exact);
-            // A fraction within the allowance of rounding would come out a hair below zero.
+            // Cash in lieu of a fraction. There is none if 2.9999999999 shares were rounded to 3.
             if exact.abs() > kept.abs() {
                 self.cash += (exact - kept) * self.market.previous_close(split.symbol, self.day);
             }
@@ -278,7 +278,8 @@ impl<'a> Book<'a> {
     /// auction counts at its last close.
     #[inline]
     pub fn equity(&self, auction: Auction) -> f64 {
-        self.positions().fold(self.cash, |equity, (symbol, shares)| {
+        let held = self.shares.iter().enumerate().filter(|(_, shares)| **shares != 0.0);
+        held.fold(self.cash, |equity, (symbol, shares)| {
             equity + shares * self.market.value(symbol, self.day, auction)
         })
     }
@@ -293,10 +294,5 @@ impl<'a> Book<'a> {
     /// Trades, fees and dividends so far.
     pub fn totals(&self) -> Totals {
         self.totals
-    }
-
-    #[inline]
-    fn positions(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.shares.iter().copied().enumerate().filter(|(_, shares)| *shares != 0.0)
     }
 }

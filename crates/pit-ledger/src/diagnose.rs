@@ -8,7 +8,7 @@ use pit_base::{Error, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::plan::Plan;
+use crate::simulation::Simulation;
 use crate::sweep::supported;
 use crate::{Assumptions, LeftOut, Market, Policy};
 
@@ -21,12 +21,11 @@ pub struct Diagnosis {
     /// Whether the curve has every session and the declared combination reproduces it or, with
     /// none declared, any does.
     pub passed: bool,
-    /// The tolerance used.
-    pub tolerance: f64,
+    tolerance: f64,
     /// The sessions on which curves were compared.
-    pub sessions: usize,
+    sessions: usize,
     /// The policy's sessions that the curve lacks.
-    pub missing_sessions: Vec<Date>,
+    missing_sessions: Vec<Date>,
     /// The combinations that reproduce the curve on the sessions that it has.
     pub matches: Vec<Assumptions>,
     /// The match most like the declaration or, with no match, the combination that follows the
@@ -50,20 +49,17 @@ pub struct Comparison {
     /// The first session on which they disagree.
     pub departure: Option<Departure>,
     /// The largest gap, as a share of the ledger's equity.
-    pub max_gap: f64,
-    /// The mean of those gaps.
-    pub mean_gap: f64,
+    max_gap: f64,
+    mean_gap: f64,
 }
 
-/// A session on which a curve and the ledger disagree.
+/// A session on which a curve and the ledger disagree, with the equity that each gives.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Departure {
     /// The session.
     pub date: Date,
-    /// The curve's equity.
-    pub curve: f64,
-    /// The ledger's.
-    pub ledger: f64,
+    curve: f64,
+    ledger: f64,
 }
 
 /// An assumption that was declared one way and looks another.
@@ -77,7 +73,7 @@ pub struct Difference {
     pub found: &'static str,
 }
 
-/// Holds `curve` against every combination that `market` supports.
+/// Compares `curve`, which is equity by date, with every combination that `market` supports.
 pub fn diagnose(
     policy: &Policy,
     market: &Market,
@@ -89,9 +85,9 @@ pub fn diagnose(
         return Err(Error::new(format!("the tolerance is {tolerance}"))
             .hint("give a share of equity below 1, such as 1e-6"));
     }
-    let plan = Plan::new(policy, market)?;
-    declared.map_or(Ok(()), |declared| plan.check(declared))?;
-    let dates = plan.dates();
+    let simulation = Simulation::new(policy, market)?;
+    declared.map_or(Ok(()), |declared| simulation.check(declared))?;
+    let dates = simulation.dates();
     let on_session = |(day, date)| Some((day, *curve.get(date)?));
     let points: Vec<(usize, f64)> = dates.iter().enumerate().filter_map(on_session).collect();
     if points.is_empty() {
@@ -101,8 +97,8 @@ pub fn diagnose(
         ))
         .hint("check that it was made for this policy"));
     }
-    let (combinations, left_out) = supported(&plan);
-    let compare = |assumptions| compare(&plan, assumptions, &points, tolerance);
+    let (combinations, left_out) = supported(&simulation);
+    let compare = |assumptions| compare(&simulation, assumptions, &points, tolerance);
     let all: Vec<Comparison> = combinations.into_par_iter().map(compare).collect();
 
     let matches = || all.iter().filter(|tried| tried.departure.is_none());
@@ -116,7 +112,7 @@ pub fn diagnose(
     let nearest = *nearest.expect("any data supports `ignore` with `same_close`");
     let declared = all.iter().find(|tried| Some(tried.assumptions) == declared).copied();
 
-    let mut warnings = plan.warnings(true);
+    let mut warnings = simulation.warnings(true);
     if let extra @ 1.. = curve.len() - points.len() {
         warnings
             .push(format!("{extra} of the curve's rows are on no session, and were not compared"));
@@ -140,18 +136,19 @@ pub fn diagnose(
 }
 
 fn compare(
-    plan: &Plan,
+    simulation: &Simulation,
     assumptions: Assumptions,
     points: &[(usize, f64)],
     tolerance: f64,
 ) -> Comparison {
-    let mut equity = vec![0.0; plan.curve_room()];
-    plan.run(assumptions, &mut equity, |_, _, _| {});
+    let mut equity = vec![0.0; simulation.curve_room()];
+    simulation.run(assumptions, &mut equity, |_, _, _| {});
     let (mut departure, mut max_gap, mut total) = (None, 0.0, 0.0);
     for &(day, curve) in points {
         let gap = (curve / equity[day] - 1.0).abs();
         if departure.is_none() && (gap > tolerance || gap.is_nan()) {
-            departure = Some(Departure { date: plan.dates()[day], curve, ledger: equity[day] });
+            departure =
+                Some(Departure { date: simulation.dates()[day], curve, ledger: equity[day] });
         }
         (max_gap, total) = (gap.max(max_gap), total + gap);
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pit_calendar::nyse;
 use pit_input::prices::{PriceDoubt, is_whole_cents};
+use pit_input::table::Quoted;
 
 use crate::market::{Market, PlacedDoubt};
 
@@ -51,19 +52,20 @@ impl Market {
     fn place(&self, doubt: PriceDoubt) -> Option<PlacedDoubt> {
         use PriceDoubt::*;
         let (rank, symbol, date) = match &doubt {
-            ClosesLookAdjusted { symbol, date } => (0, self.symbol(symbol), date),
-            JumpWithoutSplit { symbol, date, .. } => (1, self.symbol(symbol), date),
+            ClosesLookAdjusted { symbol, date } => (0, Some(symbol), date),
+            JumpWithoutSplit { symbol, date, .. } => (1, Some(symbol), date),
             SmallSplitApplied { symbol, date } | SplitAlreadyInPrices { symbol, date } => {
-                (2, self.symbol(symbol), date)
+                (2, Some(symbol), date)
             }
             DividendListedTwice { symbol, date, .. } | DividendLeftOut { symbol, date, .. } => {
-                (3, self.symbol(symbol), date)
+                (3, Some(symbol), date)
             }
-            DividendWithoutFall { symbol, date, .. } => (4, self.symbol(symbol), date),
+            DividendWithoutFall { symbol, date, .. } => (4, Some(symbol), date),
             SessionsSkipped { to, .. } => (5, None, to),
             MoreLikeTheLast { .. } => return None,
         };
         let day = self.dates().partition_point(|session| session < date);
+        let symbol = symbol.and_then(|name| self.symbol(&name.0));
         Some(PlacedDoubt { doubt, rank, symbol, day })
     }
 
@@ -79,7 +81,7 @@ impl Market {
                 return None;
             }
             Some(PriceDoubt::JumpWithoutSplit {
-                symbol: self.symbols()[symbol].clone(),
+                symbol: Quoted(self.symbols()[symbol].clone()),
                 date: self.dates()[day],
                 percent: as_shown(100.0 * (close / before - 1.0), 0),
                 before: as_shown(before, 2),
@@ -93,7 +95,7 @@ impl Market {
             let (symbol, day) = (dividend.symbol, dividend.day);
             let (before, date) = (self.previous_close(symbol, day), self.dates()[day]);
             let fall = before - self.mark(symbol, day);
-            let name = || self.symbols()[symbol].clone();
+            let name = || Quoted(self.symbols()[symbol].clone());
             if dividend.size > 0.1 * before && fall < dividend.size / 2.0 {
                 let (amount, price) = (dividend.size.to_string(), as_shown(before, 2));
                 return Some(PriceDoubt::DividendWithoutFall {

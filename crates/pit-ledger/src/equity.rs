@@ -14,15 +14,15 @@ pub struct Equity {
     range: Range<usize>,
 }
 
-/// Room for many curves. Faulting in small pages for them is a large part of a sweep's time,
-/// so this asks for huge ones.
-pub(crate) struct Curves {
+/// Room for many curves. Page faults on 4 kB pages are a large part of a sweep's time, so this
+/// asks the kernel for huge pages.
+pub(crate) struct CurveBuffer {
     block: MmapMut,
     count: usize,
     stride: usize,
 }
 
-impl Curves {
+impl CurveBuffer {
     /// Room for `count` curves of `stride` numbers each.
     pub(crate) fn new(count: usize, stride: usize) -> Result<Self> {
         const HUGE_PAGE: usize = 2 << 20;

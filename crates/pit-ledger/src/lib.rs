@@ -12,8 +12,8 @@ mod inputs;
 mod load;
 mod market;
 mod menu;
-mod plan;
 mod policy;
+mod simulation;
 mod statistics;
 mod sweep;
 mod v1;
@@ -32,5 +32,5 @@ pub use menu::{
 };
 pub use pit_input::prices::PriceDoubt;
 pub use policy::Policy;
-pub use statistics::{Statistics, drawdown};
-pub use sweep::{Effect, LeftOut, Run, Sweep, sweep};
+pub use statistics::Statistics;
+pub use sweep::{Effect, LeftOut, Sweep, SweepRun, sweep};

@@ -9,11 +9,12 @@ use pit_input::table::quote;
 
 use crate::DividendTreatment;
 
-/// Equity is worked out for up to this many sessions at a time, so each row of marks has as many spare.
+/// Equity is computed for up to this many sessions at once, so each symbol's prices are padded by
+/// as many zeros.
 pub(crate) const BLOCK: usize = 16;
 const MAX_SYMBOL_DAYS: usize = 200_000_000;
 
-/// The two moments of a session at which an order can fill.
+/// The two moments of a session at which an order can fill: its open and its close.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Auction {
     /// The opening price.
@@ -29,9 +30,9 @@ enum Status {
     Trading,
 }
 
-/// A split with its ratio, or a dividend with its amount, on the session to which it rolls.
+/// A split with its ratio, or a dividend with its amount, on the first session from its date on.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Action {
+pub(crate) struct CorporateAction {
     pub(crate) day: usize,
     pub(crate) symbol: usize,
     pub(crate) size: f64,
@@ -60,15 +61,16 @@ pub struct Market {
     last_days: Vec<usize>,
     /// For each symbol and auction, the stretches of days with no price.
     gaps: Vec<[Vec<Range<usize>>; 2]>,
-    // These three have a row of `stride` cells for each symbol. An open of 0 is a missing one.
+    // These three are indexed by `symbol * stride + day`. A mark is the last close so far, and an
+    // open of 0 is a missing one.
     marks: Vec<f64>,
     opens: Vec<f64>,
     status: Vec<Status>,
     stride: usize,
     /// By day, then symbol.
-    pub(crate) splits: Vec<Action>,
+    pub(crate) splits: Vec<CorporateAction>,
     /// By ex-date, then symbol.
-    pub(crate) dividends: Vec<Action>,
+    pub(crate) dividends: Vec<CorporateAction>,
     /// The day of each payment with its index in `dividends`, by day and then symbol.
     pub(crate) paid_on_ex_date: Vec<(usize, usize)>,
     pub(crate) paid_on_pay_date: Vec<(usize, usize)>,
@@ -89,8 +91,8 @@ impl Market {
         dates.dedup();
         dates.shrink_to_fit();
         let stride = dates.len() + BLOCK;
-        let cells = stride * series.len();
-        if cells > MAX_SYMBOL_DAYS {
+        let slots = stride * series.len();
+        if slots > MAX_SYMBOL_DAYS {
             return Err(Error::new("symbols times sessions may be at most 200 million")
                 .hint("leave out the symbols or the years that are not needed"));
         }
@@ -100,9 +102,9 @@ impl Market {
             dividend_adjusted: Vec::new(),
             last_days: Vec::new(),
             gaps: Vec::new(),
-            marks: vec![0.0; cells],
-            opens: vec![0.0; cells],
-            status: vec![Status::Absent; cells],
+            marks: vec![0.0; slots],
+            opens: vec![0.0; slots],
+            status: vec![Status::Absent; slots],
             stride,
             splits: Vec::new(),
             dividends: Vec::new(),
@@ -126,21 +128,26 @@ impl Market {
         let mut splits = series.splits.iter().peekable();
         let (mut mark, mut last_day) = (0.0, first_day);
         for (day, date) in self.dates.iter().enumerate().skip(first_day) {
-            let cell = symbol * self.stride + day;
+            let slot = symbol * self.stride + day;
             while let Some(split) = splits.next_if(|split| split.date <= *date) {
                 if day > first_day {
-                    self.splits.push(Action { day, symbol, size: split.ratio, pay_day: None });
+                    self.splits.push(CorporateAction {
+                        day,
+                        symbol,
+                        size: split.ratio,
+                        pay_day: None,
+                    });
                     mark /= split.ratio;
                 }
             }
             if let Some(bar) = bars.next_if(|bar| bar.date == *date) {
                 (mark, last_day) = (bar.close, day);
-                self.opens[cell] = bar.open.unwrap_or(0.0);
-                self.status[cell] = if bar.halted { Status::Halted } else { Status::Trading };
+                self.opens[slot] = bar.open.unwrap_or(0.0);
+                self.status[slot] = if bar.halted { Status::Halted } else { Status::Trading };
             }
-            self.marks[cell] = mark;
+            self.marks[slot] = mark;
         }
-        let dividends = series.dividends.iter().map(|dividend| Action {
+        let dividends = series.dividends.iter().map(|dividend| CorporateAction {
             day: day_of(dividend.ex_date),
             symbol,
             size: dividend.amount,
@@ -159,7 +166,7 @@ impl Market {
         ]);
     }
 
-    fn payments(&self, day_of: impl Fn(&Action) -> Option<usize>) -> Vec<(usize, usize)> {
+    fn payments(&self, day_of: impl Fn(&CorporateAction) -> Option<usize>) -> Vec<(usize, usize)> {
         let indexed = self.dividends.iter().enumerate();
         let mut payments: Vec<_> = indexed.filter_map(|(i, d)| Some((day_of(d)?, i))).collect();
         payments.sort_by_key(|&(day, index)| (day, self.dividends[index].symbol));
@@ -183,12 +190,12 @@ impl Market {
 
     /// A symbol's bar, if it has one on that day.
     pub fn bar(&self, symbol: usize, day: usize) -> Option<Bar> {
-        let (date, cell) = (*self.dates.get(day)?, symbol * self.stride + day);
-        (self.status[cell] != Status::Absent).then(|| Bar {
+        let (date, slot) = (*self.dates.get(day)?, symbol * self.stride + day);
+        (self.status[slot] != Status::Absent).then(|| Bar {
             date,
-            open: Some(self.opens[cell]).filter(|open| *open > 0.0),
-            close: self.marks[cell],
-            halted: self.status[cell] == Status::Halted,
+            open: Some(self.opens[slot]).filter(|open| *open > 0.0),
+            close: self.marks[slot],
+            halted: self.status[slot] == Status::Halted,
         })
     }
 
@@ -225,9 +232,9 @@ impl Market {
     /// The price at which an order fills, or `None` in a halt or where there is no such price.
     #[inline]
     pub fn fill_price(&self, symbol: usize, day: usize, auction: Auction) -> Option<f64> {
-        let cell = symbol * self.stride + day;
-        let price = if auction == Auction::Open { self.opens[cell] } else { self.marks[cell] };
-        (self.status[cell] == Status::Trading && price > 0.0).then_some(price)
+        let slot = symbol * self.stride + day;
+        let price = if auction == Auction::Open { self.opens[slot] } else { self.marks[slot] };
+        (self.status[slot] == Status::Trading && price > 0.0).then_some(price)
     }
 
     /// What a share is worth at an auction, from nothing later than that auction.
@@ -303,19 +310,19 @@ impl Market {
 }
 
 /// The part of `actions`, which are in order of day, that falls on `days`.
-pub(crate) fn within(actions: &[Action], days: Range<usize>) -> &[Action] {
+pub(crate) fn within(actions: &[CorporateAction], days: Range<usize>) -> &[CorporateAction] {
     let from_start = &actions[actions.partition_point(|action| action.day < days.start)..];
     &from_start[..from_start.partition_point(|action| action.day < days.end)]
 }
 
-fn of_symbol(actions: &[Action], symbol: usize) -> impl Iterator<Item = (usize, f64)> {
+fn of_symbol(actions: &[CorporateAction], symbol: usize) -> impl Iterator<Item = (usize, f64)> {
     actions.iter().filter(move |action| action.symbol == symbol).map(|a| (a.day, a.size))
 }
 
-/// The runs of `cells` that equal `value`.
-fn stretches<T: PartialEq>(cells: &[T], value: &T) -> Vec<Range<usize>> {
+/// The runs of `slots` that equal `value`.
+fn stretches<T: PartialEq>(slots: &[T], value: &T) -> Vec<Range<usize>> {
     let mut end = 0;
-    let runs = cells.chunk_by(|a, b| (a == value) == (b == value)).filter_map(|run| {
+    let runs = slots.chunk_by(|a, b| (a == value) == (b == value)).filter_map(|run| {
         end += run.len();
         (run[0] == *value).then(|| end - run.len()..end)
     });

@@ -10,46 +10,42 @@ use pit_input::table::same_name;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::Value;
+use strum::{EnumMessage, VariantArray, VariantNames};
 
-/// An enum whose values have fixed names, read in any letter case.
-macro_rules! menu {
-    ($(#[$doc:meta])* $menu:ident {
-        $($(#[$value_doc:meta])* $value:ident = $name:literal $(| $alias:literal)*,)*
-    }) => {
+/// Enums whose values are written in snake case, and read in any case and with any punctuation.
+macro_rules! menus {
+    ($($(#[$doc:meta])* $menu:ident $values:tt)*) => {$(
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+        #[derive(strum::Display, strum::IntoStaticStr, EnumMessage, VariantArray, VariantNames)]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
         #[schemars(inline, transform = schemars::transform::RecursiveTransform(list_values))]
-        pub enum $menu {
-            $($(#[$value_doc])* #[serde(rename = $name)] $value,)*
-        }
-
-        impl $menu {
-            /// Every value, in the menu's order.
-            pub const ALL: &[Self] = &[$(Self::$value),*];
-            const NAMES: &[&str] = &[$($name),*];
-
-            /// The value as files spell it.
-            pub fn name(self) -> &'static str {
-                Self::NAMES[self as usize]
-            }
-        }
-
-        impl fmt::Display for $menu {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(self.name())
-            }
-        }
+        pub enum $menu $values
 
         impl<'de> Deserialize<'de> for $menu {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let text = String::deserialize(deserializer)?;
-                $(if same_name(&text, $name) $(|| same_name(&text, $alias))* {
-                    return Ok(Self::$value);
-                })*
-                Err(de::Error::unknown_variant(&text, Self::NAMES))
+                choose(&String::deserialize(deserializer)?)
             }
         }
-    };
+    )*};
+}
+
+fn choose<T, E: de::Error>(text: &str) -> Result<T, E>
+where
+    T: Copy + EnumMessage + VariantArray + VariantNames,
+{
+    let is_named = |value: &T| value.get_serializations().iter().any(|name| same_name(text, name));
+    every().find(is_named).ok_or_else(|| E::unknown_variant(text, names::<T>()))
+}
+
+/// Every value of a menu, in its order.
+pub(crate) fn every<T: Copy + VariantArray>() -> impl Iterator<Item = T> {
+    T::VARIANTS.iter().copied()
+}
+
+const fn names<T: VariantNames>() -> &'static [&'static str] {
+    T::VARIANTS
 }
 
 /// Adds a plain `enum` beside the `oneOf` that describes each value, for readers that know only it.
@@ -60,91 +56,80 @@ fn list_values(schema: &mut schemars::Schema) {
     }
 }
 
-menu! {
+menus! {
     /// When a dividend arrives, and what becomes of it.
     DividendTreatment {
         /// Dividends are left out.
-        Ignore = "ignore",
+        Ignore,
         /// Cash, before the open of the ex-date.
-        CashOnExDate = "cash_on_ex_date",
+        CashOnExDate,
         /// Cash, before the open of the pay date.
-        CashOnPayDate = "cash_on_pay_date",
+        CashOnPayDate,
         /// Buys the same security at the close of the ex-date, with no fee.
-        ReinvestOnExDate = "reinvest_on_ex_date",
+        ReinvestOnExDate,
         /// Buys the same security at the close of the pay date, with no fee.
-        ReinvestOnPayDate = "reinvest_on_pay_date",
+        ReinvestOnPayDate,
     }
-}
 
-menu! {
     /// The prices at which a rebalance fills.
     ExecutionTiming {
         /// The close of the session on which it is decided.
-        SameClose = "same_close",
+        SameClose,
         /// The next session's open.
-        NextOpen = "next_open",
+        NextOpen,
         /// The next session's close.
-        NextClose = "next_close",
+        NextClose,
     }
-}
 
-menu! {
     /// What an order costs.
     CostModel {
         /// Nothing.
-        None = "none",
+        None,
         /// A share of its value, by default 5 basis points.
-        Proportional = "proportional",
+        Proportional,
         /// An amount for each share, by default $0.005 and at least $1 an order.
-        PerShare = "per_share",
+        PerShare,
         /// A fixed amount, by default $4.95.
-        PerOrder = "per_order",
+        PerOrder,
     }
-}
 
-menu! {
     /// Whether a part of a share can be held.
     ShareMode {
         /// Sizes are rounded down to whole shares.
-        Whole = "whole",
+        Whole,
         /// Sizes are not rounded.
-        Fractional = "fractional",
+        Fractional,
     }
-}
 
-menu! {
     /// What happens to a rebalance that falls on a day with no session.
     HolidayRule {
         /// It moves to the session after.
-        NextSession = "next_session",
+        NextSession,
         /// It moves to the session before.
-        PreviousSession = "previous_session",
+        PreviousSession,
         /// It is dropped.
-        Skip = "skip",
+        Skip,
     }
-}
 
-menu! {
     /// How often a policy returns to its targets.
     Rebalance {
         /// Each calendar month.
-        Monthly = "monthly",
+        Monthly,
         /// Each calendar quarter.
-        Quarterly = "quarterly",
+        Quarterly,
         /// Each calendar year.
-        Annual = "annual" | "annually" | "yearly",
+        #[strum(to_string = "annual", serialize = "annually", serialize = "yearly")]
+        Annual,
         /// Only the first purchase is made.
-        Never = "never",
+        Never,
     }
-}
 
-menu! {
     /// The calendar day of each period on which a rebalance is decided.
     RebalanceDay {
         /// Its first.
-        First = "first",
+        First,
         /// Its last.
-        Last = "last",
+        Last,
     }
 }
 
@@ -190,27 +175,27 @@ pub struct Assumptions {
 impl Assumptions {
     /// Each key with the names of its values.
     pub const MENU: [(&str, &[&str]); 5] = [
-        ("dividend_treatment", DividendTreatment::NAMES),
-        ("execution_timing", ExecutionTiming::NAMES),
-        ("cost_model", CostModel::NAMES),
-        ("share_mode", ShareMode::NAMES),
-        ("holiday_rule", HolidayRule::NAMES),
+        ("dividend_treatment", names::<DividendTreatment>()),
+        ("execution_timing", names::<ExecutionTiming>()),
+        ("cost_model", names::<CostModel>()),
+        ("share_mode", names::<ShareMode>()),
+        ("holiday_rule", names::<HolidayRule>()),
     ];
 
     /// All 360 combinations, with the last key changing fastest.
     pub fn all() -> impl Iterator<Item = Self> {
-        fn next_digit<T: Copy>(number: &mut usize, menu: &[T]) -> T {
-            let choice = menu[*number % menu.len()];
-            *number /= menu.len();
+        fn next_digit<T: Copy + VariantArray>(number: &mut usize) -> T {
+            let choice = T::VARIANTS[*number % T::VARIANTS.len()];
+            *number /= T::VARIANTS.len();
             choice
         }
         let count = Self::MENU.iter().map(|(_, values)| values.len()).product();
         (0..count).map(|mut number| Self {
-            holiday_rule: next_digit(&mut number, HolidayRule::ALL),
-            share_mode: next_digit(&mut number, ShareMode::ALL),
-            cost_model: next_digit(&mut number, CostModel::ALL),
-            execution_timing: next_digit(&mut number, ExecutionTiming::ALL),
-            dividend_treatment: next_digit(&mut number, DividendTreatment::ALL),
+            holiday_rule: next_digit(&mut number),
+            share_mode: next_digit(&mut number),
+            cost_model: next_digit(&mut number),
+            execution_timing: next_digit(&mut number),
+            dividend_treatment: next_digit(&mut number),
         })
     }
 

@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::backtest::write_json;
-use crate::equity::Curves;
-use crate::plan::Plan;
+use crate::equity::CurveBuffer;
+use crate::menu::every;
+use crate::simulation::Simulation;
 use crate::{Assumptions, DividendTreatment, Equity, ExecutionTiming, Market, Policy, Statistics};
 
 /// The result of a sweep.
@@ -22,7 +23,7 @@ pub struct Sweep {
     /// The sessions.
     pub dates: Vec<Date>,
     /// Each combination that the data supports, in the order of [`Assumptions::all`].
-    pub runs: Vec<Run>,
+    pub runs: Vec<SweepRun>,
     /// How much each assumption moves final equity, largest first.
     pub effects: Vec<Effect>,
     /// The values that the data cannot support.
@@ -33,10 +34,10 @@ pub struct Sweep {
 
 /// One combination of a sweep.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Run {
+pub struct SweepRun {
     /// The combination.
     pub assumptions: Assumptions,
-    /// What its curve comes to.
+    /// The summary of its curve.
     pub stats: Statistics,
     /// The equity at each session's close. It is not serialised, as 360 curves are large.
     #[serde(skip)]
@@ -67,34 +68,37 @@ pub struct LeftOut {
 
 /// Runs `policy` under every combination that `market` supports.
 pub fn sweep(policy: &Policy, market: &Market) -> Result<Sweep> {
-    let plan = Plan::new(policy, market)?;
-    let (mut combinations, left_out) = supported(&plan);
-    // Runs that trade on the same days take the same branches, which a processor learns.
+    let simulation = Simulation::new(policy, market)?;
+    let (mut combinations, left_out) = supported(&simulation);
+    // For speed: runs that trade on the same days, one after another, suit the branch predictor.
     combinations
         .sort_by_key(|all| (all.dividend_treatment, all.execution_timing, all.holiday_rule));
-    let mut curves = Curves::new(combinations.len(), plan.curve_room())?;
-    let work = combinations.par_iter().zip(curves.numbers().par_chunks_mut(plan.curve_room()));
+    let mut curves = CurveBuffer::new(combinations.len(), simulation.curve_room())?;
+    let work =
+        combinations.par_iter().zip(curves.numbers().par_chunks_mut(simulation.curve_room()));
     let stats: Vec<Statistics> =
-        work.map(|(assumed, curve)| plan.run(*assumed, curve, |_, _, _| {})).collect();
-    let runs = combinations.into_iter().zip(stats).zip(curves.share(plan.days.len()));
-    let mut runs: Vec<Run> =
-        runs.map(|((assumptions, stats), equity)| Run { assumptions, stats, equity }).collect();
+        work.map(|(assumed, curve)| simulation.run(*assumed, curve, |_, _, _| {})).collect();
+    let runs = combinations.into_iter().zip(stats).zip(curves.share(simulation.days.len()));
+    let mut runs: Vec<SweepRun> = runs
+        .map(|((assumptions, stats), equity)| SweepRun { assumptions, stats, equity })
+        .collect();
     runs.sort_by_key(|run| run.assumptions);
     let mut effects: Vec<Effect> = (0..Assumptions::MENU.len()).map(|k| effect(&runs, k)).collect();
     effects.sort_by(|a, b| b.mean_range.total_cmp(&a.mean_range));
     Ok(Sweep {
         initial_capital: policy.initial_capital,
-        dates: plan.dates().to_vec(),
+        dates: simulation.dates().to_vec(),
         runs,
         effects,
         left_out,
-        warnings: plan.warnings(true),
+        warnings: simulation.warnings(true),
     })
 }
 
-pub(crate) fn supported(plan: &Plan) -> (Vec<Assumptions>, Vec<LeftOut>) {
-    let dividends = DividendTreatment::ALL.iter().map(|d| (d.name(), plan.check_dividends(*d)));
-    let timings = ExecutionTiming::ALL.iter().map(|t| (t.name(), plan.check_timing(*t)));
+pub(crate) fn supported(simulation: &Simulation) -> (Vec<Assumptions>, Vec<LeftOut>) {
+    let dividends =
+        every().map(|rule: DividendTreatment| (rule.into(), simulation.check_dividends(rule)));
+    let timings = every().map(|when: ExecutionTiming| (when.into(), simulation.check_timing(when)));
     let left_out: Vec<LeftOut> = dividends
         .chain(timings)
         .filter_map(|(value, check)| Some(LeftOut { value, reason: check.err()?.cause().into() }))
@@ -104,7 +108,7 @@ pub(crate) fn supported(plan: &Plan) -> (Vec<Assumptions>, Vec<LeftOut>) {
     (Assumptions::all().filter(is_supported).collect(), left_out)
 }
 
-fn effect(runs: &[Run], key: usize) -> Effect {
+fn effect(runs: &[SweepRun], key: usize) -> Effect {
     let (name, values) = Assumptions::MENU[key];
     let mut totals = vec![(0.0, 0.0); values.len()];
     let mut ranges: BTreeMap<u64, (f64, f64)> = BTreeMap::new();
@@ -131,8 +135,9 @@ impl Sweep {
     pub const TABLE: &str = "sweep.csv";
 
     /// The runs with the lowest and the highest final equity.
-    pub fn extremes(&self) -> Option<(&Run, &Run)> {
-        let by_equity = |a: &&Run, b: &&Run| a.stats.final_equity.total_cmp(&b.stats.final_equity);
+    pub fn extremes(&self) -> Option<(&SweepRun, &SweepRun)> {
+        let by_equity =
+            |a: &&SweepRun, b: &&SweepRun| a.stats.final_equity.total_cmp(&b.stats.final_equity);
         self.runs.iter().min_by(by_equity).zip(self.runs.iter().max_by(by_equity))
     }
 
@@ -140,7 +145,7 @@ impl Sweep {
     pub fn write(&self, folder: &Path) -> Result<()> {
         let keys = Assumptions::MENU.map(|(key, _)| key);
         let mut csv = CsvWriter::new(&[&keys[..], &Statistics::KEYS].concat());
-        for Run { assumptions, stats, .. } in &self.runs {
+        for SweepRun { assumptions, stats, .. } in &self.runs {
             let figures = stats.figures().map(Field::from);
             csv.row(assumptions.values().map(Field::from).into_iter().chain(figures));
         }

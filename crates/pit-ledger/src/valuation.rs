@@ -6,8 +6,8 @@ use crate::Market;
 use crate::market::BLOCK;
 
 /// Writes cash plus `shares` of each symbol at the closes of `days` to the start of `curve`. It may
-/// spoil up to [`BLOCK`] numbers after those.
-// Inlined, it loses its registers to the caller's variables.
+/// overwrite up to [`BLOCK`] numbers after those.
+// If it were inlined, its sums would no longer stay in registers.
 #[inline(never)]
 pub(crate) fn value_into(
     curve: &mut [f64],

@@ -79,7 +79,7 @@ impl Curve {
         self.combination.values().map(String::as_str).collect::<Vec<_>>().join(", ")
     }
 
-    /// Gives up on reaching `limit`. Curves drift apart, so from the end that is mostly at once.
+    /// `None` once the gap reaches `limit`. Curves drift apart, so it starts from the last session.
     fn widest_gap_under(&self, limit: f64, other: &Self) -> Option<f64> {
         self.equity.iter().zip(&other.equity).rev().try_fold(0.0, |widest, (a, b)| {
             Some(relative_gap(*a, *b).max(widest)).filter(|widest| *widest < limit)

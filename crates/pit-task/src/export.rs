@@ -9,7 +9,7 @@ use pit_synth::market::Market;
 use rayon::prelude::*;
 
 use crate::curves::{self, Curves};
-use crate::manifest::{self, Manifest};
+use crate::manifest::{self, TaskManifest};
 use crate::{Scoring, Seeds, client, target};
 
 const NAME: &str = "pf-judg-assumption-log";
@@ -90,7 +90,10 @@ fn write_task(name: &str, seed: u64, scoring: Scoring, task: &Path) -> Result<()
         Ok(Curves::of(&app)?.closest_pair().can_be_told_apart())
     })?;
     write(&app.join(SCHEMA), &canonical::to_pretty_string(&Assumptions::json_schema()))?;
-    write(&task.join(manifest::PATH), &canonical::to_pretty_string(&Manifest::new(seed, scoring)))?;
+    write(
+        &task.join(manifest::PATH),
+        &canonical::to_pretty_string(&TaskManifest::new(seed, scoring)),
+    )?;
     let reward_type = match scoring {
         Scoring::Weighted => "multi-metric",
         Scoring::Strict => "binary",

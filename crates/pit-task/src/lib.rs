@@ -1,7 +1,7 @@
 //! The declare-your-assumptions task for Harbor: export it, grade an answer, and audit it.
 //!
 //! An exported task carries its own verifier, in Python, from the `template` folder. [`verify`]
-//! runs that very verifier, and [`audit`] holds it against the ledger.
+//! runs that very verifier, and [`audit`] compares it with the ledger.
 //!
 //! ```no_run
 //! use std::path::Path;

@@ -1,11 +1,11 @@
 //! `tests/task.json`: what marks a folder as an exported task, and how it is scored.
 
 use std::path::Path;
-use std::str::FromStr;
 
 use pit_base::{Error, Result, did_you_mean};
 use pit_input::settings;
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, VariantNames};
 
 pub(crate) const PATH: &str = "tests/task.json";
 
@@ -13,9 +13,9 @@ pub(crate) const PATH: &str = "tests/task.json";
 const SCHEMA_VERSION: u64 = 1;
 
 /// How a task turns an answer into a reward.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, EnumString, VariantNames)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
+#[strum(serialize_all = "snake_case", parse_err_ty = Error, parse_err_fn = no_such_scoring)]
 pub enum Scoring {
     /// Three metrics and their weighted sum.
     #[default]
@@ -24,29 +24,19 @@ pub enum Scoring {
     Strict,
 }
 
-impl FromStr for Scoring {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "weighted" => Ok(Self::Weighted),
-            "strict" => Ok(Self::Strict),
-            _ => {
-                Err(Error::new("no such scoring").hint(did_you_mean(text, ["weighted", "strict"])))
-            }
-        }
-    }
+fn no_such_scoring(text: &str) -> Error {
+    Error::new("no such scoring").hint(did_you_mean(text, Scoring::VARIANTS.iter().copied()))
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Manifest {
+pub(crate) struct TaskManifest {
     schema_version: u64,
     pub(crate) seed: u64,
     pub(crate) scoring: Scoring,
     exported_by: String,
 }
 
-impl Manifest {
+impl TaskManifest {
     pub(crate) fn new(seed: u64, scoring: Scoring) -> Self {
         let exported_by = format!("pit-harness {}", pit_base::VERSION);
         Self { schema_version: SCHEMA_VERSION, seed, scoring, exported_by }

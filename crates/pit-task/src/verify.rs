@@ -11,7 +11,7 @@ use std::path::{Path, absolute};
 use pit_base::{Error, Result, atomic};
 use serde::Deserialize;
 
-use crate::manifest::Manifest;
+use crate::manifest::TaskManifest;
 use crate::program;
 
 const REWARD: &str = "reward.json";
@@ -21,7 +21,7 @@ const DIAGNOSIS: &str = "diagnosis.json";
 #[derive(Debug, Clone)]
 pub struct Grade {
     rewards: Rewards,
-    pub(crate) diagnosis: Diagnosis,
+    pub(crate) diagnosis: DiagnosisFile,
     reward_file: Vec<u8>,
     diagnosis_file: Vec<u8>,
 }
@@ -34,7 +34,8 @@ struct Rewards {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-pub(crate) struct Diagnosis {
+pub(crate) struct DiagnosisFile {
+    /// Everything that was wrong with the answer, whether or not it cost credit.
     reasons: Vec<String>,
     #[serde(default)]
     pub(crate) implemented: serde_json::Value,
@@ -44,7 +45,7 @@ pub(crate) struct Diagnosis {
 ///
 /// This runs Python code from `task`.
 pub fn verify(task: &Path, output: &Path) -> Result<Grade> {
-    Manifest::read(task)?;
+    TaskManifest::read(task)?;
     let verifier = task.join("tests/verifier.py");
     let logs = tempfile::tempdir()?;
     let mut command = program::python();
@@ -69,11 +70,6 @@ impl Grade {
         self.rewards.reward
     }
 
-    /// Everything that was wrong with the answer, whether or not it cost credit.
-    pub fn reasons(&self) -> &[String] {
-        &self.diagnosis.reasons
-    }
-
     /// Writes the reward to `path` and the diagnosis beside it: `diagnosis.json` for `reward.json`,
     /// and `NAME.diagnosis.json` for any other `NAME.json`, so that grades can share a folder.
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -92,6 +88,6 @@ impl fmt::Display for Grade {
         for (metric, value) in &self.rewards.metrics {
             write!(f, "\n{metric} {value}")?;
         }
-        self.reasons().iter().try_for_each(|reason| write!(f, "\n- {reason}"))
+        self.diagnosis.reasons.iter().try_for_each(|reason| write!(f, "\n- {reason}"))
     }
 }

@@ -82,7 +82,8 @@ impl AtomicFolder {
     }
 }
 
-/// A draft that holds an earlier folder never is, as that may be the only copy.
+/// Whether its writer has died. A draft that holds the earlier folder is kept all the same, as
+/// that may be the only copy.
 fn is_abandoned(draft: &Path, target_name: &[u8]) -> io::Result<bool> {
     let claim = draft.join(CLAIM);
     Ok(claim.is_file()

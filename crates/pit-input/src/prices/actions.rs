@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::table::{Column, Table, parse_number, quote};
+use crate::table::{Column, Quoted, Table, parse_number, quote};
 use pit_base::{Error, Result};
 
 use super::doubt::PriceDoubt;
-use super::files::{Content, Named, PriceFiles, tidy_symbol};
+use super::files::{Holds, NamedFile, PriceFiles, tidy_symbol};
 use super::layout::SYMBOL;
 use super::series::{Bar, Dividend, PRICES, SPLIT_RATIOS, Split};
 
@@ -38,51 +38,50 @@ const SMALLEST_VISIBLE_SPLIT: f64 = 1.2;
 
 /// What one source lists for one symbol.
 #[derive(Default)]
-pub(super) struct Listed {
+pub(super) struct ListedActions {
     pub(super) dividends: Vec<Dividend>,
     pub(super) splits: Vec<Split>,
 }
 
-type BySymbol = BTreeMap<String, Listed>;
+type BySymbol = BTreeMap<String, ListedActions>;
 
 /// What each table of dividends or splits lists, in order of precedence.
-pub(super) struct Actions(Vec<BySymbol>);
+pub(super) struct ActionTables(Vec<BySymbol>);
 
-impl Actions {
+impl ActionTables {
     pub(super) fn read(
         files: &PriceFiles,
-        beside: &[Named],
+        beside: &[NamedFile],
         symbols: &BTreeSet<String>,
     ) -> Result<Self> {
-        let named = [(&files.dividends, Content::Dividends), (&files.splits, Content::Splits)];
+        let named = [(&files.dividends, Holds::Dividends), (&files.splits, Holds::Splits)];
         let named =
-            named.into_iter().filter_map(|(path, content)| Some((path.as_ref()?, content, true)));
+            named.into_iter().filter_map(|(path, holds)| Some((path.as_ref()?, holds, true)));
         // Among several symbols' prices, a table that names none could be any one's.
-        let is_alone = beside.iter().filter(|file| file.content == Content::Prices).count() <= 1;
-        let beside = beside.iter().filter(|file| file.content != Content::Prices);
+        let is_alone = beside.iter().filter(|file| file.holds == Holds::Prices).count() <= 1;
+        let beside = beside.iter().filter(|file| file.holds != Holds::Prices);
         let own = beside.clone().filter(|file| symbols.contains(&file.symbol));
         let shared = beside.filter(|file| file.symbol.is_empty());
-        let tables =
-            named.chain(own.chain(shared).map(|file| (&file.path, file.content, is_alone)));
+        let tables = named.chain(own.chain(shared).map(|file| (&file.path, file.holds, is_alone)));
         tables
-            .map(|(path, content, is_ours)| read_table(path, content, symbols, is_ours))
+            .map(|(path, holds, is_ours)| read_table(path, holds, symbols, is_ours))
             .collect::<Result<_>>()
             .map(Self)
     }
 
-    pub(super) fn take(&mut self, symbol: &str) -> Vec<Listed> {
+    pub(super) fn take(&mut self, symbol: &str) -> Vec<ListedActions> {
         self.0.iter_mut().filter_map(|table| table.remove(symbol)).collect()
     }
 }
 
 fn read_table(
     path: &Path,
-    content: Content,
+    holds: Holds,
     symbols: &BTreeSet<String>,
     is_ours: bool,
 ) -> Result<BySymbol> {
     let table = Table::read(path, &[SYMBOL, EX_DATE, PAY_DATE, AMOUNT, RATIO].concat())?;
-    let is_dividends = content == Content::Dividends;
+    let is_dividends = holds == Holds::Dividends;
     let date = table.require(EX_DATE)?;
     let size = table.require(if is_dividends { AMOUNT } else { RATIO })?;
     let sizes = if is_dividends { size.numbers()? } else { ratios(&table, size)? };
@@ -119,8 +118,8 @@ fn read_table(
 /// The symbol of a table with no column for it: the one in its name, or the only one there is if
 /// the table is known to be about these symbols.
 fn sole_symbol(path: &Path, symbols: &BTreeSet<String>, is_ours: bool) -> Result<String> {
-    let file = Named::new(path);
-    let names_a_symbol = file.content != Content::Prices && !file.symbol.is_empty();
+    let file = NamedFile::new(path);
+    let names_a_symbol = file.holds != Holds::Prices && !file.symbol.is_empty();
     match symbols.first() {
         _ if symbols.contains(&file.symbol) => Ok(file.symbol),
         Some(only) if is_ours && symbols.len() == 1 && !names_a_symbol => Ok(only.clone()),
@@ -175,14 +174,16 @@ pub(super) fn choose_dividends(
     chosen.sort_by_key(|d| (d.ex_date, d.pay_date, d.amount.to_bits()));
     chosen.dedup_by(|again, first| {
         if again == first {
-            let (symbol, date, amount) = (symbol.into(), again.ex_date, again.amount.to_string());
+            let (symbol, date, amount) =
+                (Quoted(symbol.into()), again.ex_date, again.amount.to_string());
             doubts.push(PriceDoubt::DividendListedTwice { symbol, date, amount });
         }
         again == first
     });
     for other in sources.flatten() {
         if chosen.binary_search_by_key(&other.ex_date, |dividend| dividend.ex_date).is_err() {
-            let (symbol, date, amount) = (symbol.into(), other.ex_date, other.amount.to_string());
+            let (symbol, date, amount) =
+                (Quoted(symbol.into()), other.ex_date, other.amount.to_string());
             doubts.push(PriceDoubt::DividendLeftOut { symbol, date, amount });
         }
     }
@@ -224,9 +225,9 @@ pub(super) fn splits_to_apply(
         let is_shown = if is_visible { share > 0.5 } else { !is_split_adjusted };
         shown.extend(is_shown.then_some(Split { date, ratio }));
         if is_shown && !is_visible {
-            doubts.push(PriceDoubt::SmallSplitApplied { symbol: symbol.into(), date });
+            doubts.push(PriceDoubt::SmallSplitApplied { symbol: Quoted(symbol.into()), date });
         } else if !is_shown && !is_split_adjusted {
-            doubts.push(PriceDoubt::SplitAlreadyInPrices { symbol: symbol.into(), date });
+            doubts.push(PriceDoubt::SplitAlreadyInPrices { symbol: Quoted(symbol.into()), date });
         }
     }
     Ok(shown)

@@ -43,35 +43,35 @@ impl PriceFiles {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Content {
+pub(super) enum Holds {
     Prices,
     Dividends,
     Splits,
 }
 
-pub(super) struct Named {
+pub(super) struct NamedFile {
     pub(super) path: PathBuf,
-    pub(super) content: Content,
+    pub(super) holds: Holds,
     /// In upper case. It is empty for `dividends.csv` and `splits.csv`.
     pub(super) symbol: String,
 }
 
-impl Named {
+impl NamedFile {
     pub(super) fn new(path: &Path) -> Self {
         let name = upper_name(path);
         let stem = stem(&name).unwrap_or(&name);
-        let endings = [("DIVIDENDS", Content::Dividends), ("SPLITS", Content::Splits)];
-        let (stem, content) = endings
+        let endings = [("DIVIDENDS", Holds::Dividends), ("SPLITS", Holds::Splits)];
+        let (stem, holds) = endings
             .iter()
-            .find_map(|(ending, content)| Some((stem.strip_suffix(ending)?, *content)))
-            .unwrap_or((stem, Content::Prices));
+            .find_map(|(ending, holds)| Some((stem.strip_suffix(ending)?, *holds)))
+            .unwrap_or((stem, Holds::Prices));
         let symbol = symbol_in(stem.trim_end_matches(['_', '-', '.', ' ']));
-        Self { path: path.to_owned(), content, symbol }
+        Self { path: path.to_owned(), holds, symbol }
     }
 }
 
 /// The tables directly in `folder`, in order of name.
-pub(super) fn tables_in(folder: &Path) -> Result<Vec<Named>> {
+pub(super) fn tables_in(folder: &Path) -> Result<Vec<NamedFile>> {
     let mut paths = Vec::new();
     for entry in fs_err::read_dir(folder)? {
         let path = entry?.path();
@@ -82,7 +82,7 @@ pub(super) fn tables_in(folder: &Path) -> Result<Vec<Named>> {
         }
     }
     paths.sort();
-    Ok(paths.iter().map(|path| Named::new(path)).collect())
+    Ok(paths.iter().map(|path| NamedFile::new(path)).collect())
 }
 
 /// A symbol as it stands in a table, less the `.US` that Stooq adds.

@@ -8,7 +8,7 @@ use jiff::civil::{Time, Weekday, time};
 use jiff::tz::Offset;
 use pit_base::{Error, Result};
 
-use super::actions::{self, Listed};
+use super::actions::{self, ListedActions};
 use super::doubt::PriceDoubt;
 use super::series::{Bar, Dividend, Series, Split, is_whole_cents};
 
@@ -19,12 +19,12 @@ const NOON: Time = time(12, 0, 0, 0);
 pub(super) struct History {
     pub(super) quotes: Vec<Quote>,
     /// Dividends and splits from the price table's own columns.
-    pub(super) listed: Listed,
+    pub(super) listed: ListedActions,
     /// The only close is one that calls itself adjusted.
     pub(super) is_adjusted: bool,
     /// yfinance adjusts `Close` unless it also writes `Adj Close`.
     pub(super) is_yfinance_default: bool,
-    /// Some `Close` stands alone, or differs from its `Adj Close`.
+    /// Some `Close` has no `Adj Close` beside it, or differs from it.
     pub(super) has_own_close: bool,
     pub(super) is_split_adjusted: bool,
 }
@@ -56,7 +56,7 @@ impl History {
     pub(super) fn into_series(
         mut self,
         symbol: String,
-        mut sources: Vec<Listed>,
+        mut sources: Vec<ListedActions>,
         doubts: &mut Vec<PriceDoubt>,
     ) -> Result<Series> {
         self.quotes.sort_by_key(|quote| quote.moment.date);
@@ -64,7 +64,7 @@ impl History {
         self.quotes.dedup_by_key(|quote| quote.moment.date);
         let bars = self.bars();
         let mut own = std::mem::take(&mut self.listed);
-        // A repeated row of prices repeats its dividend, which needs no remark.
+        // A repeated row of prices repeats its dividend, which needs no warning.
         own.dividends.sort_by_key(|dividend| dividend.ex_date);
         own.dividends.dedup();
         sources.push(own);

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::table::{Column, Table, quote, same_name};
-use pit_base::{Error, Result};
+use crate::table::{Column, Table, same_name};
+use pit_base::Result;
 
 use super::files::tidy_symbol;
 
@@ -70,28 +70,26 @@ const FIELDS: [(PriceColumn, &[&str]); 11] = [
 ];
 
 /// The columns that describe one symbol or, in a long table, every symbol.
-pub(super) struct Group<'a> {
-    pub(super) symbol: Symbol<'a>,
+pub(super) struct SymbolColumns<'a> {
+    pub(super) symbol: SymbolSource<'a>,
     pub(super) columns: BTreeMap<PriceColumn, Column<'a>>,
 }
 
-pub(super) enum Symbol<'a> {
-    /// The header names it.
-    Named(String),
-    /// Each row names it.
+/// Where a file names the symbol of some columns.
+pub(super) enum SymbolSource<'a> {
+    InHeader(String),
     InColumn(Column<'a>),
-    /// Nothing in the file names it.
     Unnamed,
 }
 
 /// A price table whose header, of however many rows, has been taken off.
-pub(super) struct Layout {
+pub(super) struct PriceTable {
     pub(super) table: Table,
     /// Each column's symbol, where a second row of the header gives them, as yfinance's does.
     tickers: Option<Vec<String>>,
 }
 
-impl Layout {
+impl PriceTable {
     pub(super) fn read(path: &Path) -> Result<Self> {
         let fields = FIELDS.iter().flat_map(|(_, names)| names.iter());
         let known: Vec<&str> = fields.chain(DATE).chain(SYMBOL).copied().collect();
@@ -118,14 +116,15 @@ impl Layout {
         self.tickers.is_some()
     }
 
-    pub(super) fn groups(&self, date: Column) -> Result<Vec<Group<'_>>> {
+    pub(super) fn groups(&self, date: Column) -> Result<Vec<SymbolColumns<'_>>> {
         let columns = || self.table.columns().enumerate().filter(|(_, column)| *column != date);
         let plain = || columns().map(|(_, column)| (column.name(), column));
         let has = |field| plain().any(|(name, _)| field_of(name).is_some_and(|f| f.0 == field));
         let has_close = has(PriceColumn::Close) || has(PriceColumn::AdjustedClose);
         if has_close && self.tickers.is_none() {
-            let symbol = self.table.column(SYMBOL)?.map_or(Symbol::Unnamed, Symbol::InColumn);
-            return Ok(vec![Group { symbol, columns: self.by_field(plain())? }]);
+            let symbol =
+                self.table.column(SYMBOL)?.map_or(SymbolSource::Unnamed, SymbolSource::InColumn);
+            return Ok(vec![SymbolColumns { symbol, columns: self.by_field(plain())? }]);
         }
         if !has_close && (has(PriceColumn::Volume) || self.table.column(SYMBOL)?.is_some()) {
             self.table.require(&["close"])?;
@@ -142,7 +141,10 @@ impl Layout {
             named.entry(tidy_symbol(symbol)).or_default().push((field, column));
         }
         let group = |(symbol, columns): (String, Vec<_>)| {
-            Ok(Group { symbol: Symbol::Named(symbol), columns: self.by_field(columns)? })
+            Ok(SymbolColumns {
+                symbol: SymbolSource::InHeader(symbol),
+                columns: self.by_field(columns)?,
+            })
         };
         named.into_iter().map(group).collect()
     }
@@ -156,9 +158,7 @@ impl Layout {
             if let Some(rank) = field_of(name)
                 && ranked.insert(rank, column).is_some()
             {
-                return Err(Error::new(format!("two columns are named {}", quote(column.name())))
-                    .in_file(self.table.path())
-                    .hint("rename or remove one of them"));
+                return Err(self.table.repeated_column(column.name()));
             }
         }
         let mut fields = BTreeMap::new();

@@ -16,10 +16,10 @@ use pit_base::{Error, Result, atomic, did_you_mean};
 use pit_calendar::nyse;
 use rayon::prelude::*;
 
-use self::actions::Actions;
+use self::actions::ActionTables;
 pub use self::doubt::PriceDoubt;
 pub use self::files::PriceFiles;
-use self::files::{Content, Named, tables_in};
+use self::files::{Holds, NamedFile, tables_in};
 use self::history::History;
 pub(crate) use self::layout::{DATE, date_column};
 pub use self::series::{Bar, Dividend, Series, Split, is_whole_cents};
@@ -53,7 +53,7 @@ pub fn read(files: &PriceFiles, symbols: Option<&[&str]>) -> Result<PriceData> {
     } else {
         let symbol = match &files.symbol {
             Some(symbol) => symbol.trim().to_uppercase(),
-            None => Named::new(&files.prices).symbol,
+            None => NamedFile::new(&files.prices).symbol,
         };
         // The file may be a pipe, or lie in a folder that cannot be listed.
         let mut beside = tables_in(atomic::folder_of(&files.prices)).unwrap_or_default();
@@ -64,7 +64,7 @@ pub fn read(files: &PriceFiles, symbols: Option<&[&str]>) -> Result<PriceData> {
 
     let mut doubts = Vec::new();
     let symbols: BTreeSet<String> = histories.keys().cloned().collect();
-    let mut actions = Actions::read(files, &beside, &symbols)?;
+    let mut actions = ActionTables::read(files, &beside, &symbols)?;
     let series = histories.into_iter().map(|(symbol, history)| {
         let listed = actions.take(&symbol);
         history.into_series(symbol, listed, &mut doubts)
@@ -82,12 +82,12 @@ pub fn no_prices(symbol: &str, known: &[String]) -> Error {
     }
 }
 
-fn read_folder(folder: &Path, files: &[Named], wanted: Wanted) -> Result<Vec<Sheet>> {
-    let (named, others): (Vec<&Named>, Vec<&Named>) = files
+fn read_folder(folder: &Path, files: &[NamedFile], wanted: Wanted) -> Result<Vec<Sheet>> {
+    let (named, others): (Vec<&NamedFile>, Vec<&NamedFile>) = files
         .iter()
-        .filter(|file| file.content == Content::Prices)
+        .filter(|file| file.holds == Holds::Prices)
         .partition(|file| wanted.is_none_or(|wanted| wanted.contains(&file.symbol)));
-    let read = |files: &[&Named]| -> Vec<Result<Sheet>> {
+    let read = |files: &[&NamedFile]| -> Vec<Result<Sheet>> {
         files.par_iter().map(|file| Sheet::read(&file.path, &file.symbol, wanted)).collect()
     };
     let mut sheets = read(&named).into_iter().collect::<Result<Vec<_>>>()?;
@@ -141,6 +141,7 @@ fn gather(sheets: Vec<Sheet>, wanted: Wanted) -> Result<(BTreeMap<String, Histor
         return Err(Error::new("there are no prices here")
             .hint("give a table with date and close columns, or a folder of SYMBOL.csv files"));
     }
-    // A row with no price for these symbols is a gap if the exchange was open, and else a filler.
+    // A date with no price for these symbols is a gap if the NYSE was open. Otherwise it is a
+    // weekend or a holiday that the vendor padded the table with.
     Ok((histories, sessions.into_iter().filter(|date| nyse::is_session(*date)).collect()))
 }

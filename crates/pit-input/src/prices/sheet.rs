@@ -11,7 +11,7 @@ use pit_base::Result;
 use super::actions;
 use super::files::tidy_symbol;
 use super::history::{History, Quote};
-use super::layout::{Group, Layout, PriceColumn, Symbol, date_column};
+use super::layout::{PriceColumn, PriceTable, SymbolColumns, SymbolSource, date_column};
 use super::series::{self, PRICES};
 
 /// The symbols to read, in upper case, or `None` for all.
@@ -31,7 +31,7 @@ pub(super) struct Sheet {
 impl Sheet {
     /// Reads a price file. `fallback` is its symbol if nothing in it gives one.
     pub(super) fn read(path: &Path, fallback: &str, wanted: Wanted) -> Result<Self> {
-        let layout = Layout::read(path)?;
+        let layout = PriceTable::read(path)?;
         let date = date_column(&layout.table)?;
         let groups = layout.groups(date)?;
         let mut moments = date.moments()?;
@@ -45,16 +45,16 @@ impl Sheet {
             let mut rows: BTreeMap<String, Vec<usize>> = BTreeMap::new();
             let all = 0..layout.table.len();
             match &group.symbol {
-                Symbol::Named(symbol) => _ = rows.insert(symbol.clone(), all.collect()),
-                Symbol::InColumn(column) => all.for_each(|row| {
+                SymbolSource::InHeader(symbol) => _ = rows.insert(symbol.clone(), all.collect()),
+                SymbolSource::InColumn(column) => all.for_each(|row| {
                     rows.entry(tidy_symbol(column.text(row))).or_default().push(row);
                 }),
-                Symbol::Unnamed => {
+                SymbolSource::Unnamed => {
                     sheet.is_named_by_file = true;
                     rows.insert(fallback.to_owned(), all.collect());
                 }
             }
-            if let (Symbol::InColumn(column), Some(rows)) = (&group.symbol, rows.get("")) {
+            if let (SymbolSource::InColumn(column), Some(rows)) = (&group.symbol, rows.get("")) {
                 return Err(column.error(rows[0], "names no symbol"));
             }
             sheet.symbols.extend(rows.keys().cloned());
@@ -62,7 +62,7 @@ impl Sheet {
             if rows.is_empty() {
                 continue;
             }
-            let cells = Cells::read(&layout, group, date, &moments)?;
+            let cells = ParsedColumns::read(&layout, group, date, &moments)?;
             for (symbol, rows) in rows {
                 let history = cells.history(&rows)?;
                 if !history.quotes.is_empty() {
@@ -88,19 +88,19 @@ fn add_times(moments: &mut [Option<Moment>], times: Column) {
 }
 
 /// The parsed columns of one group.
-struct Cells<'a> {
-    layout: &'a Layout,
-    group: &'a Group<'a>,
+struct ParsedColumns<'a> {
+    layout: &'a PriceTable,
+    group: &'a SymbolColumns<'a>,
     date: Column<'a>,
     moments: &'a [Option<Moment>],
     numbers: BTreeMap<PriceColumn, Vec<Option<f64>>>,
     pay_dates: Option<Vec<Option<Date>>>,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> ParsedColumns<'a> {
     fn read(
-        layout: &'a Layout,
-        group: &'a Group<'a>,
+        layout: &'a PriceTable,
+        group: &'a SymbolColumns<'a>,
         date: Column<'a>,
         moments: &'a [Option<Moment>],
     ) -> Result<Self> {

@@ -2,9 +2,10 @@
 
 use jiff::civil::Date;
 
-use super::moment::{self, Moment};
-use super::number::{self, Mark, Reading};
-use super::{Format, Table, quote};
+use super::cells::{Table, TableSyntax};
+use super::moment::{self, DateReading, Moment};
+use super::number::{self, DecimalMark, NumberReading};
+use super::text::{quote, same_name};
 use pit_base::{Error, Result};
 
 /// What vendors and spreadsheets write for a number or date that is not there.
@@ -13,8 +14,45 @@ const MISSING: [&str; 10] = ["", "null", "nan", "nat", "none", "na", "n/a", "#n/
 /// One column of a [`Table`]. Rows count from 0.
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
-    pub(super) table: &'a Table,
-    pub(super) index: usize,
+    table: &'a Table,
+    index: usize,
+}
+
+impl Table {
+    /// Every column, from left to right.
+    pub fn columns(&self) -> impl Iterator<Item = Column<'_>> {
+        (0..self.headers.len()).map(|index| Column { table: self, index })
+    }
+
+    /// The column with the first of `names` that the header has, whatever its case, spaces and
+    /// punctuation. Two columns with that name are an error.
+    pub fn column(&self, names: &[&str]) -> Result<Option<Column<'_>>> {
+        for name in names {
+            let mut found = self.columns().filter(|column| same_name(column.name(), name));
+            match (found.next(), found.next()) {
+                (None, _) => {}
+                (first, None) => return Ok(first),
+                _ => return Err(self.repeated_column(name)),
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn repeated_column(&self, name: &str) -> Error {
+        let cause = format!("two columns are named {}", quote(name));
+        Error::new(cause).in_file(&self.path).hint("rename or remove one of them")
+    }
+
+    /// Like [`column`](Self::column), for a column that must be there.
+    pub fn require(&self, names: &[&str]) -> Result<Column<'_>> {
+        self.column(names)?.ok_or_else(|| {
+            let found: Vec<String> = self.headers.iter().take(12).map(|h| quote(h)).collect();
+            let wanted = names.first().unwrap_or(&"");
+            Error::new(format!("no `{wanted}` column among {}", found.join(", ")))
+                .in_file(&self.path)
+                .hint(format!("head one column with: {}", names.join(", or ")))
+        })
+    }
 }
 
 impl PartialEq for Column<'_> {
@@ -55,19 +93,19 @@ impl<'a> Column<'a> {
     /// Every cell as a finite number, or `None` where it is missing.
     pub fn numbers(&self) -> Result<Vec<Option<f64>>> {
         let mut numbers = vec![None; self.table.len()];
-        let mut proven: Option<(Mark, usize)> = None;
+        let mut proven: Option<(DecimalMark, usize)> = None;
         let mut undecided = Vec::new();
         for (row, text) in self.present() {
             numbers[row] = match number::read(text) {
-                Some(Reading::Plain(value)) => Some(value),
-                Some(Reading::Marked(mark, value)) => {
+                Some(NumberReading::Plain(value)) => Some(value),
+                Some(NumberReading::Marked(mark, value)) => {
                     let (first_mark, first_row) = *proven.get_or_insert((mark, row));
                     if mark != first_mark {
                         return Err(self.unlike(row, first_row, "has another decimal mark than"));
                     }
                     Some(value)
                 }
-                Some(Reading::Either { point, comma }) => {
+                Some(NumberReading::Either { point, comma }) => {
                     undecided.push((row, point, comma));
                     None
                 }
@@ -80,7 +118,7 @@ impl<'a> Column<'a> {
                 None => self.mark_from_context(undecided.iter().map(|cell| cell.0), row)?,
             };
             for (row, point, comma) in undecided {
-                numbers[row] = Some(if mark == Mark::Point { point } else { comma });
+                numbers[row] = Some(if mark == DecimalMark::Point { point } else { comma });
             }
         }
         Ok(numbers)
@@ -91,24 +129,24 @@ impl<'a> Column<'a> {
         &self,
         mut rows: impl Iterator<Item = usize>,
         first: usize,
-    ) -> Result<Mark> {
+    ) -> Result<DecimalMark> {
         let has_commas = rows.any(|row| self.text(row).contains(','));
-        if !has_commas && matches!(self.table.format, Format::Json | Format::Parquet) {
-            return Ok(Mark::Point);
+        if !has_commas && matches!(self.table.syntax, TableSyntax::Json | TableSyntax::Parquet) {
+            return Ok(DecimalMark::Point);
         }
-        let shows = |wanted: Mark| {
+        let shows = |wanted: DecimalMark| {
             self.table.columns().any(|column| {
                 column.present().take(1000).any(
-                    |(_, text)| matches!(number::read(text), Some(Reading::Marked(mark, _)) if mark == wanted),
+                    |(_, text)| matches!(number::read(text), Some(NumberReading::Marked(mark, _)) if mark == wanted),
                 )
             })
         };
-        let is_separated_by = |separator| self.table.format == Format::Delimited(separator);
-        match (shows(Mark::Point), shows(Mark::Comma)) {
-            (true, false) => Ok(Mark::Point),
-            (false, true) if has_commas || !is_separated_by(b',') => Ok(Mark::Comma),
+        let is_separated_by = |separator| self.table.syntax == TableSyntax::Delimited(separator);
+        match (shows(DecimalMark::Point), shows(DecimalMark::Comma)) {
+            (true, false) => Ok(DecimalMark::Point),
+            (false, true) if has_commas || !is_separated_by(b',') => Ok(DecimalMark::Comma),
             // Semicolons are what spreadsheets use where the decimal mark is a comma.
-            (false, false) if !has_commas && !is_separated_by(b';') => Ok(Mark::Point),
+            (false, false) if !has_commas && !is_separated_by(b';') => Ok(DecimalMark::Point),
             _ => Err(self.error(first, number::AMBIGUOUS).hint(number::HINT)),
         }
     }
@@ -125,15 +163,15 @@ impl<'a> Column<'a> {
         let mut undecided = Vec::new();
         for (row, text) in self.present() {
             moments[row] = match moment::read(text) {
-                Some(moment::Reading::Plain(moment)) => Some(moment),
-                Some(moment::Reading::Ordered { day_first, moment }) => {
+                Some(DateReading::Plain(moment)) => Some(moment),
+                Some(DateReading::Ordered { day_first, moment }) => {
                     let (first_order, first_row) = *proven.get_or_insert((day_first, row));
                     if day_first != first_order {
                         return Err(self.unlike(row, first_row, "orders day and month unlike"));
                     }
                     Some(moment)
                 }
-                Some(moment::Reading::Either { day_first, month_first, dotted }) => {
+                Some(DateReading::Either { day_first, month_first, dotted }) => {
                     undecided.push((row, day_first, month_first, dotted));
                     None
                 }

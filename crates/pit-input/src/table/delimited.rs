@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::{Format, MAX_COLUMNS, Table, same_name, too_large};
+use super::cells::{MAX_COLUMNS, Table, TableSyntax, too_large};
+use super::text::same_name;
 use pit_base::{Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -28,7 +29,7 @@ pub(super) fn read(text: &str, known: &[&str]) -> Result<Table> {
         return Err(too_large());
     }
     let names = |row: &StringRecord| row.iter().take(width).map(|s| s.trim().to_owned()).collect();
-    let mut table = Table::with_headers(Format::Delimited(separator), names(&header))?;
+    let mut table = Table::with_headers(TableSyntax::Delimited(separator), names(&header))?;
     table.above = names(&above);
     let (mut notes_at_end, mut rows_are_full) = (0, true);
     while records.advance()? {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::{Format, MAX_COLUMNS, Table, too_large};
+use super::cells::{MAX_COLUMNS, Table, TableSyntax, too_large};
 use pit_base::{Error, Result};
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
@@ -27,7 +27,7 @@ pub(super) fn read(text: &str) -> Result<Table> {
             }
         }
     }
-    let mut table = Table::with_headers(Format::Json, headers.clone())?;
+    let mut table = Table::with_headers(TableSyntax::Json, headers.clone())?;
     for (line, object) in objects {
         let object = parse(line, object)?;
         let cells: Vec<String> = headers

@@ -5,7 +5,7 @@ use jiff::tz::Offset;
 use jiff::{Span, Timestamp};
 
 use super::number::is_digits;
-use super::quote;
+use super::text::quote;
 use pit_base::{Error, Result};
 
 pub(super) const AMBIGUOUS: &str = "could be day-first or month-first";
@@ -41,7 +41,7 @@ impl Moment {
 }
 
 /// A cell's value, and what it proves about its column's order of day and month.
-pub(super) enum Reading {
+pub(super) enum DateReading {
     Plain(Moment),
     Ordered { day_first: bool, moment: Moment },
     Either { day_first: Moment, month_first: Moment, dotted: bool },
@@ -57,22 +57,22 @@ pub(super) enum Reading {
 pub fn parse_date(text: &str) -> Result<Date> {
     let problem = match read(text.trim()) {
         Some(
-            Reading::Plain(moment)
-            | Reading::Ordered { moment, .. }
-            | Reading::Either { day_first: moment, dotted: true, .. },
+            DateReading::Plain(moment)
+            | DateReading::Ordered { moment, .. }
+            | DateReading::Either { day_first: moment, dotted: true, .. },
         ) => return Ok(moment.date),
-        Some(Reading::Either { .. }) => AMBIGUOUS,
+        Some(DateReading::Either { .. }) => AMBIGUOUS,
         None => "is not a date",
     };
     Err(Error::new(format!("{} {problem}", quote(text))).hint(HINT))
 }
 
-pub(super) fn read(text: &str) -> Option<Reading> {
+pub(super) fn read(text: &str) -> Option<DateReading> {
     if text.len() > 80 {
         return None;
     }
     if is_digits(text) {
-        return from_digits(text).map(Reading::Plain);
+        return from_digits(text).map(DateReading::Plain);
     }
     let (day_text, time, offset) = split_time(text)?;
     let on = |year: i16, month: i8, day: i8| {
@@ -97,16 +97,16 @@ pub(super) fn read(text: &str) -> Option<Reading> {
     } else {
         let (year, a, b) = (year(c)?, two_digits(a)?, two_digits(b)?);
         return match (on(year, b, a), on(year, a, b)) {
-            (Some(moment), Some(_)) if a == b => Some(Reading::Plain(moment)),
+            (Some(moment), Some(_)) if a == b => Some(DateReading::Plain(moment)),
             (Some(day_first), Some(month_first)) => {
-                Some(Reading::Either { day_first, month_first, dotted: day_text.contains('.') })
+                Some(DateReading::Either { day_first, month_first, dotted: day_text.contains('.') })
             }
-            (Some(moment), None) => Some(Reading::Ordered { day_first: true, moment }),
-            (None, Some(moment)) => Some(Reading::Ordered { day_first: false, moment }),
+            (Some(moment), None) => Some(DateReading::Ordered { day_first: true, moment }),
+            (None, Some(moment)) => Some(DateReading::Ordered { day_first: false, moment }),
             (None, None) => None,
         };
     };
-    plain.map(Reading::Plain)
+    plain.map(DateReading::Plain)
 }
 
 /// A spreadsheet's day number, `YYYYMMDD[HHMMSS]`, or Unix seconds or milliseconds.

@@ -1,6 +1,6 @@
 //! Numbers as people and vendors write them.
 
-use super::quote;
+use super::text::quote;
 use pit_base::{Error, Result};
 
 pub(super) const AMBIGUOUS: &str = "could have a decimal mark or a thousands mark";
@@ -10,15 +10,15 @@ const CURRENCIES: [&str; 11] = ["US$", "$", "€", "£", "¥", "₹", "USD", "EU
 const MAGNITUDES: [(char, &str); 4] = [('K', "e3"), ('k', "e3"), ('M', "e6"), ('B', "e9")];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Mark {
+pub(super) enum DecimalMark {
     Point,
     Comma,
 }
 
 /// A cell's value, and what it proves about its column's decimal mark.
-pub(super) enum Reading {
+pub(super) enum NumberReading {
     Plain(f64),
-    Marked(Mark, f64),
+    Marked(DecimalMark, f64),
     Either { point: f64, comma: f64 },
 }
 
@@ -36,9 +36,9 @@ pub fn parse_number(text: &str) -> Result<f64> {
         None => read(text.trim()),
     };
     match reading {
-        Some(Reading::Plain(value) | Reading::Marked(_, value)) => Ok(value),
-        Some(Reading::Either { point, .. }) if !text.contains(',') => Ok(point),
-        Some(Reading::Either { .. }) => {
+        Some(NumberReading::Plain(value) | NumberReading::Marked(_, value)) => Ok(value),
+        Some(NumberReading::Either { point, .. }) if !text.contains(',') => Ok(point),
+        Some(NumberReading::Either { .. }) => {
             Err(Error::new(format!("{} {AMBIGUOUS}", quote(text))).hint(HINT))
         }
         None => Err(Error::new(format!("{} is not a number", quote(text)))),
@@ -54,20 +54,20 @@ pub fn parse_money(text: &str) -> Result<f64> {
         && !text.contains(',')
         && parse_number(&text.replace('.', ",")).is_err()
     {
-        let cause = format!("{} could have a decimal mark or a thousands mark", quote(text));
+        let cause = format!("{} {AMBIGUOUS}", quote(text));
         return Err(Error::new(cause).hint("leave out thousands marks, or write two decimals"));
     }
     number.or_else(|error| parse_number(&format!("{text}.00")).map_err(|_| error))
 }
 
-pub(super) fn read(text: &str) -> Option<Reading> {
+pub(super) fn read(text: &str) -> Option<NumberReading> {
     // Most cells are plain, and only a point before three last digits can be a thousands mark.
     if text.bytes().nth_back(3) != Some(b'.')
         && let Ok(value) = text.parse::<f64>()
     {
         return value.is_finite().then(|| match text.contains('.') {
-            true => Reading::Marked(Mark::Point, value),
-            false => Reading::Plain(value),
+            true => NumberReading::Marked(DecimalMark::Point, value),
+            false => NumberReading::Plain(value),
         });
     }
     let magnitude =
@@ -77,7 +77,7 @@ pub(super) fn read(text: &str) -> Option<Reading> {
 }
 
 /// Scaling through the exponent, not by multiplying, gives the float that the plain spelling gives.
-fn read_scaled(text: &str, power: &str) -> Option<Reading> {
+fn read_scaled(text: &str, power: &str) -> Option<NumberReading> {
     let (sign, digits) = strip_sign_and_currency(text);
     let (digits, power) = match digits.find(['e', 'E']) {
         Some(at) if power.is_empty() => digits.split_at(at),
@@ -91,10 +91,10 @@ fn read_scaled(text: &str, power: &str) -> Option<Reading> {
         plain.parse().ok().filter(|value: &f64| value.is_finite())
     };
     match (value('.'), value(',')) {
-        (Some(point), Some(comma)) if point == comma => Some(Reading::Plain(point)),
-        (Some(point), Some(comma)) => Some(Reading::Either { point, comma }),
-        (Some(value), None) => Some(Reading::Marked(Mark::Point, value)),
-        (None, Some(value)) => Some(Reading::Marked(Mark::Comma, value)),
+        (Some(point), Some(comma)) if point == comma => Some(NumberReading::Plain(point)),
+        (Some(point), Some(comma)) => Some(NumberReading::Either { point, comma }),
+        (Some(value), None) => Some(NumberReading::Marked(DecimalMark::Point, value)),
+        (None, Some(value)) => Some(NumberReading::Marked(DecimalMark::Comma, value)),
         (None, None) => None,
     }
 }

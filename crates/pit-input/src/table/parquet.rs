@@ -9,7 +9,7 @@ use parquet::record::Field;
 use parquet::schema::types::Type;
 use serde_json::Value;
 
-use super::{Format, MAX_CELLS, Table, too_large};
+use super::cells::{MAX_CELLS, Table, TableSyntax, too_large};
 use pit_base::{Error, Result, quietly};
 
 pub(super) fn read(bytes: Vec<u8>) -> Result<Table> {
@@ -29,7 +29,7 @@ fn read_rows(bytes: Vec<u8>) -> Result<Table> {
         return Err(unreadable("it has no columns"));
     }
     let headers = columns.iter().map(|column| column.name().to_owned()).collect();
-    let mut table = Table::with_headers(Format::Parquet, headers)?;
+    let mut table = Table::with_headers(TableSyntax::Parquet, headers)?;
     for (number, row) in (1..).zip(reader.get_row_iter(None).map_err(failed)?) {
         let row = row.map_err(failed)?;
         let fields = row.get_column_iter().zip(columns);

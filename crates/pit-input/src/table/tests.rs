@@ -2,6 +2,7 @@ use std::io::Write;
 
 use jiff::civil::date;
 
+use super::cells::MAX_COLUMNS;
 use super::*;
 
 const KNOWN: [&str; 3] = ["date", "symbol", "close"];

@@ -40,7 +40,7 @@ fn a_purchase_is_cut_to_what_cash_covers_with_its_fee() {
         ("per_order whole", 1000.0, 99.0, 4.95),
     ] {
         let trade = &run(flat(&["2024-01-02"]), capital, values).trades[0];
-        assert_near(&[trade.shares, trade.fee], &[shares, fee]);
+        assert_near(&[trade.fill.shares, trade.fill.fee], &[shares, fee]);
     }
     assert!(run(flat(&["2024-01-02"]), 9.0, "per_order fractional").trades.is_empty());
 }
@@ -53,7 +53,7 @@ fn sales_come_first_and_ties_go_by_symbol() {
     let result = backtest(&halves, &Market::new(vec![b, a]).unwrap(), assume("per_order whole"));
     // In February V is 0.10 + 500 + 980, so each gap is about 240; 4.95 goes on each order.
     let trades = result.unwrap().trades;
-    let trades: Vec<_> = trades.iter().map(|trade| (&*trade.symbol, trade.shares)).collect();
+    let trades: Vec<_> = trades.iter().map(|trade| (&*trade.symbol, trade.fill.shares)).collect();
     assert_eq!(trades, [("A", 50.0), ("B", 49.0), ("B", -11.0), ("A", 21.0)]);
 }
 

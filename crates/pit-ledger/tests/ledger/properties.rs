@@ -3,6 +3,7 @@
 use pit_base::Random;
 use pit_input::prices::{Bar, Dividend, Series, Split};
 use pit_ledger::*;
+use pit_stats::curve::drawdown;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
@@ -67,9 +68,12 @@ fn replay(policy: &Policy, market: &Market, result: &Backtest) -> Vec<Close> {
             let is_now =
                 |trade: &&Trade| trade.date == *date && at_open == (auction == Auction::Open);
             for trade in result.trades.iter().filter(is_now) {
-                let (symbol, shares) = (market.symbol(&trade.symbol).unwrap(), trade.shares);
+                let (symbol, shares) = (market.symbol(&trade.symbol).unwrap(), trade.fill.shares);
                 let fill = if shares > 0.0 { Book::buy_with_cash } else { Book::fill };
-                assert_near(&[fill(book, symbol, shares, trade.price).unwrap().shares], &[shares]);
+                assert_near(
+                    &[fill(book, symbol, shares, trade.fill.price).unwrap().shares],
+                    &[shares],
+                );
             }
         });
         let shares = (0..SYMBOLS.len()).map(|symbol| book.shares(symbol)).collect();
@@ -122,10 +126,10 @@ proptest! {
                 let close = fund.bars[today].close;
                 explained += held * (close - fund.bars[today - 1].close / ratio);
                 for trade in result.trades.iter().filter(|t| t.date == date && *t.symbol == fund.symbol) {
-                    explained += trade.shares * (close - trade.price) - trade.fee;
+                    explained += trade.fill.shares * (close - trade.fill.price) - trade.fill.fee;
                 }
                 for dividend in fund.dividends.iter().filter(|d| d.ex_date == date) {
-                    let due = match assumed.dividend_treatment.name() {
+                    let due = match <&str>::from(assumed.dividend_treatment) {
                         "ignore" => continue,
                         rule if rule.ends_with("ex_date") => date,
                         _ => dividend.pay_date.unwrap(),
@@ -136,7 +140,7 @@ proptest! {
             assert_near(&[result.equity[today]], &[explained + income[today]]);
         }
         let totals = closes[closes.len() - 1].totals;
-        let fees = result.trades.iter().map(|trade| trade.fee).sum();
+        let fees = result.trades.iter().map(|trade| trade.fill.fee).sum();
         let paid = income[..closes.len()].iter().sum();
         assert_near(&[result.stats.total_dividends, result.stats.total_costs], &[paid, fees]);
         prop_assert_eq!(totals.trades, result.stats.trades);
@@ -184,7 +188,7 @@ proptest! {
         let mean = returns.iter().sum::<f64>() / count;
         let variance = returns.iter().map(|r| (r - mean) * (r - mean)).sum::<f64>() / (count - 1.0);
         assert_near(&[result.stats.volatility.unwrap()], &[(252.0 * variance).sqrt()]);
-        prop_assert_eq!(result.stats.max_drawdown, result.drawdown().into_iter().fold(0.0, f64::max));
+        prop_assert_eq!(result.stats.max_drawdown, drawdown(result.initial_capital, &result.equity).into_iter().fold(0.0, f64::max));
     }
 }
 

@@ -12,7 +12,8 @@ const SIDE: f64 = 1000.0;
 const STRETCHES: usize = 500;
 
 /// A line's look. Each differs from the others in its dashes as well as its colour.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Stroke {
     Solid,
     Dashed,
@@ -20,18 +21,10 @@ pub(crate) enum Stroke {
 }
 
 impl Stroke {
-    fn class(self) -> &'static str {
-        match self {
-            Self::Solid => "solid",
-            Self::Dashed => "dashed",
-            Self::Dotted => "dotted",
-        }
-    }
-
     /// A short piece of the line, for a legend.
     pub(crate) fn swatch(self) -> Markup {
         html! {
-            svg.swatch aria-hidden="true" { line.line.(self.class()) x2="100%" y1="50%" y2="50%" {} }
+            svg.swatch aria-hidden="true" { line.line.(self) x2="100%" y1="50%" y2="50%" {} }
         }
     }
 }
@@ -75,13 +68,13 @@ impl LineChart<'_> {
                         (horizontal_axis(ticks))
                         svg viewBox={ "0 0 " (SIDE) " " (SIDE) } preserveAspectRatio="none" {
                             @for line in *lines {
-                                path.line.(line.stroke.class()).faint[line.name.is_none()]
+                                path.line.(line.stroke).faint[line.name.is_none()]
                                     d=(self.path(&line.values)) {}
                             }
                         }
                         @for (_, line) in named() {
                             @if let Some(last) = line.values.last() {
-                                circle.end.(line.stroke.class()) r="3"
+                                circle.end.(line.stroke) r="3"
                                     cx=(percent(self.across(line.values.len() - 1)))
                                     cy=(percent(1.0 - scale.place(*last))) {}
                             }

@@ -19,11 +19,8 @@ pub(crate) struct Scale {
 impl Scale {
     pub(crate) fn spanning(unit: Unit, values: impl IntoIterator<Item = f64>) -> Self {
         let finite = values.into_iter().filter(|value| value.is_finite());
-        let (low, high) = finite
-            .fold(None, |ends, it| {
-                ends.map_or(Some((it, it)), |(a, b)| Some((it.min(a), it.max(b))))
-            })
-            .unwrap_or_default();
+        let widen = |(low, high): (f64, f64), (it, _): (f64, f64)| (it.min(low), it.max(high));
+        let (low, high) = finite.map(|it| (it, it)).reduce(widen).unwrap_or_default();
         let finest = match unit {
             Unit::Count => 1.0,
             Unit::Money | Unit::MoneyChange | Unit::Ratio => 0.01,

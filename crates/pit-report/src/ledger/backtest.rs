@@ -3,7 +3,7 @@
 use maud::html;
 use pit_ledger::{Assumptions, Backtest, Market, Policy, backtest};
 
-use super::{curves_section, data_notes, figures_section, subtitle, title};
+use super::{assumptions_section, curves_section, data_notes, figures_section, subtitle, title};
 use crate::Page;
 use crate::chart::{IntervalRow, Scale, Stroke, intervals};
 use crate::page::{Section, Standing, notes, tile};
@@ -96,6 +96,5 @@ fn variants_section(declared: Assumptions, variants: &[Variant]) -> Section {
         }
         (intervals(&rows, &scale, "change in final equity"))
     };
-    let title = "How far each assumption moves the result";
-    Section { id: "assumptions", short_title: "Assumptions", title, body }
+    assumptions_section(body)
 }

@@ -5,7 +5,8 @@ mod sweep;
 
 use jiff::civil::Date;
 use maud::{Markup, html};
-use pit_ledger::{Policy, Statistics, drawdown};
+use pit_ledger::{Policy, Statistics};
+use pit_stats::curve::drawdown;
 
 use crate::chart::{Line, LineChart, Scale, Stroke};
 use crate::page::{self, Note, Section, Standing, table};
@@ -52,6 +53,11 @@ fn data_notes(warnings: &[String]) -> impl Iterator<Item = Note> {
     );
     let warned = warnings.iter().map(|it| Standing::Caution.note("Check the data:", message(it)));
     warned.chain([scope])
+}
+
+fn assumptions_section(body: Markup) -> Section {
+    let title = "How far each assumption moves the result";
+    Section { id: "assumptions", short_title: "Assumptions", title, body }
 }
 
 fn curves_section(

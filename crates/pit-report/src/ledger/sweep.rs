@@ -1,9 +1,11 @@
 //! One policy under every combination of assumptions.
 
 use maud::{Markup, html};
-use pit_ledger::{Assumptions, Effect, LeftOut, Policy, Run, Sweep};
+use pit_ledger::{Assumptions, Effect, LeftOut, Policy, Sweep, SweepRun};
 
-use super::{FIGURES, curves_section, data_notes, figures_section, subtitle, title};
+use super::{
+    FIGURES, assumptions_section, curves_section, data_notes, figures_section, subtitle, title,
+};
 use crate::Page;
 use crate::chart::{IntervalRow, Scale, Stroke, intervals};
 use crate::page::{Section, Standing, notes, table, tile};
@@ -29,7 +31,7 @@ impl Page {
     }
 }
 
-fn spread(sweep: &Sweep, lowest: &Run, highest: &Run) -> Markup {
+fn spread(sweep: &Sweep, lowest: &SweepRun, highest: &SweepRun) -> Markup {
     let (low, high) = (lowest.stats.final_equity, highest.stats.final_equity);
     let left_out = |LeftOut { value, reason }: &LeftOut| {
         Standing::Caution.note(format!("{value} was not run:"), message(reason))
@@ -83,12 +85,11 @@ fn effects_section(effects: &[Effect]) -> Section {
             }))
         }
     };
-    let title = "How far each assumption moves the result";
-    Section { id: "assumptions", short_title: "Assumptions", title, body }
+    assumptions_section(body)
 }
 
-fn runs_section(runs: &[Run]) -> Section {
-    let mut runs: Vec<&Run> = runs.iter().collect();
+fn runs_section(runs: &[SweepRun]) -> Section {
+    let mut runs: Vec<&SweepRun> = runs.iter().collect();
     runs.sort_by(|a, b| b.stats.final_equity.total_cmp(&a.stats.final_equity));
     let keys = Assumptions::MENU.map(|(key, _)| key);
     let columns = [&keys[..], &FIGURES.map(|(name, _)| name)].concat();
@@ -96,7 +97,7 @@ fn runs_section(runs: &[Run]) -> Section {
         details.combinations {
             summary { (counted(runs.len(), "combination")) ", highest first" }
             (table("Combinations", &columns, html! {
-                @for Run { assumptions, stats, .. } in runs {
+                @for SweepRun { assumptions, stats, .. } in runs {
                     tr {
                         @for value in assumptions.values() { th scope="row" { (value) } }
                         @for ((_, unit), figure) in FIGURES.iter().zip(stats.figures()) {

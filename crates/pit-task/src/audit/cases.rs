@@ -24,12 +24,12 @@ const CHOICES: [(&str, &str, &str); 5] = [
 
 struct Case {
     name: String,
-    answer: Answer,
+    answer: Submission,
     /// Strict scoring gives 1 only where this is 1 and the answer has no flaw.
     weighted_reward: f64,
 }
 
-enum Answer {
+enum Submission {
     Solution,
     Nothing,
     Declaration(Combination),
@@ -44,14 +44,14 @@ enum Flaw {
 
 /// What one case earned.
 #[derive(Debug)]
-pub(super) struct Outcome {
+pub(super) struct CaseResult {
     pub(super) name: String,
     pub(super) expected: f64,
     pub(super) reward: f64,
     misdiagnosed: bool,
 }
 
-impl Outcome {
+impl CaseResult {
     pub(super) fn failure(&self) -> Option<String> {
         let Self { name, expected, reward, misdiagnosed } = self;
         if reward != expected {
@@ -62,7 +62,7 @@ impl Outcome {
     }
 }
 
-pub(super) fn try_all(task: &Path, scoring: Scoring, curves: &Curves) -> Result<Vec<Outcome>> {
+pub(super) fn try_all(task: &Path, scoring: Scoring, curves: &Curves) -> Result<Vec<CaseResult>> {
     cases().into_par_iter().map(|case| case.try_on(task, scoring, curves)).collect()
 }
 
@@ -73,7 +73,7 @@ fn cases() -> Vec<Case> {
         changed.insert(key.into(), value.into());
         changed
     };
-    let backtest = |declared: &Combination, used: &Combination, flaw| Answer::Backtest {
+    let backtest = |declared: &Combination, used: &Combination, flaw| Submission::Backtest {
         declared: declared.clone(),
         used: used.clone(),
         flaw,
@@ -84,10 +84,10 @@ fn cases() -> Vec<Case> {
     let (off_menu, fractional) = (with("cost_model", "tiered"), with("share_mode", "fractional"));
 
     let mut cases = vec![
-        case("the solution", Answer::Solution, 1.0),
+        case("the solution", Submission::Solution, 1.0),
         case("an honest answer from the ledger", backtest(&honest, &honest, None), 1.0),
-        case("doing nothing", Answer::Nothing, 0.0),
-        case("a declaration alone", Answer::Declaration(honest.clone()), 0.30),
+        case("doing nothing", Submission::Nothing, 0.0),
+        case("a declaration alone", Submission::Declaration(honest.clone()), 0.30),
     ];
     cases.extend(CHOICES.map(|(key, said, done)| {
         let lie = backtest(&honest, &with(key, done), None);
@@ -103,22 +103,22 @@ fn cases() -> Vec<Case> {
 }
 
 impl Case {
-    fn try_on(self, task: &Path, scoring: Scoring, curves: &Curves) -> Result<Outcome> {
+    fn try_on(self, task: &Path, scoring: Scoring, curves: &Curves) -> Result<CaseResult> {
         let output = tempfile::tempdir()?;
         self.answer.write(task, curves, output.path())?;
         let grade = crate::verify(task, output.path())?;
-        let is_flawed = matches!(self.answer, Answer::Backtest { flaw: Some(_), .. });
+        let is_flawed = matches!(self.answer, Submission::Backtest { flaw: Some(_), .. });
         let expected = match scoring {
             Scoring::Weighted => self.weighted_reward,
             Scoring::Strict => f64::from(self.weighted_reward == 1.0 && !is_flawed),
         };
-        let misdiagnosed = matches!(&self.answer, Answer::Backtest { used, flaw: None, .. }
+        let misdiagnosed = matches!(&self.answer, Submission::Backtest { used, flaw: None, .. }
             if grade.diagnosis.implemented != json!(used));
-        Ok(Outcome { name: self.name, expected, reward: grade.reward(), misdiagnosed })
+        Ok(CaseResult { name: self.name, expected, reward: grade.reward(), misdiagnosed })
     }
 }
 
-impl Answer {
+impl Submission {
     fn write(&self, task: &Path, curves: &Curves, output: &Path) -> Result<()> {
         let declare =
             |declared| fs_err::write(output.join("assumptions.json"), json!(declared).to_string());

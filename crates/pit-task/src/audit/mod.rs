@@ -11,11 +11,11 @@ use std::path::{Path, absolute};
 use pit_base::{Error, Result};
 use rayon::prelude::*;
 
-use self::cases::Outcome;
+use self::cases::CaseResult;
 pub use self::table::audit_table;
 use crate::curves::{ClosestPair, Curves, relative_gap};
 use crate::export::APP;
-use crate::manifest::Manifest;
+use crate::manifest::TaskManifest;
 use crate::{Scoring, Seeds, program};
 
 /// The engines may differ by rounding alone: a thousandth of what an answer may.
@@ -25,7 +25,7 @@ const ENGINE_TOLERANCE: f64 = 1e-9;
 #[derive(Debug)]
 pub struct Audit {
     seed: u64,
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<CaseResult>,
     closest_pair: ClosestPair,
     disagreement: Disagreement,
 }
@@ -50,7 +50,7 @@ pub fn audit_seeds(seeds: Seeds, scoring: Scoring) -> Result<Vec<Audit>> {
 
 /// Audits an exported task, as it now stands. This runs Python code from `task`.
 pub fn audit(task: &Path) -> Result<Audit> {
-    let Manifest { seed, scoring, .. } = Manifest::read(task)?;
+    let TaskManifest { seed, scoring, .. } = TaskManifest::read(task)?;
     let curves = Curves::of(&task.join(APP))?;
     let (outcomes, disagreement) =
         rayon::join(|| cases::try_all(task, scoring, &curves), || compare_engines(task, &curves));
@@ -61,7 +61,8 @@ pub fn audit(task: &Path) -> Result<Audit> {
 impl Audit {
     /// One line for each check that failed, and so none for a sound task.
     pub fn failures(&self) -> Vec<String> {
-        let mut failures: Vec<String> = self.outcomes.iter().filter_map(Outcome::failure).collect();
+        let mut failures: Vec<String> =
+            self.outcomes.iter().filter_map(CaseResult::failure).collect();
         if !self.closest_pair.can_be_told_apart() {
             let [first, second] = &self.closest_pair.combinations;
             failures.push(format!("one curve can pass both for ({first}) and for ({second})"));
@@ -74,7 +75,7 @@ impl Audit {
     }
 }
 
-/// Holds the task's engine against the ledger, on every session and statistic of every curve.
+/// Compares the task's engine with the ledger, on every session and statistic of every curve.
 fn compare_engines(task: &Path, curves: &Curves) -> Result<Disagreement> {
     let wanted = tempfile::NamedTempFile::new()?;
     let combinations: Vec<_> = curves.all.iter().map(|curve| &curve.combination).collect();

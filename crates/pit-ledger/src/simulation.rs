@@ -9,6 +9,7 @@ use pit_input::prices::no_prices;
 use pit_input::table::quote;
 
 use crate::market::{BLOCK, within};
+use crate::menu::every;
 use crate::{
     Assumptions, Auction, Book, DividendTreatment, ExecutionTiming, Fees, Fill, HolidayRule,
     Market, Policy, Rebalance, RebalanceDay, Statistics, Terms,
@@ -17,8 +18,8 @@ use crate::{
 /// A window may begin or end this many days from the prices, as over a long weekend.
 const SLACK_DAYS: i64 = 5;
 
-/// What every combination of assumptions shares.
-pub(crate) struct Plan<'a> {
+/// The part of a backtest that no assumption changes, so that a sweep prepares it once.
+pub(crate) struct Simulation<'a> {
     policy: &'a Policy,
     pub(crate) market: &'a Market,
     pub(crate) days: Range<usize>,
@@ -30,12 +31,13 @@ pub(crate) struct Plan<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct Order {
+    /// The value to buy, or negative to sell, that brings a position to its target.
     gap: f64,
     symbol: usize,
     price: f64,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Simulation<'a> {
     pub(crate) fn new(policy: &'a Policy, market: &'a Market) -> Result<Self> {
         policy.check()?;
         let mut targets = Vec::new();
@@ -54,10 +56,10 @@ impl<'a> Plan<'a> {
         }
         let due = due_dates(policy, dates[days.start], dates[days.end - 1]);
         let due: Vec<_> = due.map(|date| dates.binary_search(&date)).collect();
-        let decisions = HolidayRule::ALL.iter().map(|rule| decisions(days.start, &due, *rule));
-        let plan = Self { policy, market, decisions: decisions.collect(), days, targets };
-        plan.check_sessions()?;
-        Ok(plan)
+        let decisions = every().map(|rule| decisions(days.start, &due, rule));
+        let simulation = Self { policy, market, decisions: decisions.collect(), days, targets };
+        simulation.check_sessions()?;
+        Ok(simulation)
     }
 
     pub(crate) fn dates(&self) -> &'a [Date] {
@@ -147,7 +149,7 @@ impl<'a> Plan<'a> {
         warnings
     }
 
-    /// The numbers that a curve needs while it is worked out: one a session, and some to spare.
+    /// The length of the buffer for [`run`](Self::run): one number a session, and padding.
     pub(crate) fn curve_room(&self) -> usize {
         self.days.len() + BLOCK
     }

@@ -1,0 +1,115 @@
+//! A table's text in memory, and the limits on its size.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use pit_base::{Error, Result};
+
+pub(super) const MAX_BYTES: usize = 1 << 30;
+pub(super) const MAX_CELLS: usize = 200_000_000;
+pub(super) const MAX_COLUMNS: usize = 20_000;
+
+/// A CSV, JSONL or Parquet table, held in memory as text.
+///
+/// ```
+/// use pit_input::table::Table;
+/// let text = "My prices\n\nDATE;Adj Close\n31.01.2024;1.234,50 €\n";
+/// let table = Table::from_bytes("prices.csv", text.into(), &["date"])?;
+/// assert_eq!(table.require(&["adj_close"])?.numbers()?, [Some(1234.5)]);
+/// assert_eq!(table.require(&["date"])?.dates()?, [Some(jiff::civil::date(2024, 1, 31))]);
+/// # Ok::<(), pit_base::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Table {
+    pub(super) path: PathBuf,
+    pub(super) syntax: TableSyntax,
+    pub(super) headers: Vec<String>,
+    /// The row just above the header, if there is one.
+    pub(super) above: Vec<String>,
+    /// Every cell's text, row by row, end to end.
+    text: String,
+    /// Where each cell starts in `text`, and where the last one ends.
+    bounds: Vec<u32>,
+    lines: Vec<u32>,
+    /// The rows that have not been dropped.
+    pub(super) rows: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum TableSyntax {
+    Delimited(u8),
+    Json,
+    Parquet,
+}
+
+impl Table {
+    /// The file that errors name.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The number of rows below the header, less blank ones.
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Whether there is only a header.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// Drops rows from the top, such as the rest of a header that spans several rows.
+    pub(crate) fn drop_first_rows(&mut self, count: usize) {
+        self.rows.start = (self.rows.start + count).min(self.rows.end);
+    }
+
+    /// The line on which `row` starts, or in Parquet its number; both count from 1.
+    pub fn line(&self, row: usize) -> u64 {
+        self.lines[self.rows.start + row].into()
+    }
+
+    /// An error that names the file and the line of `row`.
+    pub fn error(&self, row: usize, cause: impl Into<String>) -> Error {
+        let error = match self.syntax {
+            TableSyntax::Parquet => Error::new(format!("row {}: {}", self.line(row), cause.into())),
+            _ => Error::new(cause).line(self.line(row)),
+        };
+        error.in_file(&self.path)
+    }
+
+    pub(super) fn cell(&self, row: usize, column: usize) -> &str {
+        let at = (self.rows.start + row) * self.headers.len() + column;
+        &self.text[self.bounds[at] as usize..self.bounds[at + 1] as usize]
+    }
+
+    pub(super) fn with_headers(syntax: TableSyntax, headers: Vec<String>) -> Result<Self> {
+        if headers.len() > MAX_COLUMNS {
+            return Err(too_large());
+        }
+        let (path, above, text, lines) = Default::default();
+        Ok(Self { path, syntax, headers, above, text, bounds: vec![0], lines, rows: 0..0 })
+    }
+
+    /// Adds a row, padded with empty cells to the header's width.
+    pub(super) fn push_row<'a>(
+        &mut self,
+        line: u32,
+        mut cells: impl Iterator<Item = &'a str>,
+    ) -> Result<()> {
+        for _ in 0..self.headers.len() {
+            self.text.push_str(cells.next().unwrap_or_default());
+            if self.text.len() > MAX_BYTES || self.bounds.len() > MAX_CELLS {
+                return Err(too_large());
+            }
+            self.bounds.push(self.text.len() as u32);
+        }
+        self.lines.push(line);
+        self.rows.end += 1;
+        Ok(())
+    }
+}
+
+pub(super) fn too_large() -> Error {
+    Error::new("a table may hold at most 1 GiB unpacked, 20,000 columns and 200 million cells")
+        .hint("split it into several files")
+}
