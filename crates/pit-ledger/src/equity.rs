@@ -55,12 +55,6 @@ impl Deref for Equity {
     }
 }
 
-impl PartialEq for Equity {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
 impl fmt::Debug for Equity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(f)

@@ -53,7 +53,7 @@ pub(crate) struct PlacedDoubt {
 /// Prices, dividends and splits of some securities. Its sessions are the dates on which any of
 /// them has a bar. A `symbol` is an index into [`symbols`](Self::symbols), and a `day` into
 /// [`dates`](Self::dates).
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Market {
     dates: Vec<Date>,
     symbols: Vec<String>,
@@ -96,22 +96,9 @@ impl Market {
             return Err(Error::new("symbols times sessions may be at most 200 million")
                 .hint("leave out the symbols or the years that are not needed"));
         }
-        let mut market = Self {
-            dates,
-            symbols: Vec::new(),
-            dividend_adjusted: Vec::new(),
-            last_days: Vec::new(),
-            gaps: Vec::new(),
-            marks: vec![0.0; slots],
-            opens: vec![0.0; slots],
-            status: vec![Status::Absent; slots],
-            stride,
-            splits: Vec::new(),
-            dividends: Vec::new(),
-            paid_on_ex_date: Vec::new(),
-            paid_on_pay_date: Vec::new(),
-            doubts: Vec::new(),
-        };
+        let (marks, opens) = (vec![0.0; slots], vec![0.0; slots]);
+        let status = vec![Status::Absent; slots];
+        let mut market = Self { dates, marks, opens, status, stride, ..Self::default() };
         series.into_iter().for_each(|series| market.add(series));
         market.splits.sort_by_key(|split| split.day);
         market.dividends.sort_by_key(|dividend| dividend.day);

@@ -16,7 +16,7 @@ use crate::simulation::Simulation;
 use crate::{Assumptions, DividendTreatment, Equity, ExecutionTiming, Market, Policy, Statistics};
 
 /// The result of a sweep.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Sweep {
     /// The cash with which each run began.
     pub initial_capital: f64,
@@ -33,7 +33,7 @@ pub struct Sweep {
 }
 
 /// One combination of a sweep.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct SweepRun {
     /// The combination.
     pub assumptions: Assumptions,
