@@ -159,12 +159,12 @@ def test_the_model_channel_follows_from_the_config(forge, verify):
 
 
 def test_a_newer_receipt_asks_for_an_upgrade(forge, verify):
-    forge(edit_body=lambda body: body.update(schema_version=2))
+    forge(edit_body=lambda body: body.update(schema_version=3))
     assert "upgrade pit-harness" in verify(code=2).stderr
 
 
 def test_a_newer_trajectory_asks_for_an_upgrade(forge, verify):
-    forge(edit_lines=lambda lines: lines[0]["payload"].update(schema_version=2))
+    forge(edit_lines=lambda lines: lines[0]["payload"].update(schema_version=3))
     assert "upgrade pit-harness" in verify("--recompute", code=2).stderr
 
 

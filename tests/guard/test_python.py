@@ -242,7 +242,7 @@ def test_the_stub_matches_the_extension_and_the_program_embeds_the_package():
     declared = set(re.findall(r"^(?:def|class) (\w+)", stub, re.MULTILINE))
     assert declared == set(__import__("pit_harness._native")._native.__all__)
     embedded = set(
-        re.findall(r'"([\w/]+\.py)"', (ROOT / "crates/pit-agent/src/python.rs").read_text())
+        re.findall(r'"([\w/]+\.py)"', (ROOT / "crates/pit-guard/src/python.rs").read_text())
     )
     package = ROOT / "python/pit_harness"
     written = {path.relative_to(package).as_posix() for path in package.rglob("*.py")}

@@ -5,7 +5,6 @@ use pit_release::Salt;
 /// One company or person, in the sources' own spelling.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Party {
-    /// Its central index key.
     pub cik: Option<u64>,
     /// Its name; empty when the source gives none.
     pub name: String,
@@ -17,15 +16,12 @@ pub struct Party {
 pub enum Mark {
     /// A further name, such as a former one.
     Name,
-    /// A trading symbol.
     Ticker,
     /// A file, film or tax number.
     Number,
     /// One part of an address: a street line, a city or a postal code.
     Address,
-    /// A telephone number.
     Phone,
-    /// A web site.
     Website,
 }
 

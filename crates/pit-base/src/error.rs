@@ -72,7 +72,6 @@ impl Error {
         self
     }
 
-    /// The cause alone, without place or hint.
     pub fn cause(&self) -> &str {
         &self.0.cause
     }

@@ -6,12 +6,14 @@ pub mod canonical;
 mod digest;
 mod error;
 pub mod interrupt;
+mod parts;
 mod quiet;
 mod random;
 pub mod spool;
 
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Result, did_you_mean, nearest};
+pub use parts::{clip, items};
 pub use quiet::quietly;
 pub use random::Random;
 

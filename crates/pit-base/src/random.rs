@@ -42,7 +42,6 @@ impl Random {
         &items[self.below(items.len())]
     }
 
-    /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

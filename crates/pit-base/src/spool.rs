@@ -40,7 +40,6 @@ impl Spool {
         Ok(Spooled { offset, length: text.len() })
     }
 
-    /// The text that was stored at `place`.
     pub fn get(&self, place: Spooled) -> io::Result<String> {
         let mut bytes = vec![0; place.length];
         self.file.read_exact_at(&mut bytes, place.offset)?;

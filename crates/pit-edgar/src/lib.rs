@@ -12,10 +12,8 @@ pub use fetch::{Fetch, Fetched};
 
 /// Receives reports of progress, from any thread. `()` ignores them.
 pub trait Progress: Sync {
-    /// A stage of this many steps begins.
     fn begin(&self, _stage: &'static str, _steps: usize) {}
 
-    /// One step is done.
     fn advance(&self) {}
 
     /// Something that the user should know, and that does not stop the work.

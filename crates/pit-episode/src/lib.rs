@@ -1,23 +1,27 @@
-//! Returns of an agent's picks, gaps between cells, and the recoverability probe.
+//! An experiment, and one agent's way through one cell of it.
 //!
-//! Everything here but [`Scorer::load`] is pure computation, so a run and its verification share it.
-//! `docs/scoring.md` and `docs/probe.md` have the rules.
+//! A [`Config`] and its data become a [`Study`], whose [`Spec`] says what the experiment is. An
+//! [`Episode`] steps one cell of it for whoever drives it: an agent, or a trajectory that is read
+//! again. [`Findings`] are derived from the finished episodes. Nothing here writes a file.
 
-mod decision;
-mod gaps;
-mod outcome;
-mod portfolio;
-mod prices;
+pub mod agents;
+pub mod config;
+pub mod decision;
+mod episode;
+pub mod findings;
 pub mod probe;
-mod scorer;
-mod settings;
-mod tickers;
-mod window;
+mod prompt;
+pub mod scoring;
+mod sessions;
+mod spec;
+mod study;
+mod warning;
 
-pub use decision::{Choice, Pick, Side, parse_decision};
-pub use gaps::{Between, Cell, CutoffSplit, Estimate, Gap};
-pub use outcome::{Fate, Outcome, Score, Summary, Trade};
-pub use pit_stats::Interval;
-pub use scorer::Scorer;
-pub use settings::{Assumptions, Settings};
-pub use window::Window;
+pub use config::Config;
+pub use episode::{CellResult, Episode, FailureCause};
+pub use findings::Findings;
+pub use prompt::{Prompt, SessionFacts};
+pub use sessions::Sessions;
+pub use spec::{Cell, DataDigests, Spec};
+pub use study::Study;
+pub use warning::{Days, Warning};

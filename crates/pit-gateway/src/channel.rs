@@ -7,16 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use pit_base::{Digest, Error, Result};
+use pit_base::{Digest, Error, Result, clip};
 use pit_guard::{Egress, ModelChannel};
 use serde_json::{Value, json};
 
 use crate::http::{self, Incoming, Outgoing};
-use crate::recording::{Key, ModelCall};
+use crate::recording::Key;
 use crate::request::{Refusal, Request};
 use crate::response::{OK, Response};
 use crate::route::Route;
-use crate::{Gateway, ModelSettings, clip, lock};
+use crate::{Connection, Gateway, ModelCall, lock};
 
 /// The paths under which a provider keeps things from one call to the next.
 const STORES: [&str; 9] = [
@@ -72,14 +72,17 @@ struct Waits {
 }
 
 /// Why a request got no response.
-pub(crate) enum Unanswered {
+pub enum Unanswered {
+    /// The gateway would not pass it on, or withheld the response.
     Refused(Refusal),
     Stopped(Error),
 }
 
 impl Channel {
-    pub(crate) fn new(gateway: Gateway, cell: &str, repeat: u32) -> Self {
-        Self { gateway, cell: cell.to_owned(), repeat, state: Mutex::default() }
+    /// The channel for one cell. A cell that is begun again needs a new one.
+    pub fn new(gateway: &Gateway, cell: &str, repeat: u32) -> Arc<Self> {
+        let (gateway, cell) = (gateway.clone(), cell.to_owned());
+        Arc::new(Self { gateway, cell, repeat, state: Mutex::default() })
     }
 
     /// Takes what has happened since the last drain, after waiting for calls still under way.
@@ -102,14 +105,13 @@ impl Channel {
         Ok(Activity { calls, egress })
     }
 
-    pub(crate) fn settings(&self) -> &ModelSettings {
-        self.gateway.settings()
+    pub fn connection(&self) -> &Connection {
+        self.gateway.connection()
     }
 
     /// Makes a call for the built-in agent, under the same rules as any other agent's.
-    pub(crate) fn post(&self, route: Route, body: &Value) -> Result<Arc<Response>, Unanswered> {
-        let request = Request::new(route, None, &body.to_string(), self.settings().model_name())
-            .map_err(|refusal| self.refuse(refusal))?;
+    pub fn post(&self, body: &Value) -> Result<Arc<Response>, Unanswered> {
+        let request = self.connection().request(body).map_err(|refusal| self.refuse(refusal))?;
         self.complete(&self.begin(&request, 0), &request)
     }
 
@@ -150,7 +152,7 @@ impl Channel {
     }
 
     fn respond(&self, incoming: &Incoming, connection: &UnixStream) -> io::Result<()> {
-        let model = self.settings().model_name();
+        let model = &self.connection().model;
         if incoming.method == "GET" && incoming.path() == "/v1/models" {
             let list = json!({"object": "list", "data": [{"id": model, "object": "model"}]});
             return Outgoing::json(OK, list.to_string()).write(connection);

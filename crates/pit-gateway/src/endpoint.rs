@@ -7,8 +7,9 @@ use ureq::http::Uri;
 
 use crate::route::Route;
 
+/// A server that serves models.
 #[derive(Debug, Clone)]
-pub(crate) struct Endpoint {
+pub struct Endpoint {
     /// The URL to which a route's path is added.
     base: String,
     host: String,
@@ -17,7 +18,7 @@ pub(crate) struct Endpoint {
 impl Endpoint {
     /// Takes a base URL as either client's documentation spells it, or the full URL of a route.
     /// No message repeats the text, which may hold a secret.
-    pub(crate) fn parse(text: &str, anthropic: bool) -> Result<Self> {
+    pub fn parse(text: &str, anthropic: bool) -> Result<Self> {
         let not_a_url = || {
             Error::new("`model.endpoint` is not an http or https URL")
                 .hint("write it like http://127.0.0.1:8080/v1 or https://api.openai.com/v1")
@@ -57,12 +58,13 @@ impl Endpoint {
         self.base.starts_with("https:")
     }
 
-    pub(crate) fn host(&self) -> &str {
+    /// Its host, in lower case.
+    pub fn host(&self) -> &str {
         &self.host
     }
 
     /// Whether the server is on this machine. Servers print `0.0.0.0`, and users paste it.
-    pub(crate) fn is_local(&self) -> bool {
+    pub fn is_local(&self) -> bool {
         let is_own = |address: IpAddr| address.is_loopback() || address.is_unspecified();
         self.host == "localhost" || self.host.parse().is_ok_and(is_own)
     }

@@ -6,8 +6,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use jiff::fmt::rfc2822::DateTimeParser;
-use pit_base::interrupt;
-use pit_base::{Error, Random, Result};
+use pit_base::{Error, Random, Result, interrupt};
 use serde_json::json;
 use ureq::http::{self, HeaderMap};
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
@@ -16,7 +15,7 @@ use crate::endpoint::Endpoint;
 use crate::request::Request;
 use crate::response::{GARBLED, OK, Response, error_message};
 use crate::route::Route;
-use crate::settings::{Api, ModelSettings};
+use crate::{Api, Connection};
 
 const MAX_RESPONSE_BYTES: u64 = 128 << 20;
 const FIRST_WAIT: Duration = Duration::from_millis(250);
@@ -51,7 +50,8 @@ enum Setback {
 }
 
 impl Provider {
-    pub(crate) fn new(settings: &ModelSettings, endpoint: Endpoint) -> Result<Self> {
+    pub(crate) fn new(connection: &Connection) -> Result<Self> {
+        let endpoint = connection.endpoint.clone();
         #[allow(deprecated, reason = "ring lacks only post-quantum key exchange")]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder()
@@ -67,14 +67,14 @@ impl Provider {
             .max_idle_connections(64)
             .max_idle_connections_per_host(64)
             .timeout_connect(Some(Duration::from_secs(30)))
-            .timeout_global(Some(Duration::from_secs(settings.timeout_seconds().into())))
+            .timeout_global(Some(Duration::from_secs(connection.timeout_seconds.into())))
             .build();
         Ok(Self {
             client: client.into(),
             endpoint,
-            api: settings.api(),
-            key: settings.api_key_env.as_deref().map(read_key).transpose()?,
-            retries: settings.retries(),
+            api: connection.api,
+            key: connection.api_key_env.as_deref().map(read_key).transpose()?,
+            retries: connection.retries,
             has_answered: AtomicBool::new(false),
         })
     }

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::access::{Hidden, Language, source_files};
 use crate::fingerprint::add_named;
-use crate::guard::Program;
+use crate::launch::Program;
 use crate::{Interpreter, python};
 
 const EXTENSIONS: &[&str] = &[

@@ -14,7 +14,6 @@ pub struct Fingerprint {
     pub name: String,
     /// The digest of the canonical JSON object that maps each of `files` to its digest.
     pub source_sha256: Digest,
-    /// The agent's source files and `agent_files`.
     pub files: Vec<String>,
     /// Whether the agent came as a pickle, which can carry data that no one can review.
     pub pickled: bool,

@@ -7,20 +7,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use pit_base::{Digest, Error, Result};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use pit_base::{Error, Result};
+use serde_json::json;
 
-use crate::access::{Access, Hidden, Language, listed_files, source_files};
+use crate::access::{Access, Hidden, listed_files, source_files};
 use crate::fingerprint::{Unchanged, add_named};
+use crate::launch::{Launch, Program};
 use crate::local_names::LocalNames;
-use crate::sealed::Sealed;
-use crate::spec::Kind;
-use crate::{Agent, AgentSpec, Fingerprint, Isolation, ModelChannel, command, kernel, python};
+use crate::outside_agent::Kind;
+use crate::{Fingerprint, Isolation, ModelChannel, OutsideAgent, Sealed, command, kernel, python};
 
 /// What a run tells the guard.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GuardSettings {
     /// Files and folders that the agent may read besides its source.
     pub agent_files: Vec<PathBuf>,
@@ -33,49 +30,14 @@ pub struct GuardSettings {
 
 /// An outside agent, found and fingerprinted, and the tested means to confine it.
 pub struct Guard {
-    launch: Arc<Launch>,
+    launch: Launch,
     fingerprint: Fingerprint,
     warning: Option<String>,
 }
 
-/// A program and what it needs, as found on this machine.
-pub(crate) struct Program {
-    pub(crate) name: String,
-    pub(crate) executable: PathBuf,
-    pub(crate) arguments: Vec<OsString>,
-    pub(crate) language: Language,
-    /// Installed packages, which are readable whole.
-    pub(crate) libraries: Vec<PathBuf>,
-    /// Folders of which only source files are readable.
-    pub(crate) source_folders: Vec<PathBuf>,
-    pub(crate) python_path: Vec<PathBuf>,
-    /// Where `pip install --user` put packages, which Python would otherwise find by `HOME`.
-    pub(crate) python_user_base: Option<PathBuf>,
-    /// The files to fingerprint, by the names that the receipt shows.
-    pub(crate) sources: BTreeMap<String, PathBuf>,
-    pub(crate) pickle: Option<Digest>,
-    /// What our Python worker should load, if the program is that worker.
-    pub(crate) python_load: Option<Value>,
-}
-
-/// How to start one process.
-pub(crate) struct Launch {
-    pub(crate) program: Program,
-    pub(crate) environment: Vec<(&'static str, OsString)>,
-    pub(crate) access: Access,
-    /// Links to make in the scratch folder, so that `agent_files` open by their usual names.
-    pub(crate) links: BTreeMap<PathBuf, PathBuf>,
-    pub(crate) isolation: Isolation,
-    pub(crate) local_names: LocalNames,
-    pub(crate) time_limit: Duration,
-    pub(crate) unchanged: Unchanged,
-    pub(crate) working_folder: PathBuf,
-    pub(crate) runtime: TempDir,
-}
-
 impl Guard {
     /// Finds the agent without running it, and tests the guard.
-    pub fn prepare(agent: &AgentSpec, settings: &GuardSettings) -> Result<Self> {
+    pub fn prepare(agent: &OutsideAgent, settings: &GuardSettings) -> Result<Self> {
         let working_folder = fs_err::canonicalize(".")?;
         let hidden = Hidden::new(&settings.hidden, &working_folder);
         let runtime = tempfile::Builder::new().prefix("pit-runtime-").tempdir()?;
@@ -140,10 +102,9 @@ impl Guard {
             working_folder,
             runtime,
         };
-        Ok(Self { launch: Arc::new(launch), fingerprint, warning })
+        Ok(Self { launch, fingerprint, warning })
     }
 
-    /// The level that the self-test reached.
     pub fn isolation(&self) -> Isolation {
         self.launch.isolation
     }
@@ -153,14 +114,22 @@ impl Guard {
         self.warning.as_deref()
     }
 
-    /// Which agent this is.
     pub fn fingerprint(&self) -> &Fingerprint {
         &self.fingerprint
     }
 
-    /// An agent for one cell. Its process starts at the first request, and anew after a crash.
-    pub fn spawn(&self, model: Option<Arc<dyn ModelChannel>>) -> Box<dyn Agent> {
-        Box::new(Sealed::new(Arc::clone(&self.launch), model))
+    pub fn time_limit(&self) -> Duration {
+        self.launch.time_limit
+    }
+
+    /// Whether the program is our Python worker, which says when it has loaded the agent.
+    pub fn runs_python(&self) -> bool {
+        self.launch.program.python_load.is_some()
+    }
+
+    /// Starts a fresh process, whose one way out is `model`.
+    pub fn start(&self, model: Option<Arc<dyn ModelChannel>>) -> Result<Sealed<'_>> {
+        Sealed::start(&self.launch, model)
     }
 }
 

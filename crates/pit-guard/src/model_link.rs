@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::ModelChannel;
 use pit_base::interrupt;
 
 /// Under the kernel's guard nothing listens here: a connect is answered with a socket pair.
@@ -16,6 +15,17 @@ pub(crate) const RESERVED_ADDRESS: SocketAddr =
 
 const MAX_CONNECTIONS: usize = 1024;
 const PLACEHOLDER_KEY: &str = "pit-harness-placeholder";
+
+/// The one way out of the guard: the harness's gateway to the declared model.
+pub trait ModelChannel: Send + Sync {
+    /// Serves HTTP on a connection that the agent made to the reserved address, until it closes.
+    /// The guard calls this on a thread for each connection.
+    fn serve(&self, connection: UnixStream);
+
+    /// The time so far during which some call was waiting on the model, calls under way included.
+    /// It does not count against the agent's time limit.
+    fn time_waited(&self) -> Duration;
+}
 
 pub(crate) struct ModelLink {
     channel: Arc<dyn ModelChannel>,
@@ -47,7 +57,6 @@ impl ModelLink {
         self.channel.time_waited()
     }
 
-    /// A new connection to the gateway.
     pub(crate) fn connect(&mut self) -> io::Result<UnixStream> {
         self.serving.retain(|thread| !thread.is_finished());
         if self.serving.len() >= MAX_CONNECTIONS {

@@ -9,8 +9,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::access::Language;
-use crate::guard::Program;
-use crate::spec::{Callable, Interpreter};
+use crate::launch::Program;
+use crate::outside_agent::{Callable, Interpreter};
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => {

@@ -1,6 +1,10 @@
-//! Shows a command's notes, warnings and progress on stderr.
+//! A command's output: data on stdout, and notes, warnings and progress on stderr.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use pit_base::Result;
 use pit_edgar::Progress as Stages;
 use pit_run::Progress;
 
@@ -55,5 +59,13 @@ impl Stages for Console {
 
     fn warn(&self, warning: &str) {
         self.print("warning", warning);
+    }
+}
+
+/// Prints a line of data. Unlike `println!`, it is content when the reader has gone, as `head` does.
+pub(crate) fn say(line: impl Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 //! The as-of tools over the Model Context Protocol.
 
 use pit_base::{Error, Result};
-use pit_world::{Answer, Toolbox};
+use pit_world::{Answer, Toolbox, ToolsVersion};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
     ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
@@ -42,8 +42,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = pit_world::definitions().into_iter().map(|tool| {
-            Tool::new(tool.name, tool.description, tool.parameters)
+        let tools = pit_world::definitions(ToolsVersion::default()).into_iter().map(|tool| {
+            let schema = tool.parameters.as_object().cloned().unwrap_or_default();
+            Tool::new(tool.name, tool.description, schema)
                 .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
         });
         Ok(ListToolsResult::with_all_items(tools.collect()))

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use pit_base::atomic::resolved;
 use pit_base::{Error, Result};
-use pit_ledger::{Assumptions, Backtest, Inputs, PriceFiles, Sweep};
+use pit_episode::Config;
+use pit_input::prices::PriceFiles;
+use pit_ledger::{Assumptions, Backtest, Inputs, Sweep};
 use pit_report::Page;
-use pit_run::{Config, Evidence, Observer, Outputs, Receipt, RunOptions};
+use pit_run::{Evidence, Observer, Outputs, Receipt, RunOptions};
 
 /// Runs the grid and writes its outputs.
 pub fn run(

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::table::Table;
 use jiff::civil::Date;
 use pit_base::{Error, Result};
+
+use crate::table::Table;
 
 use crate::prices::{DATE, date_column};
 

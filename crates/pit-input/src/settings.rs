@@ -4,12 +4,12 @@ use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
+use pit_base::{Error, Result, did_you_mean};
 use serde::Deserializer as _;
 use serde::de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor};
 use serde_json::Value;
 
 use crate::table::same_name;
-use pit_base::{Error, Result, did_you_mean};
 
 const MAX_BYTES: u64 = 1 << 20;
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::table::{Column, Quoted, Table, quote, same_name};
 use jiff::civil::Date;
 use pit_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::table::{Column, Quoted, Table, quote, same_name};
 
 const CIK: [&str; 3] = ["cik", "cik_str", "central_index_key"];
 const SYMBOL: [&str; 3] = ["symbol", "ticker", "ticker_symbol"];
@@ -32,9 +33,9 @@ pub(crate) struct Spell {
 }
 
 /// Something about a ticker map that may mislead. It prints as a warning for the user.
+/// Each variant's words explain it and its fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(tag = "code", rename_all = "snake_case")]
-#[expect(missing_docs, reason = "each variant's words explain it and its fields")]
 pub enum TickerDoubt {
     #[strum(to_string = "SEC's ticker list names only the companies listed when it was \
         downloaded, so picks of those that failed or merged go untraded and returns carry \

@@ -14,28 +14,19 @@ use crate::{Assumptions, DividendTreatment, Fill, Market, Policy, Statistics};
 /// The result of a backtest.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Backtest {
-    /// The assumptions under which it ran.
     pub assumptions: Assumptions,
-    /// The cash with which it began.
     pub initial_capital: f64,
-    /// The sessions.
     pub dates: Vec<Date>,
-    /// The equity at each session's close.
     pub equity: Vec<f64>,
-    /// Each order, as it filled.
     pub trades: Vec<Trade>,
-    /// The summary of the curve.
     pub stats: Statistics,
-    /// What looks wrong in the data.
     pub warnings: Vec<String>,
 }
 
 /// An order of a rebalance, as it filled.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Trade {
-    /// The session.
     pub date: Date,
-    /// The security.
     pub symbol: Arc<str>,
     /// Its size, price and fee.
     #[serde(flatten)]

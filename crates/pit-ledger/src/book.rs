@@ -14,7 +14,6 @@ pub struct Terms {
     pub dividends: DividendTreatment,
     /// Whether a part of a share can be held.
     pub shares: ShareMode,
-    /// What an order costs.
     pub fees: Fees,
 }
 
@@ -32,9 +31,7 @@ impl Terms {
 pub struct Fill {
     /// Shares bought, or negative for shares sold.
     pub shares: f64,
-    /// The price of each.
     pub price: f64,
-    /// The fee on the order.
     pub fee: f64,
 }
 
@@ -43,7 +40,6 @@ pub struct Fill {
 pub struct Totals {
     /// Orders filled. A reinvested dividend is not one.
     pub trades: u64,
-    /// Fees paid.
     pub total_costs: f64,
     /// Dividends received, less those paid on short positions.
     pub total_dividends: f64,
@@ -291,7 +287,6 @@ impl<'a> Book<'a> {
         valuation::value_into(curve, self.market, days, self.cash, &self.shares);
     }
 
-    /// Trades, fees and dividends so far.
     pub fn totals(&self) -> Totals {
         self.totals
     }

@@ -22,7 +22,6 @@ pub struct Diagnosis {
     /// none declared, any does.
     pub passed: bool,
     tolerance: f64,
-    /// The sessions on which curves were compared.
     sessions: usize,
     /// The policy's sessions that the curve lacks.
     missing_sessions: Vec<Date>,
@@ -31,7 +30,6 @@ pub struct Diagnosis {
     /// The match most like the declaration or, with no match, the combination that follows the
     /// curve longest and then most closely.
     pub nearest: Comparison,
-    /// The declared combination.
     pub declared: Option<Comparison>,
     /// Where the declared combination differs from the nearest.
     pub differences: Vec<Difference>,
@@ -44,7 +42,6 @@ pub struct Diagnosis {
 /// One combination's result beside the curve.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Comparison {
-    /// The combination.
     pub assumptions: Assumptions,
     /// The first session on which they disagree.
     pub departure: Option<Departure>,
@@ -56,7 +53,6 @@ pub struct Comparison {
 /// A session on which a curve and the ledger disagree, with the equity that each gives.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Departure {
-    /// The session.
     pub date: Date,
     curve: f64,
     ledger: f64,
@@ -65,9 +61,7 @@ pub struct Departure {
 /// An assumption that was declared one way and looks another.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Difference {
-    /// The assumption.
     pub key: &'static str,
-    /// The value declared.
     pub declared: &'static str,
     /// The value in the nearest combination.
     pub found: &'static str,

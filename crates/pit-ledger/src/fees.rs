@@ -12,11 +12,9 @@ use crate::CostModel;
 pub struct CostRates {
     /// The share of an order's value under `proportional`.
     pub proportional: f64,
-    /// The fee for each share under `per_share`.
     pub per_share: f64,
     /// The least that an order costs under `per_share`.
     pub per_share_minimum: f64,
-    /// The fee under `per_order`.
     pub per_order: f64,
 }
 
@@ -75,7 +73,6 @@ pub struct Fees {
 }
 
 impl Fees {
-    /// The fees of `model` at `rates`.
     pub fn new(model: CostModel, rates: &CostRates) -> Self {
         let free = Self { of_value: 0.0, per_share: 0.0, minimum: 0.0 };
         match model {

@@ -9,11 +9,10 @@ use pit_input::prices::PriceFiles;
 use crate::{Assumptions, Diagnosis, Market, Policy};
 
 /// The files that `backtest`, `sweep` and `diagnose` all read.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize)]
 pub struct Inputs {
-    /// The policy, in YAML or JSON.
     pub policy: PathBuf,
-    /// The prices, dividends and splits.
+    #[serde(flatten)]
     pub files: PriceFiles,
 }
 

@@ -11,7 +11,6 @@ impl Market {
         Self::of(PriceData { series, ..PriceData::default() })
     }
 
-    /// Reads every symbol that the files hold.
     pub fn load(files: &PriceFiles) -> Result<Self> {
         Self::of(prices::read(files, None)?).map_err(|error| error.in_file(&files.prices))
     }

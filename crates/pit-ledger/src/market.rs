@@ -17,9 +17,7 @@ const MAX_SYMBOL_DAYS: usize = 200_000_000;
 /// The two moments of a session at which an order can fill: its open and its close.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Auction {
-    /// The opening price.
     Open,
-    /// The closing price.
     Close,
 }
 
@@ -160,7 +158,6 @@ impl Market {
         payments
     }
 
-    /// The sessions, in order.
     pub fn dates(&self) -> &[Date] {
         &self.dates
     }
@@ -198,7 +195,6 @@ impl Market {
         Some(gap.start.max(days.start)).filter(|day| *day < days.end)
     }
 
-    /// The day of a symbol's last bar.
     pub fn last_day(&self, symbol: usize) -> usize {
         self.last_days[symbol]
     }

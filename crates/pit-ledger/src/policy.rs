@@ -22,24 +22,19 @@ const CAPITAL: std::ops::RangeInclusive<f64> = 0.01..=1e15;
 /// A long-only portfolio with fixed target weights.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Policy {
-    /// The cash with which it begins.
     pub initial_capital: f64,
     /// The first day, included.
     pub start: Date,
     /// The last day, included.
     pub end: Date,
-    /// How often it returns to its targets.
     pub rebalance: Rebalance,
-    /// On which day of each period.
     pub rebalance_day: RebalanceDay,
     /// Each symbol's weight. What is left of 1 stays in cash.
     pub targets: BTreeMap<String, f64>,
-    /// The rates of the cost models.
     pub costs: CostRates,
 }
 
 impl Policy {
-    /// Reads a YAML or JSON file.
     pub fn read(path: &Path) -> Result<Self> {
         Self::from_value(settings::read_value_keeping_digits(path, "initial_capital")?)
             .map_err(|error| error.in_file(path))

@@ -12,7 +12,6 @@ const DAYS_A_YEAR: f64 = 365.25;
 /// The summary of an equity curve. A figure that is undefined is `None`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Statistics {
-    /// Equity at the last close.
     pub final_equity: f64,
     /// Final equity over initial capital, less 1.
     pub total_return: f64,
@@ -24,9 +23,7 @@ pub struct Statistics {
     pub sharpe: Option<f64>,
     /// The deepest fall from a peak, as a positive share of that peak.
     pub max_drawdown: f64,
-    /// Orders filled.
     pub trades: u64,
-    /// Fees paid.
     pub total_costs: f64,
     /// Dividends received, less those paid on short positions.
     pub total_dividends: f64,
@@ -46,7 +43,6 @@ impl Statistics {
         "total_dividends",
     ];
 
-    /// The figures, in the order of [`KEYS`](Self::KEYS).
     pub fn figures(&self) -> [Option<f64>; 9] {
         [
             Some(self.final_equity),

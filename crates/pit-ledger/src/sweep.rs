@@ -18,9 +18,7 @@ use crate::{Assumptions, DividendTreatment, Equity, ExecutionTiming, Market, Pol
 /// The result of a sweep.
 #[derive(Debug, Clone, Serialize)]
 pub struct Sweep {
-    /// The cash with which each run began.
     pub initial_capital: f64,
-    /// The sessions.
     pub dates: Vec<Date>,
     /// Each combination that the data supports, in the order of [`Assumptions::all`].
     pub runs: Vec<SweepRun>,
@@ -28,16 +26,13 @@ pub struct Sweep {
     pub effects: Vec<Effect>,
     /// The values that the data cannot support.
     pub left_out: Vec<LeftOut>,
-    /// What looks wrong in the data.
     pub warnings: Vec<String>,
 }
 
 /// One combination of a sweep.
 #[derive(Debug, Clone, Serialize)]
 pub struct SweepRun {
-    /// The combination.
     pub assumptions: Assumptions,
-    /// The summary of its curve.
     pub stats: Statistics,
     /// The equity at each session's close. It is not serialised, as 360 curves are large.
     #[serde(skip)]
@@ -47,7 +42,6 @@ pub struct SweepRun {
 /// How far final equity moves when one assumption changes and the other four are held.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Effect {
-    /// The assumption.
     pub key: &'static str,
     /// The highest final equity less the lowest, averaged over the settings of the other four.
     pub mean_range: f64,
@@ -60,9 +54,7 @@ pub struct Effect {
 /// A value of the menu that the data cannot support.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct LeftOut {
-    /// The value.
     pub value: &'static str,
-    /// Why not.
     pub reason: String,
 }
 

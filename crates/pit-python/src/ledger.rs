@@ -3,28 +3,18 @@
 use std::path::PathBuf;
 
 use pit_base::Result;
-use pit_ledger::{Inputs, PriceFiles, TOLERANCE};
+use pit_ledger::{Inputs, TOLERANCE};
 use pyo3::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::{from_json, raised, to_json};
-
-#[derive(Deserialize)]
-struct Files {
-    policy: PathBuf,
-    prices: PathBuf,
-    dividends: Option<PathBuf>,
-    splits: Option<PathBuf>,
-    symbol: Option<String>,
-}
+use crate::convert::{from_json, raised, to_json};
 
 fn with_inputs<T: Serialize>(
     py: Python<'_>,
     files: &str,
     work: impl FnOnce(Inputs) -> Result<T> + Send,
 ) -> PyResult<String> {
-    let Files { policy, prices, dividends, splits, symbol } = from_json(files).map_err(raised)?;
-    let inputs = Inputs { policy, files: PriceFiles { prices, dividends, splits, symbol } };
+    let inputs = from_json(files).map_err(raised)?;
     py.detach(|| work(inputs).map(|result| to_json(&result))).map_err(raised)
 }
 

@@ -1,5 +1,6 @@
 //! `pit_harness._native`. It takes and gives JSON, and python/pit_harness makes that Pythonic.
 
+mod convert;
 mod ledger;
 mod runs;
 mod world;
@@ -7,26 +8,8 @@ mod world;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use pit_base::Error;
 use pit_guard::Interpreter;
-use pit_input::settings;
 use pyo3::prelude::*;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-pyo3::import_exception!(pit_harness._errors, HarnessError);
-
-fn raised(error: Error) -> PyErr {
-    HarnessError::new_err(error.to_string())
-}
-
-fn from_json<T: DeserializeOwned>(text: &str) -> pit_base::Result<T> {
-    settings::from_value(serde_json::from_str(text).map_err(|error| Error::new(error.to_string()))?)
-}
-
-fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("results have only string keys")
-}
 
 /// Runs a command line, and gives its exit code.
 #[pyfunction]

@@ -5,17 +5,17 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use pit_base::interrupt;
-use pit_base::{Result, canonical};
-use pit_guard::{AgentSpec, Interpreter};
-use pit_run::{
-    AgentChoice, Config, Evidence, Executor, Outputs, Progress, RecordingUse, RunOptions,
-};
+use pit_base::{Result, canonical, interrupt};
+use pit_episode::Config;
+use pit_episode::agents::AgentChoice;
+use pit_gateway::Mode;
+use pit_guard::{Interpreter, OutsideAgent};
+use pit_run::{Evidence, Executor, Outputs, Progress, RunOptions};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{from_json, raised};
+use crate::convert::{from_json, raised};
 
 #[derive(Deserialize)]
 struct RunArguments {
@@ -72,25 +72,19 @@ fn run_to_end(
 ) -> Result<String> {
     let config = match given.config {
         Value::String(path) => Config::read(path.as_ref())?,
-        keys => Config::from_value(keys)?,
+        keys => Config::from_value(&keys)?,
     };
     let python = Interpreter { search_path: given.search_path, ..Interpreter::from_environment() };
-    let agent = match (given.agent, pickle, given.agent_cmd) {
-        (Some(name), Some(pickle), _) => {
-            AgentChoice::Outside(AgentSpec::pickled(name, pickle.into(), python))
+    let agent = match (given.agent, pickle) {
+        (Some(name), Some(pickle)) => {
+            AgentChoice::Outside(OutsideAgent::pickled(name, pickle.into(), python))
         }
-        (Some(name), None, _) => AgentChoice::named(&name, python)?,
-        (None, _, Some(command)) => AgentChoice::Outside(AgentSpec::command(&command)?),
-        (None, _, None) => AgentChoice::default(),
+        (name, _) => AgentChoice::new(name.as_deref(), given.agent_cmd.as_deref(), python)?,
     };
-    let recording_use = match (given.resume, given.replay) {
-        (_, true) => RecordingUse::Replay,
-        (true, _) => RecordingUse::Resume,
-        _ => RecordingUse::Record,
-    };
+    let recording_mode = Mode::of_flags(given.resume, given.replay);
     let RunArguments { jobs, executor, recording, .. } = given;
     let options =
-        RunOptions { agent, jobs: jobs.map(Into::into), executor, recording, recording_use };
+        RunOptions { agent, jobs: jobs.map(Into::into), executor, recording, recording_mode };
     let outputs = Outputs::new(given.trajectory, given.receipt, given.out);
     let observer = |event| drop(progress.send(event));
     if given.dry_run {
@@ -106,19 +100,13 @@ fn run_to_end(
 #[derive(Deserialize)]
 struct VerifyArguments {
     receipt: PathBuf,
-    trajectory: Option<PathBuf>,
-    bundle: Option<PathBuf>,
-    bars: Option<PathBuf>,
-    tickers: Option<PathBuf>,
-    recording: Option<PathBuf>,
-    recompute: bool,
+    #[serde(flatten)]
+    evidence: Evidence,
 }
 
 #[pyfunction]
 pub(crate) fn verify(py: Python<'_>, arguments: &str) -> PyResult<String> {
-    let VerifyArguments { receipt, trajectory, bundle, bars, tickers, recording, recompute } =
-        from_json(arguments).map_err(raised)?;
-    let evidence = Evidence { trajectory, bundle, bars, tickers, recording, recompute };
+    let VerifyArguments { receipt, evidence } = from_json(arguments).map_err(raised)?;
     let found = py.detach(|| pit_run::verify(&receipt, &evidence)).map_err(raised)?;
     Ok(json!({"ok": found.is_ok(), "checks": found.checks}).to_string())
 }

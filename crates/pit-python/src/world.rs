@@ -12,10 +12,10 @@ use pit_release::{ArmRows, Filing, Format, Release, Selection};
 use pyo3::prelude::*;
 use serde::Deserialize;
 
-use crate::{from_json, raised, to_json};
+use crate::convert::{from_json, raised, to_json};
 
 #[pyclass(frozen)]
-pub(crate) struct Bundle(pit_release::Bundle);
+pub(crate) struct Bundle(pit_release::LoadedRelease);
 
 #[derive(Deserialize)]
 struct Selected {
@@ -69,12 +69,12 @@ impl Rows {
     }
 
     fn __len__(&self) -> usize {
-        self.0.rows().len()
+        self.0.len()
     }
 
     fn row(&self, position: usize) -> PyResult<String> {
         let text = self.0.text(position).map_err(raised)?;
-        Ok(to_json(&self.0.rows()[position].json_with_text(&text)))
+        Ok(to_json(&self.0.row(position).json_with_text(&text)))
     }
 }
 
@@ -108,5 +108,5 @@ impl Toolbox {
 
 #[pyfunction]
 pub(crate) fn definitions() -> String {
-    to_json(&pit_world::definitions())
+    to_json(&pit_world::definitions(pit_world::ToolsVersion::default()))
 }

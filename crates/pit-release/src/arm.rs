@@ -22,7 +22,6 @@ impl Arm {
     /// The names of the arms that `build` can make by rule.
     pub const BUILT_IN: [&str; 4] = [Self::MAIN, "redacted", "shifted", "blind"];
 
-    /// The built-in arm of that name.
     pub fn built_in(name: &str) -> Option<Self> {
         Self::BUILT_IN.contains(&name).then(|| Self {
             name: name.to_owned(),

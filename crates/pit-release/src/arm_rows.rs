@@ -92,7 +92,6 @@ impl ArmRows {
         })
     }
 
-    /// Which arm this is.
     pub fn arm(&self) -> &Arm {
         &self.arm
     }
@@ -102,12 +101,10 @@ impl ArmRows {
         self.shift
     }
 
-    /// The number of rows.
     pub fn len(&self) -> usize {
         self.rows.len()
     }
 
-    /// Whether there are no rows.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }

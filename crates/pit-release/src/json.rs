@@ -18,12 +18,10 @@ pub struct RowJson<'a> {
 }
 
 impl Row {
-    /// The JSON form without `text`.
     pub fn json(&self) -> RowJson<'_> {
         RowJson { row: self, text: None }
     }
 
-    /// The JSON form with `text`.
     pub fn json_with_text<'a>(&'a self, text: &'a str) -> RowJson<'a> {
         RowJson { row: self, text: Some(text) }
     }

@@ -25,7 +25,6 @@ pub struct Selection {
     pub start: Option<Date>,
     /// The last index day, if not the release's.
     pub end: Option<Date>,
-    /// The files to read.
     pub format: Format,
 }
 
@@ -39,12 +38,10 @@ pub struct LoadedRelease {
 }
 
 impl LoadedRelease {
-    /// The days selected.
     pub fn window(&self) -> Window {
         self.window
     }
 
-    /// The files that were read.
     pub fn format(&self) -> Format {
         self.format
     }
@@ -59,7 +56,6 @@ impl LoadedRelease {
         &self.arms
     }
 
-    /// The selected arm of this name.
     pub fn arm(&self, name: &str) -> Result<&Arc<ArmRows>> {
         self.arms.iter().find(|rows| rows.arm().name == name).ok_or_else(|| {
             let loaded = self.arms.iter().map(|rows| rows.arm().name.as_str());

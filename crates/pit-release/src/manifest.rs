@@ -17,13 +17,11 @@ pub(crate) const SOURCE_ID: &str = "sec.edgar";
 /// The parts of a new release's manifest that its builder chooses.
 #[derive(Debug, Clone)]
 pub struct Plan {
-    /// The days that it covers.
     pub window: Window,
     /// Which filings of those days it should have.
     pub scope: Scope,
     /// The source of its keys, pseudonyms and date shift.
     pub salt: Salt,
-    /// Whether its companies are invented.
     pub synthetic: bool,
     /// The days for which the builder read EDGAR's index.
     pub index_days: BTreeMap<Date, IndexDay>,
@@ -42,14 +40,11 @@ pub enum IndexDay {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Window {
-    /// The first day.
     pub start: Date,
-    /// The last day.
     pub end: Date,
 }
 
 impl Window {
-    /// Whether the day lies within it.
     pub fn contains(self, day: Date) -> bool {
         self.start <= day && day <= self.end
     }

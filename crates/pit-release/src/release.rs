@@ -61,12 +61,10 @@ impl Release {
         Ok(Self { root: root.to_owned(), manifest, on_damage })
     }
 
-    /// The folder, as it was named.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The days that it covers.
     pub fn window(&self) -> Window {
         self.content().window
     }
@@ -81,12 +79,10 @@ impl Release {
         &self.content().arms
     }
 
-    /// Whether its companies are invented.
     pub fn is_synthetic(&self) -> bool {
         self.content().synthetic
     }
 
-    /// The program and version that built it.
     pub fn builder(&self) -> &str {
         &self.manifest.builder
     }

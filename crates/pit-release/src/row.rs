@@ -22,7 +22,6 @@ pub struct Row {
     pub company: String,
     /// The other parties that EDGAR lists the filing under, by CIK.
     pub co_filers: Vec<Filer>,
-    /// The form, as EDGAR spells it.
     pub form: String,
     /// The items of a current report, such as `2.02`.
     pub items: Vec<String>,
@@ -66,7 +65,6 @@ impl Row {
 /// A row together with its text.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Filing {
-    /// The row.
     pub row: Row,
     /// Its text; empty when there is none.
     pub text: String,

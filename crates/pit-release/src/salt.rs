@@ -56,12 +56,10 @@ impl DateShift {
         (f64::from(self.weeks) * 7.0 / 365.25).round() as i16
     }
 
-    /// Moves a date.
     pub fn date(self, date: Date) -> Date {
         date.saturating_add(self.weeks.weeks())
     }
 
-    /// Moves an instant.
     pub fn instant(self, instant: Timestamp) -> Timestamp {
         if self == Self::NONE {
             return instant;
@@ -70,7 +68,6 @@ impl DateShift {
         from_new_york(self.date(wall_time.date()).to_datetime(wall_time.time()))
     }
 
-    /// Moves all five times of a row.
     pub fn times(self, times: Times) -> Times {
         Times {
             event_at: times.event_at.map(|at| self.instant(at)),

@@ -96,10 +96,8 @@ pub(crate) fn part_of(part: u64, whole: u64, noun: &str) -> String {
 
 /// The first `most` characters, with an ellipsis if there were more.
 pub(crate) fn clip(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{} […]", &text[..end]),
-        None => text.to_owned(),
-    }
+    let kept = pit_base::clip(text, most);
+    if kept == text { kept.to_owned() } else { format!("{kept} […]") }
 }
 
 /// One of the harness's own messages, less the backticks that it has for a terminal.

@@ -1,26 +1,32 @@
-//! Runs an agent over a grid of arms and clocks, and derives and verifies the receipt.
+//! Runs an agent over a grid of cells, stores what happened, and verifies it.
 //!
-//! A run does two things in turn. It walks the cells and writes down what happened, as the
-//! trajectory. Then it reads the trajectory back and derives the receipt from that, the release and
-//! the bars alone. `verify --recompute` is the second step again, so the two cannot drift apart.
+//! A run does two things in turn. An agent drives each cell's episode, and what it does is written
+//! down as the trajectory. Then the trajectory drives the same episodes again, and the receipt is
+//! derived from those. `verify --recompute` and `run --rescore` are that second step alone, so none
+//! of the three can drift from the others.
 
-mod agents;
-mod config;
+mod difference;
+mod drivers;
 mod grid;
+mod outputs;
 mod progress;
-mod prompt;
-pub mod receipt;
+mod publish;
+mod receipt;
+mod rescore;
 mod run;
-mod sessions;
-mod study;
+mod scratch;
+pub mod stored;
+mod summary;
 mod tables;
-pub mod trajectory;
+mod trajectory;
 mod verify;
+mod words;
 
-pub use agents::AgentChoice;
-pub use config::Config;
-pub use grid::{Executor, serve_remote_cell};
+pub use grid::{Executor, serve_remote_job};
+pub use outputs::Outputs;
 pub use progress::{Observer, Progress};
 pub use receipt::Receipt;
-pub use run::{Outputs, RecordingUse, RunOptions, Workload, count_work, rescore, run};
+pub use rescore::rescore;
+pub use run::{RunOptions, Workload, count_work, run};
+pub use trajectory::TrajectoryReader;
 pub use verify::{Check, Evidence, Verification, verify};

@@ -11,7 +11,6 @@ pub enum Progress {
     Advanced {
         /// Decisions made and probe questions answered so far.
         done: u64,
-        /// All that the run will ask for.
         total: u64,
         /// Tokens that the model has used so far.
         tokens: u64,

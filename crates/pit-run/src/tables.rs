@@ -3,79 +3,73 @@
 use std::path::Path;
 
 use pit_base::Result;
-use pit_episode::{Outcome, Score};
-use pit_input::table::{Cell, CsvWriter};
+use pit_episode::{Cell, CellResult, Study};
+use pit_input::table::{CsvWriter, Field};
 
-use crate::receipt::CellResult;
-use crate::study::Study;
-use crate::trajectory::{Decision, Event, Line, Reader};
+use crate::TrajectoryReader;
+use crate::stored::v2::{Decision, Event, Line, Pick};
 
 const PICKS: &str = "picks.csv";
 const EQUITY: &str = "equity.csv";
-
 pub(crate) const TABLES: [&str; 2] = [EQUITY, PICKS];
-const CELL_COLUMNS: [&str; 3] = ["arm", "clock", "repeat"];
+
+#[rustfmt::skip]
+const PICK_COLUMNS: [&str; 18] = [
+    "arm", "clock", "repeat", "row_key", "accession", "company", "confidence", "note", "session_date",
+    "symbol", "side", "weight", "fate", "shares", "entry_price", "exit_date", "exit_price", "return",
+];
 
 pub(crate) fn write(
     folder: &Path,
     study: &Study,
     cells: &[CellResult],
-    scores: &[Option<Score>],
     trajectory: &Path,
 ) -> Result<()> {
-    let mut equity = CsvWriter::new(&[&CELL_COLUMNS[..], &["date", "equity"]].concat());
-    for (cell, score) in cells.iter().zip(scores) {
-        for (date, value) in score.iter().flat_map(|score| &score.equity) {
+    let mut equity = CsvWriter::new(&["arm", "clock", "repeat", "date", "equity"]);
+    for CellResult { cell, score, .. } in cells {
+        for (date, value) in &score.equity {
             equity.row(name(cell).into_iter().chain([(*date).into(), (*value).into()]));
         }
     }
     equity.save(&folder.join(EQUITY))?;
 
-    let about_pick = ["row_key", "accession", "company", "confidence", "note"];
-    let mut picks = CsvWriter::new(&[&CELL_COLUMNS[..], &about_pick, &Outcome::COLUMNS].concat());
-    let (_, mut lines) = Reader::open(trajectory)?;
-    for (cell, score) in cells.iter().zip(scores) {
-        let arm = study.bundle.arm(&cell.arm)?;
-        let mut outcomes = score.iter().flat_map(|score| &score.picks);
+    // Keys and notes can be many and long, so they are read again and not held.
+    let (mut table, (_, mut lines)) =
+        (CsvWriter::new(&PICK_COLUMNS), TrajectoryReader::open(trajectory)?);
+    for CellResult { cell, score, .. } in cells {
+        let (arm, mut outcomes) = (study.loaded.arm(&cell.arm)?, score.picks.iter());
         while let Some(Line { place, event }) = lines.next().transpose()?
             && event != (Event::CellEnd {})
         {
-            let Event::Decision(Decision { picks: accepted, rejected, .. }) = event else {
-                continue;
-            };
-            for pick in accepted.iter().chain(&rejected) {
+            let Event::Decision(Decision { picks, rejected, .. }) = event else { continue };
+            for Pick(pick) in picks.iter().chain(&rejected) {
                 let position = pick.row_key.parse().ok().and_then(|key| arm.position(key));
-                let row = position.map(|position| &study.rows()[position]);
-                let about_pick = [
+                let (row, outcome) = (position.map(|it| arm.true_row(it)), outcomes.next());
+                let fate = outcome.map_or("not_scored".to_owned(), |it| it.fate.to_string());
+                let trade = outcome.and_then(|outcome| outcome.trade);
+                table.row(name(cell).into_iter().chain([
                     pick.row_key.as_str().into(),
                     row.and_then(|row| row.accession.as_deref()).into(),
                     row.map(|row| row.company.as_str()).into(),
                     pick.confidence.into(),
                     pick.note.as_deref().into(),
-                ];
-                let session = place.as_ref().and_then(|place| place.session_date);
-                let outcome =
-                    outcomes.next().map_or_else(|| unscored(session, pick), Outcome::cells);
-                picks.row(name(cell).into_iter().chain(about_pick).chain(outcome));
+                    place.as_ref().and_then(|place| place.session_date).into(),
+                    outcome.and_then(|outcome| outcome.symbol.as_deref()).into(),
+                    pick.side.to_string().as_str().into(),
+                    pick.weight.into(),
+                    fate.as_str().into(),
+                    trade.map(|trade| trade.shares).into(),
+                    trade.map(|trade| trade.entry_price).into(),
+                    trade.map(|trade| trade.exit_date).into(),
+                    trade.and_then(|trade| trade.exit_price).into(),
+                    trade.and_then(|trade| trade.gain).into(),
+                ]));
             }
         }
     }
-    picks.save(&folder.join(PICKS))
+    table.save(&folder.join(PICKS))
 }
 
-fn name(cell: &CellResult) -> [Cell; 3] {
+fn name(cell: &Cell) -> [Field; 3] {
     [cell.arm.as_str().into(), cell.clock.name().into(), u64::from(cell.repeat).into()]
-}
-
-fn unscored(
-    session: Option<jiff::civil::Date>,
-    pick: &pit_episode::Pick,
-) -> [Cell; Outcome::COLUMNS.len()] {
-    Outcome::COLUMNS.map(|column| match column {
-        "session_date" => session.into(),
-        "side" => pick.side.to_string().as_str().into(),
-        "weight" => pick.weight.into(),
-        "fate" => "not_scored".into(),
-        _ => "".into(),
-    })
 }

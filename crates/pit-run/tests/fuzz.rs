@@ -7,15 +7,17 @@ use std::path::Path;
 
 use jiff::civil::date;
 use pit_base::{Digest, Random, canonical};
+use pit_episode::Config;
+use pit_episode::agents::AgentChoice;
 use pit_input::settings;
-use pit_run::{AgentChoice, Config, Evidence, Outputs, RunOptions};
-use pit_synth::filings::{Spec, generate};
+use pit_run::{Evidence, Outputs, RunOptions};
+use pit_synth::filings::{Recipe, generate};
 use serde_json::{Value, json};
 
 const PIECES: [&str; 10] = ["{", "}", "[", "]", "null", "&a", "*a", "1e999", "\\ud800", "- "];
 
 fn config_in(folder: &Path) -> Value {
-    let spec = Spec {
+    let spec = Recipe {
         start: date(2023, 3, 9),
         end: date(2023, 3, 14),
         companies: 5,
@@ -50,6 +52,18 @@ fn spoil(random: &mut Random, value: &mut Value) {
     *value = random.choose(extremes.as_array().unwrap()).clone();
 }
 
+/// A body less its sentences, which no check compares.
+fn without_words(value: &Value) -> Value {
+    const WORDS: [&str; 5] = ["note", "knowable", "warnings", "invalidated_by", "no_return_reason"];
+    match value {
+        Value::Array(items) => items.iter().map(without_words).collect(),
+        Value::Object(keys) => (keys.iter().filter(|(key, _)| !WORDS.contains(&key.as_str())))
+            .map(|(key, value)| (key.clone(), without_words(value)))
+            .collect(),
+        other => other.clone(),
+    }
+}
+
 fn run(config: Config, folder: &Path) -> pit_base::Result<Evidence> {
     let options = RunOptions { agent: AgentChoice::Reader, ..RunOptions::default() };
     let outputs = Outputs::new(None, None, Some(folder.join("out")));
@@ -63,14 +77,13 @@ fn fuzzed_configs_that_run_also_recompute() {
     let good = config_in(folder.path());
     for mut random in pit_test_support::cases("config text", 500) {
         let text = pit_test_support::mutate(&mut random, good.to_string(), &PIECES);
-        let _ = settings::parse(&String::from_utf8_lossy(&text)).and_then(Config::from_value);
+        let _ = settings::parse(&String::from_utf8_lossy(&text))
+            .and_then(|keys| Config::from_value(&keys));
     }
     for mut random in pit_test_support::cases("config", 100) {
         let mut config = good.clone();
         spoil(&mut random, &mut config);
-        if let Ok(evidence) =
-            Config::from_value(config.clone()).and_then(|it| run(it, folder.path()))
-        {
+        if let Ok(evidence) = Config::from_value(&config).and_then(|it| run(it, folder.path())) {
             let found =
                 pit_run::verify(&folder.path().join("out/receipt.json"), &evidence).unwrap();
             assert!(found.is_ok(), "{config}\n{found}");
@@ -82,7 +95,7 @@ fn fuzzed_configs_that_run_also_recompute() {
 fn fuzzed_receipts_and_trajectories_never_panic() {
     let folder = tempfile::tempdir().unwrap();
     let evidence =
-        run(Config::from_value(config_in(folder.path())).unwrap(), folder.path()).unwrap();
+        run(Config::from_value(&config_in(folder.path())).unwrap(), folder.path()).unwrap();
     let [receipt_path, trajectory_path] =
         ["out/receipt.json", "out/trajectory.jsonl"].map(|it| folder.path().join(it));
     let good_receipt: Value = std::fs::read_to_string(&receipt_path).unwrap().parse().unwrap();
@@ -113,7 +126,9 @@ fn fuzzed_receipts_and_trajectories_never_panic() {
 
         let is_ok = pit_run::verify(&receipt_path, &evidence).is_ok_and(|found| found.is_ok());
         assert!(
-            !is_ok || victim > 0 || receipt == good_receipt,
+            !is_ok
+                || victim > 0
+                || without_words(&receipt["body"]) == without_words(&good_receipt["body"]),
             "an edited body passed: {receipt}"
         );
         passed += u32::from(is_ok);

@@ -12,9 +12,7 @@ pub(crate) const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
 /// A 95% confidence interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Interval {
-    /// Its lower end.
     pub low: f64,
-    /// Its upper end.
     pub high: f64,
 }
 

@@ -63,14 +63,12 @@ const KINDS: [Kind; 8] = [
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Market {
-    /// The funds.
     pub funds: Vec<Fund>,
 }
 
 /// One invented fund.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fund {
-    /// Its ticker.
     pub symbol: &'static str,
     /// Its prices, oldest first.
     pub bars: Vec<Bar>,
@@ -80,12 +78,10 @@ pub struct Fund {
 /// A session's prices as traded, in dollars and whole cents.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bar {
-    /// The session.
     pub date: Date,
     open: f64,
     high: f64,
     low: f64,
-    /// The last price.
     pub close: f64,
     volume: u64,
 }
@@ -95,7 +91,6 @@ struct Dividend {
     ex_date: Date,
     /// A later weekday, which may be a market holiday.
     pay_date: Date,
-    /// Dollars a share, to four decimals.
     amount: f64,
 }
 

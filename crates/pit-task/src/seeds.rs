@@ -22,7 +22,6 @@ pub struct Seeds {
 }
 
 impl Seeds {
-    /// The seeds, in order.
     pub fn iter(self) -> RangeInclusive<u64> {
         self.first..=self.last
     }

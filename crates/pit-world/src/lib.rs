@@ -1,23 +1,20 @@
-//! The three clocks, and the four tools through which an agent sees a release as of an instant.
+//! Timelines, clocks, and the tools through which an agent sees its data as of an instant.
 //!
-//! A [`World`] sorts one arm's rows by one clock, so what is knowable at any instant is a prefix of
-//! that order. Every tool reads the prefix alone, which is why no answer can depend on the future.
+//! A [`Timeline`] sorts a source's records by one [`Clock`], so what is knowable at any instant is
+//! a prefix of that order. Every tool reads the prefix alone, which is why no answer can depend on
+//! the future.
 
+mod answer;
 mod clock;
-mod company;
-mod coverage;
-mod definitions;
-mod list;
-mod read;
-mod search;
+mod filings;
+mod timeline;
 mod toolbox;
-mod world;
+mod tools;
+mod version;
 
+pub use answer::{Answer, Refusal};
 pub use clock::Clock;
-pub use definitions::{Definition, MAX_LIST_LIMIT, definitions};
-pub use toolbox::{Answer, Refusal, Toolbox};
-pub use world::World;
-
-/// The version of the tools' answers. It rises whenever any answer changes by a byte, since a
-/// trajectory records their digests.
-pub const TOOLS_VERSION: u64 = 1;
+pub use timeline::{Source, Timeline};
+pub use toolbox::{Toolbox, World};
+pub use tools::{Definition, MAX_LIST_LIMIT, definitions, suggest};
+pub use version::ToolsVersion;

@@ -1,23 +1,27 @@
-//! The tools bound to one instant, one arm and one clock.
+//! One arm under one clock, and the part of it that is knowable at one instant.
 
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use pit_base::{Error, Result, did_you_mean};
-use pit_input::settings;
-use pit_release::RowKey;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use pit_calendar::nyse;
+use pit_release::ArmRows;
 
-use crate::definitions::{Coverage, List, Read, Search, Tool};
-use crate::world::Rank;
-use crate::{World, definitions};
+use crate::filings::Filings;
+use crate::filings::words::WordIndex;
+use crate::timeline::Rank;
+use crate::{Clock, Refusal, ToolsVersion};
 
-/// What an agent can ask at one instant.
+/// Every source of one arm, each on its timeline under one clock.
+pub struct World {
+    pub(crate) clock: Clock,
+    pub(crate) filings: Filings,
+}
+
+/// A [`World`] as of one instant: all that a tool may read.
 #[derive(Clone)]
 pub struct Toolbox {
     pub(crate) world: Arc<World>,
+    pub(crate) version: ToolsVersion,
     pub(crate) instant: Timestamp,
     /// The first rank that the last bell did not see.
     pub(crate) first_new: Rank,
@@ -25,61 +29,52 @@ pub struct Toolbox {
     pub(crate) knowable: Rank,
 }
 
-/// What a tool answered.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Answer {
-    /// What the agent receives: a JSON object on one line.
-    pub json: String,
-    /// The keys of the rows in it.
-    pub row_keys: Vec<RowKey>,
-    /// Its `error`, if it is a refusal.
-    pub refusal: Option<Refusal>,
-}
+impl World {
+    /// Orders an arm by a clock. Clocks work in true time, whatever dates the arm shows.
+    pub fn new(rows: Arc<ArmRows>, clock: Clock) -> Arc<Self> {
+        let words = Arc::new(WordIndex::new(rows.len()));
+        Arc::new(Self { clock, filings: Filings::new(rows, clock, words) })
+    }
 
-/// The values of an answer's `error`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Refusal {
-    /// The row exists, and its clock has not passed.
-    NotYetKnowable,
-    /// No row has that key.
-    NotFound,
-    /// The arguments do not fit the tool.
-    InvalidArguments,
-    /// No tool has that name.
-    UnknownTool,
-}
+    /// The same arm under another clock. The two share one search index.
+    pub fn under(self: &Arc<Self>, clock: Clock) -> Arc<Self> {
+        if clock == self.clock {
+            return Arc::clone(self);
+        }
+        let (rows, words) = (self.filings.rows().clone(), self.filings.words.clone());
+        Arc::new(Self { clock, filings: Filings::new(rows, clock, words) })
+    }
 
-impl Refusal {
-    /// Whether the call was wrongly made, as against rightly made and answered with a no.
-    pub fn is_callers_mistake(self) -> bool {
-        matches!(self, Self::InvalidArguments | Self::UnknownTool)
+    /// The tools at `instant`. What is new is what the exchange's last bell did not see.
+    pub fn toolbox(self: &Arc<Self>, instant: Timestamp) -> Toolbox {
+        self.toolbox_since(nyse::last_bell_before(instant), instant)
+    }
+
+    /// The tools at `instant`. What is new is what was not knowable at `last_bell`, or everything.
+    pub fn toolbox_since(
+        self: &Arc<Self>,
+        last_bell: Option<Timestamp>,
+        instant: Timestamp,
+    ) -> Toolbox {
+        let timeline = &self.filings.timeline;
+        let knowable = timeline.knowable_at(instant);
+        let first_new = last_bell.map_or(0, |bell| timeline.knowable_at(bell)).min(knowable);
+        let version = ToolsVersion::default();
+        Toolbox { world: self.clone(), version, instant, first_new, knowable }
     }
 }
 
 impl Toolbox {
-    /// Calls a tool by name, with an object of arguments in which `null` means the default.
-    ///
-    /// A refusal is an answer. An error means that the release could not be read.
-    pub fn call(&self, tool: &str, arguments: &Value) -> Result<Answer> {
-        match tool {
-            List::NAME => with_arguments(arguments, |list| Ok(self.list(&list))),
-            Search::NAME => with_arguments(arguments, |search| self.search(&search)),
-            Read::NAME => with_arguments(arguments, |read| self.read(&read)),
-            Coverage::NAME => with_arguments(arguments, |Coverage {}| Ok(self.coverage())),
-            _ => {
-                let hint = did_you_mean(tool, definitions().iter().map(|known| known.name));
-                Ok(Answer::refusing(Refusal::UnknownTool, &format!("no such tool; {hint}"), None))
-            }
-        }
+    /// The same tools as an earlier version had them.
+    #[must_use]
+    pub fn of_version(self, version: ToolsVersion) -> Self {
+        Self { version, ..self }
     }
 
-    /// The instant as the arm shows it.
     pub fn shown_instant(&self) -> Timestamp {
-        self.world.rows.shift().instant(self.instant)
+        self.world.filings.rows().shift().instant(self.instant)
     }
 
-    /// How many rows are knowable.
     pub fn knowable_rows(&self) -> usize {
         self.knowable as usize
     }
@@ -91,48 +86,11 @@ impl Toolbox {
 
     /// The position in its arm of the row with this key, if it is knowable.
     pub fn locate(&self, row_key: &str) -> Result<usize, Refusal> {
-        let position = row_key.parse().ok().and_then(|key| self.world.rows.position(key));
-        match position {
+        let filings = &self.world.filings;
+        match row_key.parse().ok().and_then(|key| filings.rows().position(key)) {
             None => Err(Refusal::NotFound),
-            Some(position) if self.world.ranks[position] < self.knowable => Ok(position),
+            Some(position) if filings.timeline.rank(position) < self.knowable => Ok(position),
             Some(_) => Err(Refusal::NotYetKnowable),
         }
-    }
-}
-
-fn with_arguments<T: DeserializeOwned>(
-    arguments: &Value,
-    tool: impl FnOnce(T) -> Result<Answer>,
-) -> Result<Answer> {
-    let parsed = match arguments {
-        Value::Null => settings::from_value(json!({})),
-        Value::Object(_) => settings::from_value(arguments.clone()),
-        _ => Err(Error::new("the arguments must be an object")),
-    };
-    parsed.map_or_else(|error| Ok(Answer::invalid(&error)), tool)
-}
-
-impl Answer {
-    pub(crate) fn new(content: &impl Serialize, row_keys: Vec<RowKey>) -> Self {
-        const USUAL_ROW_BYTES: usize = 400;
-        let mut json = Vec::with_capacity(USUAL_ROW_BYTES * (row_keys.len() + 1));
-        serde_json::to_writer(&mut json, content).expect("answers have only string keys");
-        Self { json: String::from_utf8(json).expect("JSON is UTF-8"), row_keys, refusal: None }
-    }
-
-    pub(crate) fn refusing(refusal: Refusal, detail: &str, row_key: Option<&str>) -> Self {
-        let mut content = json!({"detail": detail, "error": refusal});
-        if let Some(row_key) = row_key {
-            content["row_key"] = row_key.into();
-        }
-        Self { refusal: Some(refusal), ..Self::new(&content, Vec::new()) }
-    }
-
-    pub(crate) fn invalid(error: &Error) -> Self {
-        Self::refusing(
-            Refusal::InvalidArguments,
-            &error.to_string().replace("\n  hint:", ";"),
-            None,
-        )
     }
 }

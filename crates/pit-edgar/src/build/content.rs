@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use pit_arms::{Party, Source};
 use pit_base::Result;
+use pit_base::spool::Spool;
 use pit_release::Row;
 
 use super::merge::Claims;
 use crate::claim::TextSource;
 use crate::source::{self, envelope};
 use crate::text::{self, Text};
-use pit_base::spool::Spool;
 
 pub(super) fn load(
     row: &Row,

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use pit_arms::Party;
+use pit_base::spool::Spool;
 use pit_base::{Error, Result};
 use pit_input::table::quote;
 use pit_release::IndexDay;
@@ -19,7 +20,6 @@ use crate::source::submissions::{self, Company, Page};
 use crate::source::table::{self, UserTable};
 use crate::source::{self, Input, Kind, envelope, tickers};
 use crate::{Progress, fields};
-use pit_base::spool::Spool;
 
 /// All that the inputs say.
 #[derive(Default)]

@@ -23,15 +23,14 @@ pub use account::Account;
 use account::{MergeCounts, Omission};
 use inputs::Sources;
 use merge::Claims;
+use pit_base::spool::Spool;
 
 use crate::claim::Claim;
 use crate::{Progress, fields};
-use pit_base::spool::Spool;
 
 /// A release to build.
 #[derive(Debug, Default)]
 pub struct Build {
-    /// Files and folders, in any order.
     pub inputs: Vec<PathBuf>,
     /// The release's folder. An earlier release there is replaced once the new one is whole.
     pub out: PathBuf,
@@ -41,7 +40,6 @@ pub struct Build {
     pub end: Option<Date>,
     /// The forms to keep; all when empty.
     pub forms: Vec<String>,
-    /// The arms to write.
     pub arms: Arms,
     /// The source of keys, pseudonyms and the date shift.
     pub salt: Salt,
@@ -50,7 +48,6 @@ pub struct Build {
 }
 
 impl Build {
-    /// Reads the inputs and writes the release.
     pub fn run(&self, progress: &dyn Progress) -> Result<Account> {
         fields::check_window(self.start, self.end)?;
         let zone = self.timezone.as_deref().map(time_zone).transpose()?;

@@ -12,6 +12,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use client::{CONNECTIONS, Client, GO_ON};
+use folder::Folder;
 use jiff::civil::{Date, date};
 use pit_base::{Error, Result, atomic, did_you_mean};
 use pit_calendar::edgar::is_business_day;
@@ -21,8 +23,6 @@ use rayon::prelude::*;
 
 use crate::source::{self, Kind, envelope, index, tickers};
 use crate::{Progress, fields};
-use client::{CONNECTIONS, Client, GO_ON};
-use folder::Folder;
 
 /// After this many filings have failed, the fault is taken to be the server's or the network's.
 const MOST_FAILURES: usize = 8;
@@ -34,11 +34,9 @@ const LAST_DAY_WITHOUT_HEADERS: Date = date(2000, 5, 26);
 pub struct Fetch {
     /// The day of the first daily index.
     pub start: Date,
-    /// The day of the last daily index.
     pub end: Date,
     /// A name and an e-mail address, which SEC demands of every program.
     pub user_agent: String,
-    /// The folder to fill.
     pub out: PathBuf,
     /// The forms whose filings to get; all when empty.
     pub forms: Vec<String>,
@@ -79,7 +77,6 @@ struct Listed {
 }
 
 impl Fetch {
-    /// Downloads whatever the folder still lacks.
     pub fn run(&self, progress: &dyn Progress) -> Result<Fetched> {
         self.check()?;
         let _lock = self.claim_folder()?;

@@ -19,7 +19,6 @@ pub(crate) enum Kind {
     Unused,
     /// A web page or an XML error, saved in place of the file that was asked for.
     ErrorReply,
-    /// The manifest of a release.
     Manifest,
     /// Nothing of EDGAR's, so it is tried as a user's table.
     Other,

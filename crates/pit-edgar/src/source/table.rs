@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use pit_arms::Party;
+use pit_base::spool::Spool;
 use pit_base::{Error, Result};
 use pit_calendar::from_new_york;
 use pit_input::table::{Column, Moment, Table, same_name};
@@ -18,7 +19,6 @@ use serde_json::Value;
 use super::{items, pieces};
 use crate::claim::{Claim, Details, Rank, TextSource};
 use crate::fields;
-use pit_base::spool::Spool;
 
 /// The fields that go by several names. EDGAR's `acceptanceDateTime` is left out on purpose: it
 /// ends in `Z` even when it is New York time, and in a table that would be believed.

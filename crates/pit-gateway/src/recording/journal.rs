@@ -10,12 +10,12 @@ use fs_err::{File, OpenOptions};
 use pit_base::{Digest, Error, Result, atomic};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Exchange, FORMAT, Header, Key, ModelCall, Place, SCHEMA_VERSION, read_header, read_lines,
+use super::file::{
+    Exchange, FORMAT, Header, Key, Position, SCHEMA_VERSION, read_header, read_lines,
 };
-use crate::ModelSettings;
 use crate::request::Request;
 use crate::response::Response;
+use crate::{Connection, ModelCall};
 
 /// What answered calls have cost.
 #[derive(Debug, Clone, Copy, Default)]
@@ -27,7 +27,7 @@ pub(crate) struct Spent {
 }
 
 impl Spent {
-    pub(crate) fn add(&mut self, call: &ModelCall) {
+    fn add(&mut self, call: &ModelCall) {
         if call.is_answered() {
             self.calls += 1;
             self.tokens = self.tokens.saturating_add(call.tokens());
@@ -38,13 +38,13 @@ impl Spent {
 
 pub(crate) struct Journal {
     file: File,
-    unread: Place,
+    unread: Position,
     index: BTreeMap<Key, Entry>,
     spent: Spent,
 }
 
 struct Entry {
-    place: Place,
+    place: Position,
     is_answered: bool,
     response: Digest,
 }
@@ -59,22 +59,29 @@ struct Label {
 
 impl Journal {
     /// Opens a recording to add to it, making it if there is none.
-    pub(crate) fn open(path: &Path, model: &ModelSettings) -> Result<Self> {
+    pub(crate) fn open(path: &Path, model: &Connection, tools_version: u64) -> Result<Self> {
         if path.exists() && !path.is_file() {
             return Err(Error::new("this is not a regular file").hint("name a file to record in"));
         }
         fs_err::create_dir_all(atomic::folder_of(path))?;
         let mut journal =
             Self::new(OpenOptions::new().read(true).append(true).create(true).open(path)?);
+        let wanted = Header {
+            format: FORMAT.into(),
+            schema_version: SCHEMA_VERSION,
+            model: model.model.clone(),
+            version: model.version.clone(),
+            tools_version,
+        };
         journal.locked(|journal| {
             if journal.file.metadata()?.len() == 0 {
-                journal.file.write_all(&line_of(&header_for(model)))?;
+                journal.file.write_all(&line_of(&wanted))?;
             }
             let header = journal.load()?;
-            if header != header_for(model) && journal.index.is_empty() {
+            if header != wanted && journal.index.is_empty() {
                 // It holds nothing, as after a first try with a mistyped name.
                 journal.file.set_len(0)?;
-                journal.file.write_all(&line_of(&header_for(model)))?;
+                journal.file.write_all(&line_of(&wanted))?;
                 return journal.load().map(drop);
             }
             check_model(&header, model)
@@ -82,14 +89,14 @@ impl Journal {
         Ok(journal)
     }
 
-    pub(crate) fn open_to_read(path: &Path, model: &ModelSettings) -> Result<Self> {
+    pub(crate) fn open_to_read(path: &Path, model: &Connection) -> Result<Self> {
         let mut journal = Self::new(File::open(path)?);
         check_model(&journal.load()?, model)?;
         Ok(journal)
     }
 
     fn new(file: File) -> Self {
-        let unread = Place { offset: 0, line: 1 };
+        let unread = Position { offset: 0, line: 1 };
         Self { file, unread, index: BTreeMap::new(), spent: Spent::default() }
     }
 
@@ -202,19 +209,10 @@ impl Journal {
     }
 }
 
-fn header_for(model: &ModelSettings) -> Header {
-    Header {
-        format: FORMAT.into(),
-        schema_version: SCHEMA_VERSION,
-        model: model.model_name().into(),
-        version: model.version.clone(),
-    }
-}
-
 /// A server may give new weights an old name, and one run must not mix the two.
-fn check_model(header: &Header, model: &ModelSettings) -> Result<()> {
+fn check_model(header: &Header, model: &Connection) -> Result<()> {
     let both_versions = header.version.as_ref().zip(model.version.as_ref());
-    if header.model == model.model_name() && both_versions.is_none_or(|(then, now)| then == now) {
+    if header.model == model.model && both_versions.is_none_or(|(then, now)| then == now) {
         return Ok(());
     }
     let version = header.version.as_ref().map(|version| format!(", version `{version}`"));

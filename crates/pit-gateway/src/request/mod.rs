@@ -10,9 +10,13 @@ use pit_base::{Digest, canonical};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-pub(crate) use screen::{Refusal, searches_by_itself};
+pub use screen::Refusal;
+pub(crate) use screen::searches_by_itself;
 
 use crate::route::{OWN_DATA, PROVIDER_IDS, Route};
+
+/// An agent may pass this on to its model, so it quotes no library.
+const MALFORMED: &str = "the body is not a JSON object, or a key is repeated";
 
 pub(crate) struct Request {
     pub(crate) route: Route,
@@ -32,8 +36,7 @@ impl Request {
         body: &str,
         model: &str,
     ) -> Result<Self, Refusal> {
-        let malformed =
-            |error| Refusal::Unsupported(format!("the body is not a JSON object: {error}"));
+        let malformed = |_| Refusal::Unsupported(MALFORMED.to_owned());
         let mut fields = unambiguous::parse_object(body).map_err(malformed)?;
         fields.retain(|name, value| !fields::is_unset(route, name, value));
         screen::screen(route, &fields, model)?;

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
+use pit_base::{clip, items};
 use serde_json::{Map, Value};
 
 use super::fields::{self, lists};
 use crate::route::{OWN_DATA, Route};
-use crate::{clip, items};
 
 /// Why a request is not sent.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Refusal {
+pub enum Refusal {
     /// It names a way for the provider to fetch, which makes the run invalid.
     Fetches(String),
     /// It is merely something that the gateway does not carry.

@@ -1,10 +1,11 @@
 //! Adds a stream's events up to the answer that a plain request would have had, so that where a
 //! server happens to cut its chunks moves no digest.
 
+use pit_base::items;
 use serde_json::{Map, Value};
 
-use super::{error_message, events};
-use crate::items;
+use super::error::error_message;
+use super::events;
 use crate::route::Route;
 
 const CUT_SHORT: &str = "the stream ended early";

@@ -1,26 +1,28 @@
 //! A provider's whole response: checked for completeness, and reduced to what the model said.
 
+mod error;
 mod events;
 mod fold;
 
-use pit_base::{Digest, canonical};
+use pit_base::{Digest, canonical, items};
 use serde_json::{Value, json};
 
-use crate::recording::ModelCall;
+pub(crate) use self::error::error_message;
+use crate::ModelCall;
+pub(crate) use crate::model_call::OK;
 use crate::route::{OWN_DATA, PROVIDER_IDS, Route};
-use crate::{clip, items};
 
-pub(crate) const OK: u16 = 200;
 /// The status of a call whose output the server itself could not parse.
 pub(crate) const GARBLED: u16 = 500;
 
-pub(crate) struct Response {
+/// What a server sent back.
+pub struct Response {
     route: Route,
-    pub(crate) status: u16,
+    pub status: u16,
     /// The bytes as they came.
     pub(crate) body: String,
     /// The JSON body; for a stream, the one that its events add up to.
-    pub(crate) whole: Value,
+    pub whole: Value,
 }
 
 impl Response {
@@ -44,12 +46,17 @@ impl Response {
         if is_answer { Ok(response) } else { Err("the answer holds no output".into()) }
     }
 
+    /// The server's reason, if it rejected the request. Output that it could not parse is no
+    /// rejection, but an empty answer.
+    pub fn rejection(&self) -> Option<String> {
+        (!matches!(self.status, OK | GARBLED)).then(|| error_message(&self.body))
+    }
+
     pub(crate) fn is_stream(&self) -> bool {
         self.status == OK && !self.body.trim_start().starts_with('{')
     }
 
-    /// The list of choices, items or blocks.
-    pub(crate) fn output(&self) -> &Value {
+    pub fn output(&self) -> &Value {
         &self.whole[match self.route {
             Route::Chat | Route::Completions => "choices",
             Route::Responses => "output",
@@ -124,14 +131,6 @@ impl Response {
         };
         events::split(&self.body).filter(|event| !is_usage(&event.data)).map(|e| e.text).collect()
     }
-}
-
-/// What a server said was wrong, on one short line.
-pub(crate) fn error_message(body: &str) -> String {
-    let json: Value = serde_json::from_str(body).unwrap_or_default();
-    let places = [&json["error"]["message"], &json["error"], &json["message"]];
-    let message = places.into_iter().find_map(Value::as_str).unwrap_or(body);
-    clip(message.trim(), 400).replace(char::is_control, " ")
 }
 
 /// Removes ids, and the blanks and indexes by which a stream differs from a plain answer.

@@ -2,11 +2,12 @@
 
 use std::sync::{Arc, Barrier};
 
-use pit_gateway::{Gateway, Mode, Usage};
+use pit_gateway::{Channel, Mode};
 use pit_guard::ModelChannel;
+use pit_test_support::model_server::{Server, completion, fails, says};
 use serde_json::json;
 
-use crate::server::{Server, chat, fails, receive, says, send, send_chat};
+use crate::client::{self, chat, open, receive, send, send_chat};
 
 const BUSY: &str = "429 Busy\r\nretry-after-ms: 1";
 const STOPPING: &str = "503 pit-harness: the run is stopping";
@@ -17,7 +18,7 @@ fn retries_leave_no_mark() {
     let down = fails("500 Oops\r\nretry-after-ms: 1", "oops");
     let troubled = Server::replying([half, fails(BUSY, "slow down"), down, says("hi")]);
     let [first, second] = [&troubled, &Server::replying([says("hi")])].map(|server| {
-        let channel = server.channel(json!({}), Mode::Unrecorded);
+        let channel = client::channel(server, json!({}));
         assert_eq!(chat(&channel, "hello"), "hi");
         channel.drain().unwrap()
     });
@@ -28,7 +29,7 @@ fn retries_leave_no_mark() {
 #[test]
 fn a_wait_that_the_server_asks_for_is_kept_and_counted() {
     let server = Server::replying([fails("429 Busy\r\nretry-after: 0.4", ""), says("hi")]);
-    let channel = server.channel(json!({}), Mode::Unrecorded);
+    let channel = client::channel(&server, json!({}));
     chat(&channel, "hello");
     assert!(channel.time_waited().as_millis() >= 400);
 }
@@ -45,7 +46,7 @@ fn trouble_that_will_not_pass_stops_the_run() {
         (fails("307 Moved\r\nlocation: /elsewhere", ""), 1, "never followed"),
     ] {
         let server = Server::replying([reply]);
-        let channel = server.channel(json!({"retries": 2}), Mode::Unrecorded);
+        let channel = client::channel(&server, json!({"retries": 2}));
         assert_eq!([chat(&channel, "hello"), chat(&channel, "again")], [STOPPING; 2]);
         let error = channel.drain().unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
@@ -56,7 +57,7 @@ fn trouble_that_will_not_pass_stops_the_run() {
 #[test]
 fn a_refused_request_never_reaches_the_provider() {
     let server = Server::counting();
-    let channel = server.channel(json!({}), Mode::Unrecorded);
+    let channel = client::channel(&server, json!({}));
     let status = |start, body| receive(send(&channel, start, "", &body))[..3].to_owned();
     let search = json!({"model": "m", "web_search_options": {}});
     assert_eq!(status("POST /v1/chat/completions", search), "403");
@@ -72,8 +73,8 @@ fn a_refused_request_never_reaches_the_provider() {
 #[test]
 fn an_answer_that_shows_a_search_is_withheld() {
     let cited = json!({"content": "It rose.", "annotations": [{"type": "url_citation"}]});
-    let server = Server::replying([crate::server::completion(cited)]);
-    let channel = server.channel(json!({}), Mode::Unrecorded);
+    let server = Server::replying([completion(cited)]);
+    let channel = client::channel(&server, json!({}));
     assert!(chat(&channel, "Will it rise?").starts_with("403"));
     assert_eq!(channel.drain().unwrap().egress[0].target, "response with url_citation");
 }
@@ -82,7 +83,7 @@ fn an_answer_that_shows_a_search_is_withheld() {
 fn the_order_of_calls_made_at_once_does_not_matter() {
     let server = Server::replying([says("hi")]);
     let [forward, backward] = [["a", "b", "a"], ["b", "a", "a"]].map(|texts| {
-        let channel = server.channel(json!({}), Mode::Unrecorded);
+        let channel = client::channel(&server, json!({}));
         assert_eq!(texts.map(|text| send_chat(&channel, "", text)).map(receive), ["hi"; 3]);
         channel.drain().unwrap()
     });
@@ -99,7 +100,7 @@ fn a_clients_own_retry_joins_the_call_that_it_gave_up_on() {
         in_server.wait();
         says("late")
     });
-    let channel = server.channel(json!({}), Mode::Unrecorded);
+    let channel = client::channel(&server, json!({}));
     let first = send_chat(&channel, "x-stainless-retry-count: 0\r\n", "hello");
     meeting.wait();
     drop(first);
@@ -112,24 +113,25 @@ fn a_clients_own_retry_joins_the_call_that_it_gave_up_on() {
 #[test]
 fn a_budget_of_calls_is_never_passed_by_calls_made_at_once() {
     let server = Server::counting();
-    let settings = server.settings(json!({"budget": {"calls": 3}}));
-    let gateway = Gateway::open(&settings, Mode::Unrecorded).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let gateway =
+        open(&server, json!({"budget": {"calls": 3}}), file.path(), Mode::Record).unwrap();
     let sent: Vec<_> =
-        (0..8).map(|repeat| send_chat(&gateway.channel("cell", repeat), "", "a")).collect();
+        (0..8).map(|repeat| send_chat(&Channel::new(&gateway, "cell", repeat), "", "a")).collect();
     assert_eq!(sent.into_iter().map(receive).filter(|text| text == STOPPING).count(), 5);
-    assert_eq!(gateway.usage(), Usage { calls: 3, reused_calls: 0, tokens: 30 });
+    assert_eq!(gateway.tokens(), 30);
     assert_eq!(server.requests().len(), 3);
 }
 
 #[test]
 fn a_budget_of_tokens_stops_the_next_call() {
     let budget = || json!({"budget": {"tokens": 15}});
-    let channel = Server::counting().channel(budget(), Mode::Unrecorded);
+    let channel = client::channel(&Server::counting(), budget());
     assert_eq!(["a", "b", "c"].map(|text| chat(&channel, text)), ["0", "1", STOPPING]);
     assert_eq!(channel.drain().unwrap_err().cause(), "the budget is spent: 20 of 15 tokens");
 
     let silent = Server::replying([("200 OK", says("hi").1.replace("usage", "other"))]);
-    let channel = silent.channel(budget(), Mode::Unrecorded);
+    let channel = client::channel(&silent, budget());
     assert_eq!(["a", "b"].map(|text| chat(&channel, text)), ["hi", STOPPING]);
     assert!(channel.drain().unwrap_err().cause().contains("reports no tokens"));
 }

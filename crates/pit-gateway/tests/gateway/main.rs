@@ -1,8 +1,6 @@
-//! The gateway and the built-in agent against a scripted server on loopback.
+//! The gateway against a scripted server on loopback.
 #![allow(clippy::unwrap_used)]
 
 mod calls;
-mod llm;
+mod client;
 mod recordings;
-mod server;
-mod settings;

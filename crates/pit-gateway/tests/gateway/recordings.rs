@@ -1,13 +1,14 @@
 //! Resume and replay.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fs_err as fs;
-use pit_gateway::{Gateway, Mode, Recording};
+use pit_gateway::{Channel, Gateway, Mode, Recording};
+use pit_test_support::model_server::{Server, fails, says};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::server::{Server, chat, fails, says};
+use crate::client::{chat, open, recorded_channel};
 
 const TEXTS: [&str; 3] = ["a", "b", "a"];
 
@@ -17,14 +18,14 @@ fn new_path() -> (TempDir, PathBuf) {
     (folder, path)
 }
 
-fn converse(server: &Server, mode: Mode) -> [String; 3] {
-    let channel = server.channel(json!({}), mode);
+fn converse(server: &Server, path: &Path, mode: Mode) -> [String; 3] {
+    let channel = recorded_channel(server, json!({}), path, mode);
     TEXTS.map(|text| chat(&channel, text))
 }
 
 fn recorded() -> (TempDir, PathBuf) {
     let (folder, path) = new_path();
-    assert_eq!(converse(&Server::counting(), Mode::Record(path.clone())), ["0", "1", "2"]);
+    assert_eq!(converse(&Server::counting(), &path, Mode::Record), ["0", "1", "2"]);
     (folder, path)
 }
 
@@ -32,7 +33,8 @@ fn recorded() -> (TempDir, PathBuf) {
 fn a_replay_needs_no_key_and_calls_no_server() {
     let (_folder, path) = recorded();
     let server = Server::counting();
-    let channel = server.channel(json!({"api_key_env": "PIT_UNSET"}), Mode::Replay(path.clone()));
+    let channel =
+        recorded_channel(&server, json!({"api_key_env": "PIT_UNSET"}), &path, Mode::Replay);
     assert_eq!(TEXTS.map(|text| chat(&channel, text)), ["0", "1", "2"]);
     let (calls, recording) = (channel.drain().unwrap().calls, Recording::read(&path).unwrap());
     assert!(calls.iter().eq(recording.calls().map(|(_, _, call)| call)));
@@ -53,7 +55,7 @@ fn a_recording_cut_anywhere_resumes_with_only_the_lost_calls() {
         fs::write(&path, &whole[..cut]).unwrap();
         let kept = ends[1..].iter().filter(|end| **end <= cut).count();
         let server = Server::new(move |number| says(&(kept + number).to_string()));
-        assert_eq!(converse(&server, Mode::Resume(path.clone())), ["0", "1", "2"], "{cut}");
+        assert_eq!(converse(&server, &path, Mode::Resume), ["0", "1", "2"], "{cut}");
         assert_eq!(server.requests().len(), 3 - kept, "{cut}");
         assert_eq!(fs::read(&path).unwrap().trim_ascii_end(), whole.trim_ascii_end(), "{cut}");
     }
@@ -63,9 +65,9 @@ fn a_recording_cut_anywhere_resumes_with_only_the_lost_calls() {
 fn a_file_of_value_is_never_written_over() {
     let (_folder, path) = recorded();
     let server = Server::counting();
-    let refusal = |settings, mode: fn(PathBuf) -> Mode| {
+    let refusal = |settings, mode| {
         let before = fs::read(&path).unwrap();
-        let error = Gateway::open(&server.settings(settings), mode(path.clone())).err().unwrap();
+        let error = open(&server, settings, &path, mode).err().unwrap();
         assert_eq!(fs::read(&path).unwrap(), before);
         error.to_string()
     };
@@ -75,7 +77,7 @@ fn a_file_of_value_is_never_written_over() {
     let text = fs::read_to_string(&path).unwrap();
     fs::write(&path, text.replacen("\"repeat\"", "", 1)).unwrap();
     assert!(refusal(json!({}), Mode::Resume).contains("calls.jsonl, line 2: this line is not"));
-    fs::write(&path, text.replace("\"schema_version\":1", "\"schema_version\":2")).unwrap();
+    fs::write(&path, text.replace("\"schema_version\":2", "\"schema_version\":3")).unwrap();
     assert!(refusal(json!({}), Mode::Resume).contains("upgrade"));
     fs::write(&path, "{\"arms\": []}").unwrap();
     assert!(refusal(json!({}), Mode::Record).contains("not a recording"));
@@ -88,7 +90,7 @@ fn an_edited_answer_is_noticed() {
     fs::write(&path, text.replace(r#"\"1\""#, r#"\"9\""#)).unwrap();
     let error = Recording::read(&path).unwrap_err();
     assert!(error.to_string().contains("line 3: this call does not match its own digests"));
-    let channel = Server::counting().channel(json!({}), Mode::Replay(path));
+    let channel = recorded_channel(&Server::counting(), json!({}), &path, Mode::Replay);
     chat(&channel, "b");
     assert_eq!(channel.drain().unwrap_err(), error);
 }
@@ -97,7 +99,7 @@ fn an_edited_answer_is_noticed() {
 fn a_rejection_is_replayed_but_a_resume_asks_again() {
     let (_folder, path) = new_path();
     let server = Server::replying([fails("400 Bad", "too long"), says("hi")]);
-    let ask = |mode: fn(PathBuf) -> Mode| chat(&server.channel(json!({}), mode(path.clone())), "a");
+    let ask = |mode| chat(&recorded_channel(&server, json!({}), &path, mode), "a");
     let answers = [Mode::Record, Mode::Replay, Mode::Resume, Mode::Replay].map(ask);
     assert_eq!(answers, ["400 too long", "400 too long", "hi", "hi"]);
 }
@@ -106,10 +108,10 @@ fn a_rejection_is_replayed_but_a_resume_asks_again() {
 fn gateways_that_share_a_file_share_its_calls_and_its_budget() {
     let (_folder, path) = new_path();
     let server = Server::counting();
-    let settings = server.settings(json!({"budget": {"calls": 40}}));
-    let gateways = [(); 4].map(|()| Gateway::open(&settings, Mode::Resume(path.clone())).unwrap());
+    let settings = json!({"budget": {"calls": 40}});
+    let gateways = [(); 4].map(|()| open(&server, settings.clone(), &path, Mode::Resume).unwrap());
     let ten_calls = |gateway: &Gateway, repeat| {
-        let channel = gateway.channel("cell", repeat);
+        let channel = Channel::new(gateway, "cell", repeat);
         [(); 10].map(|()| chat(&channel, "a"))
     };
     let answers = std::thread::scope(|scope| {
@@ -124,4 +126,15 @@ fn gateways_that_share_a_file_share_its_calls_and_its_budget() {
         (Recording::read(&path).unwrap().calls().count(), server.requests().len()),
         (40, 40)
     );
+}
+
+#[test]
+fn a_recording_says_which_tools_made_its_calls() {
+    let (_folder, path) = recorded();
+    assert_eq!(Recording::tools_version(&path), Some(2));
+    let text = fs::read_to_string(&path).unwrap().replace(",\"tools_version\":2", "");
+    fs::write(&path, &text).unwrap();
+    assert_eq!(Recording::tools_version(&path), Some(1));
+    fs::write(&path, text.split_inclusive('\n').next().unwrap()).unwrap();
+    assert_eq!(Recording::tools_version(&path), None, "a header alone binds no run");
 }

@@ -38,7 +38,6 @@ impl Address {
         }
     }
 
-    /// How the receipt shows it.
     pub(super) fn label(&self) -> String {
         match self {
             Self::Internet(address) => {

@@ -21,8 +21,8 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::{Supervisor, filter};
 use crate::access::Access;
+use crate::child::FIRST_UNUSED_DESCRIPTOR;
 use crate::local_names::LocalNames;
-use crate::process::FIRST_UNUSED_DESCRIPTOR;
 use crate::scratch::Scratch;
 
 const DEVICES: [&str; 5] = ["/dev/full", "/dev/null", "/dev/random", "/dev/urandom", "/dev/zero"];

@@ -13,8 +13,8 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use super::Supervisor;
 use super::confine::{Confinement, confine, landlock_version};
 use crate::access::Access;
+use crate::child::new_session;
 use crate::local_names::LocalNames;
-use crate::process::new_session;
 use crate::scratch::Scratch;
 
 /// Prints whatever it should not have been able to do. `$1` is a file outside its scratch folder.

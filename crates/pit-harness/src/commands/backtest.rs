@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use pit_base::Result;
-use pit_ledger::{Inputs, LeftOut, PriceFiles, Statistics};
+use pit_input::prices::PriceFiles;
+use pit_ledger::{Inputs, LeftOut, Statistics};
 
-use super::say;
+use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

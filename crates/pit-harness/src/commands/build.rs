@@ -47,12 +47,12 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     let Args { inputs, out, start, end, forms, arms, rewritten, salt, timezone } = args;
     let mut arms = Arms::named(&arms.iter().map(|name| name.trim()).collect::<Vec<_>>())?;
     for (name, table) in rewritten {
-        arms = arms.with(RewrittenArm::read(&name, &table)?);
+        arms = arms.with(RewrittenArm::read(&name, &table, &out)?);
     }
     let salt = salt.map(Salt).unwrap_or_default();
     let build = Build { inputs, out, start, end, forms, arms, salt, timezone };
     let account = build.run(&Console::new())?;
-    super::say(account)?;
+    crate::console::say(account)?;
     Ok(0)
 }
 

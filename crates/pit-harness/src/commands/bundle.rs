@@ -13,6 +13,6 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<u8> {
     let summary = Release::open(&args.release)?.summarize()?;
-    super::say(canonical::to_pretty_string(&summary).trim_end())?;
+    crate::console::say(canonical::to_pretty_string(&summary).trim_end())?;
     Ok(0)
 }

@@ -5,7 +5,7 @@ use pit_run::Progress;
 
 pub(crate) fn run() -> Result<u8> {
     pit_base::interrupt::catch_signals()?;
-    pit_run::serve_remote_cell(&|progress| {
+    pit_run::serve_remote_job(&|progress| {
         if let Progress::Warning(text) = progress {
             eprintln!("{text}");
         }

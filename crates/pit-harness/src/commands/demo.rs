@@ -6,23 +6,25 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use pit_base::{Error, Result, atomic};
 use pit_calendar::{from_new_york, in_new_york, nyse};
-use pit_episode::Between;
+use pit_episode::Config;
+use pit_episode::agents::AgentChoice;
+use pit_episode::scoring::Between;
 use pit_release::{Arm, Release, Selection};
-use pit_run::{AgentChoice, Config, Evidence, Outputs, Progress, Receipt, RunOptions};
-use pit_synth::filings::{self, BAD_NEWS, BENCHMARK, GOOD_NEWS, Generated, Planted, Spec};
+use pit_report::Page;
+use pit_run::{Evidence, Outputs, Progress, Receipt, RunOptions};
+use pit_synth::filings::{self, BAD_NEWS, BENCHMARK, GOOD_NEWS, Generated, Planted, Recipe};
 use pit_world::{Clock, World};
 use serde_json::json;
 
-use super::say;
 use crate::console::Console;
+use crate::console::say;
 
 const CONFIG: &str = "run.json";
 const RECEIPT: &str = "receipt.json";
 const RELEASE: &str = "release";
-const REPORT: &str = "report.html";
 /// All that the demo writes, as its last lines list it.
 const FILES: [(&[&str], &str); 5] = [
-    (&[REPORT], "the run as one page; open it in a browser"),
+    (&[Page::FILE_NAME], "the run as one page; open it in a browser"),
     (&[CONFIG], "the config; copy it to start your own"),
     (&[RELEASE, "bars.csv", "tickers.csv"], "the synthetic data"),
     (&[RECEIPT, "trajectory.jsonl"], "what a second reader verifies"),
@@ -36,12 +38,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", default_value = "pit-demo")]
     out: PathBuf,
     /// Decides the invented companies, filings and prices
-    #[arg(long, value_name = "N", default_value_t = Spec::default().seed)]
+    #[arg(long, value_name = "N", default_value_t = Recipe::default().seed)]
     seed: u64,
 }
 
 pub(crate) fn run(Args { out, seed }: Args) -> Result<u8> {
-    let spec = Spec { seed, ..Spec::default() };
+    let spec = Recipe { seed, ..Recipe::default() };
     let config_text = config_text(&spec);
     refuse_to_replace_users_work(&out, &config_text)?;
     let generated = filings::generate(&spec, &out)?;
@@ -66,11 +68,12 @@ pub(crate) fn run(Args { out, seed }: Args) -> Result<u8> {
     let verification = pit_run::verify(&outputs.receipt, &evidence)?;
     say("\n4. The receipt, checked and recomputed from the recorded decisions\n")?;
     say(indented(&verification.to_string()))?;
+    Page::of_verified(&verification, &evidence)?.save(&out.join(Page::FILE_NAME))?;
     show_files(&out)?;
     Ok(u8::from(!(receipt.body.run_valid && verification.is_ok())))
 }
 
-fn config_text(Spec { start, end, .. }: &Spec) -> String {
+fn config_text(Recipe { start, end, .. }: &Recipe) -> String {
     format!(
         r#"{{
   "bundle_path": "{RELEASE}",
@@ -116,7 +119,7 @@ fn run_reader(config: Config, outputs: &Outputs) -> Result<Receipt> {
     let console = Console::new();
     let options = RunOptions { agent: AgentChoice::Reader, ..RunOptions::default() };
     // The notes say what the tour already has.
-    crate::run(config, &options, outputs, &|progress| {
+    pit_run::run(config, &options, outputs, &|progress| {
         if !matches!(progress, Progress::Note(_)) {
             console.show(progress);
         }
@@ -193,7 +196,7 @@ fn show_returns(receipt: &Receipt) -> Result<()> {
 
     let [leaky, pit] = [Clock::Leaky, Clock::Pit].map(|clock| {
         let cell = receipt.body.cells.iter().find(|cell| cell.clock == clock);
-        let total_return = cell.and_then(|cell| cell.returns.total_return);
+        let total_return = cell.and_then(|cell| cell.total_return);
         total_return.map_or("n/a".to_owned(), |value| format!("{:+.1}%", 100.0 * value))
     });
     let between_arms = receipt.body.metrics.gaps.iter().filter(|gap| gap.between == Between::Arms);

@@ -6,7 +6,7 @@ use pit_base::Result;
 use pit_ledger::{Inputs, TOLERANCE};
 
 use super::backtest::{InputArgs, warn};
-use super::say;
+use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -44,7 +44,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     let throttle_wait = Duration::from_secs(throttle_wait);
     let fetch = Fetch { start, end, user_agent, out, forms, text, base_url, throttle_wait };
     let fetched = fetch.run(&Console::new())?;
-    super::say(fetched)?;
+    crate::console::say(fetched)?;
 
     let word = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
     let mut next =

@@ -15,9 +15,6 @@ mod sweep;
 mod task;
 mod verify;
 
-use std::fmt::Display;
-use std::io::{ErrorKind, Write};
-
 use clap::Subcommand;
 use pit_base::Result;
 
@@ -70,13 +67,5 @@ impl Command {
             Self::Task(args) => task::run(args),
             Self::Cell => cell::run(),
         }
-    }
-}
-
-/// Prints a line of data. Unlike `println!`, it is content when the reader has gone, as `head` does.
-fn say(line: impl Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{line}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use pit_base::Result;
 use pit_report::Page;
 
-use super::say;
 use super::verify::RunFiles;
+use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use pit_base::Result;
-use pit_guard::{AgentSpec, Interpreter};
-use pit_run::{AgentChoice, Config, Executor, Outputs, RecordingUse, RunOptions};
+use pit_episode::Config;
+use pit_episode::agents::AgentChoice;
+use pit_gateway::Mode;
+use pit_guard::Interpreter;
+use pit_run::{Executor, Outputs, RunOptions};
 
-use super::say;
 use crate::console::Console;
+use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -56,7 +59,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<u8> {
     let config = Config::read(&args.config)?;
-    let options = args.options()?;
+    let python = Interpreter::from_environment();
+    let options = RunOptions {
+        agent: AgentChoice::new(args.agent.as_deref(), args.agent_cmd.as_deref(), python)?,
+        jobs: args.jobs,
+        executor: if args.executor == "ray" { Executor::Ray } else { Executor::Local },
+        recording: args.recording,
+        recording_mode: Mode::of_flags(args.resume, args.replay),
+    };
     let console = Console::new();
     let observer = |progress| console.show(progress);
     if args.dry_run {
@@ -73,27 +83,4 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     drop(console);
     say(&receipt)?;
     Ok(u8::from(!receipt.body.run_valid))
-}
-
-impl Args {
-    fn options(&self) -> Result<RunOptions> {
-        let agent = match (&self.agent, &self.agent_cmd) {
-            (Some(name), _) => AgentChoice::named(name, Interpreter::from_environment())?,
-            (None, Some(command)) => AgentChoice::Outside(AgentSpec::command(command)?),
-            (None, None) => AgentChoice::default(),
-        };
-        let recording_use = match (self.resume, self.replay) {
-            (true, _) => RecordingUse::Resume,
-            (_, true) => RecordingUse::Replay,
-            _ => RecordingUse::Record,
-        };
-        let executor = if self.executor == "ray" { Executor::Ray } else { Executor::Local };
-        Ok(RunOptions {
-            agent,
-            jobs: self.jobs,
-            executor,
-            recording: self.recording.clone(),
-            recording_use,
-        })
-    }
 }

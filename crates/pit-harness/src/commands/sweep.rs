@@ -6,7 +6,7 @@ use pit_base::Result;
 use pit_ledger::{Effect, Inputs};
 
 use super::backtest::{InputArgs, span, warn};
-use super::say;
+use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

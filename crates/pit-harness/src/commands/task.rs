@@ -6,7 +6,7 @@ use clap::{ArgGroup, Subcommand};
 use pit_base::{Error, Result};
 use pit_task::{Audit, Scoring, Seeds};
 
-use super::say;
+use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pit_base::Result;
 use pit_run::Evidence;
 
-use super::say;
+use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use crate::table::{Column, Quoted, Table, parse_number, quote};
 use pit_base::{Error, Result};
+
+use crate::table::{Column, Quoted, Table, parse_number, quote};
 
 use super::doubt::PriceDoubt;
 use super::files::{Holds, NamedFile, PriceFiles, tidy_symbol};

@@ -9,9 +9,9 @@ use crate::table::Quoted;
 ///
 /// Receipts keep six decimals, and must give the same words. So each float is rounded as it is
 /// shown, and a dividend's `amount`, which is shown in full, is kept as its digits.
+/// Each variant's words explain it and its fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(tag = "code", rename_all = "snake_case")]
-#[expect(missing_docs, reason = "each variant's words explain it and its fields")]
 pub enum PriceDoubt {
     #[strum(
         to_string = "the closes of {symbol} look adjusted for dividends, since they are whole \

@@ -23,7 +23,7 @@ const PADDING: [&str; 11] = [
 const NOT_PRICES: [&str; 5] = ["README", "LICENSE", "TICKERS", "COMPANY_TICKERS", "HOLDINGS"];
 
 /// Where a market's data is.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize)]
 pub struct PriceFiles {
     /// A folder of files named for their symbols, one such file, or a long or wide table.
     pub prices: PathBuf,

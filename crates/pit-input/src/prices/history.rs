@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::table::{Moment, quote};
 use jiff::civil::{Time, Weekday, time};
 use jiff::tz::Offset;
 use pit_base::{Error, Result};
+
+use crate::table::{Moment, quote};
 
 use super::actions::{self, ListedActions};
 use super::doubt::PriceDoubt;

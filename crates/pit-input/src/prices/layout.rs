@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::table::{Column, Table, same_name};
 use pit_base::Result;
+
+use crate::table::{Column, Table, same_name};
 
 use super::files::tidy_symbol;
 

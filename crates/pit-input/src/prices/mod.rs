@@ -29,7 +29,6 @@ use crate::table::quote;
 /// What some price files hold.
 #[derive(Debug, Default)]
 pub struct PriceData {
-    /// One series for each symbol.
     pub series: Vec<Series>,
     /// The NYSE sessions that have a row in the files, even one with no price for these symbols.
     pub sessions: Vec<Date>,

@@ -1,8 +1,9 @@
 //! One security's bars, dividends and splits, whatever file they came from.
 
-use crate::table::quote;
 use jiff::civil::Date;
 use pit_base::{Error, Result};
+
+use crate::table::quote;
 
 /// Prices outside this range are errors, and inside it no product of ours overflows.
 pub(super) const PRICES: std::ops::RangeInclusive<f64> = 1e-12..=1e15;
@@ -11,11 +12,9 @@ pub(super) const SPLIT_RATIOS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 /// One session's prices.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bar {
-    /// The session.
     pub date: Date,
     /// The opening price, if the source has one.
     pub open: Option<f64>,
-    /// The closing price.
     pub close: f64,
     /// Whether trading was halted, so that nothing can fill.
     pub halted: bool,
@@ -46,11 +45,8 @@ pub struct Split {
 pub struct Series {
     /// Its symbol, in any letter case.
     pub symbol: String,
-    /// At most one bar a day.
     pub bars: Vec<Bar>,
-    /// Its dividends.
     pub dividends: Vec<Dividend>,
-    /// Its splits.
     pub splits: Vec<Split>,
     /// Whether the closes already include dividends, which then must not be added.
     pub dividend_adjusted: bool,

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::table::{Column, Moment};
 use jiff::civil::{Date, Time};
 use pit_base::Result;
+
+use crate::table::{Column, Moment};
 
 use super::actions;
 use super::files::tidy_symbol;

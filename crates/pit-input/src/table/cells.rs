@@ -31,7 +31,6 @@ pub struct Table {
     /// Where each cell starts in `text`, and where the last one ends.
     bounds: Vec<u32>,
     lines: Vec<u32>,
-    /// The rows that have not been dropped.
     pub(super) rows: Range<usize>,
 }
 
@@ -53,7 +52,6 @@ impl Table {
         self.rows.len()
     }
 
-    /// Whether there is only a header.
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
     }

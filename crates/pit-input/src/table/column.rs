@@ -1,12 +1,12 @@
 //! A column read as text, numbers or dates. How values are spelled is judged over all of it.
 
 use jiff::civil::Date;
+use pit_base::{Error, Result};
 
 use super::cells::{Table, TableSyntax};
 use super::moment::{self, DateReading, Moment};
 use super::number::{self, DecimalMark, NumberReading};
 use super::text::{quote, same_name};
-use pit_base::{Error, Result};
 
 /// What vendors and spreadsheets write for a number or date that is not there.
 const MISSING: [&str; 10] = ["", "null", "nan", "nat", "none", "na", "n/a", "#n/a", "-", "--"];
@@ -19,7 +19,6 @@ pub struct Column<'a> {
 }
 
 impl Table {
-    /// Every column, from left to right.
     pub fn columns(&self) -> impl Iterator<Item = Column<'_>> {
         (0..self.headers.len()).map(|index| Column { table: self, index })
     }
@@ -62,7 +61,6 @@ impl PartialEq for Column<'_> {
 }
 
 impl<'a> Column<'a> {
-    /// The header, as written.
     pub fn name(&self) -> &'a str {
         &self.table.headers[self.index]
     }

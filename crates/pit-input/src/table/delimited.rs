@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
+use pit_base::{Error, Result};
 
 use super::cells::{MAX_COLUMNS, Table, TableSyntax, too_large};
 use super::text::same_name;
-use pit_base::{Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is looked for in this many records, within this many bytes.

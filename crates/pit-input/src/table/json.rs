@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use pit_base::{Error, Result};
 use serde_json::value::RawValue;
 
 use super::cells::{MAX_COLUMNS, Table, TableSyntax, too_large};
-use pit_base::{Error, Result};
 
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 

@@ -3,10 +3,10 @@
 use jiff::civil::{Date, DateTime, Time, date};
 use jiff::tz::Offset;
 use jiff::{Span, Timestamp};
+use pit_base::{Error, Result};
 
 use super::number::is_digits;
 use super::text::quote;
-use pit_base::{Error, Result};
 
 pub(super) const AMBIGUOUS: &str = "could be day-first or month-first";
 pub(super) const HINT: &str = "write dates as YYYY-MM-DD";
@@ -22,9 +22,7 @@ const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday
 pub struct Moment {
     /// The calendar day, in the writer's zone.
     pub date: Date,
-    /// The time of day.
     pub time: Option<Time>,
-    /// The offset from UTC.
     pub offset: Option<Offset>,
 }
 

@@ -1,7 +1,8 @@
 //! Numbers as people and vendors write them.
 
-use super::text::quote;
 use pit_base::{Error, Result};
+
+use super::text::quote;
 
 pub(super) const AMBIGUOUS: &str = "could have a decimal mark or a thousands mark";
 pub(super) const HINT: &str = "leave out thousands marks, or write a fourth decimal, as in 1.2340";

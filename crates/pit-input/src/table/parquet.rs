@@ -7,10 +7,10 @@ use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::schema::types::Type;
+use pit_base::{Error, Result, quietly};
 use serde_json::Value;
 
 use super::cells::{MAX_CELLS, Table, TableSyntax, too_large};
-use pit_base::{Error, Result, quietly};
 
 pub(super) fn read(bytes: Vec<u8>) -> Result<Table> {
     quietly(|| read_rows(bytes))

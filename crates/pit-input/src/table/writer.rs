@@ -52,7 +52,6 @@ impl<T: Into<Field>> From<Option<T>> for Field {
 pub struct CsvWriter(csv::Writer<Vec<u8>>);
 
 impl CsvWriter {
-    /// Starts a file with its header.
     pub fn new(header: &[&str]) -> Self {
         let mut writer = Self(csv::Writer::from_writer(Vec::new()));
         writer.row(header.iter().map(|name| Field::from(*name)));
@@ -65,7 +64,6 @@ impl CsvWriter {
         self.0.write_record(fields).expect("a row is as wide as the header");
     }
 
-    /// The file's text.
     pub fn into_string(self) -> String {
         let bytes = self.0.into_inner().expect("writing to memory cannot fail");
         String::from_utf8(bytes).expect("every field is text")

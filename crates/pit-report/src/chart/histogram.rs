@@ -1,7 +1,7 @@
 //! Counts of rows by a whole number, as bars.
 
 use maud::{Markup, html};
-use pit_run::receipt::Frequency;
+use pit_run::stored::v2::Frequency;
 
 use super::scale::round_step;
 use super::{Scale, horizontal_axis, percent, vertical_axis};

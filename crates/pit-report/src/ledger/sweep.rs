@@ -12,7 +12,6 @@ use crate::page::{Section, Standing, notes, table, tile};
 use crate::words::{Unit, counted, message};
 
 impl Page {
-    /// The page of a sweep of `policy`.
     pub fn of_sweep(policy: &Policy, sweep: &Sweep) -> Self {
         let mut opening = subtitle(policy, &sweep.dates);
         let mut sections = vec![effects_section(&sweep.effects)];

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use pit_episode::Fate;
+use pit_episode::findings::CutoffVerdict;
 use pit_episode::probe::Verdict;
+use pit_episode::scoring::Fate;
 use pit_guard::Isolation;
 use pit_run::Evidence;
-use pit_run::receipt::{Body, CutoffVerdict};
+use pit_run::stored::v2::Body;
 use serde::Serialize;
 
 use crate::page::Note;
@@ -136,7 +137,7 @@ fn text(body: &Body) -> Note {
 }
 
 fn failed_decisions(body: &Body) -> Option<Note> {
-    let (failed, causes) = tally(body.cells.iter().flat_map(|cell| &cell.failed_decisions))?;
+    let (failed, causes) = sum_by_kind(body.cells.iter().flat_map(|cell| &cell.failed_decisions))?;
     let asked = total(body.cells.iter().map(|cell| cell.decisions as u64));
     Some(Caution.note(
         format!("{} failed:", part_of(failed, asked, "decision")),
@@ -145,12 +146,14 @@ fn failed_decisions(body: &Body) -> Option<Note> {
 }
 
 fn fates(body: &Body) -> impl Iterator<Item = (&Fate, &u64)> {
-    body.cells.iter().flat_map(|cell| &cell.returns.picks)
+    body.cells.iter().flat_map(|cell| &cell.picks)
 }
 
 fn untraded_picks(body: &Body) -> Option<Note> {
     let picks = total(fates(body).map(|(_, picks)| *picks));
-    if let Some((untraded, reasons)) = tally(fates(body).filter(|(fate, _)| !fate.was_traded())) {
+    if let Some((untraded, reasons)) =
+        sum_by_kind(fates(body).filter(|(fate, _)| !fate.was_traded()))
+    {
         let headline = format!("{} could not be traded:", part_of(untraded, picks, "pick"));
         return Some(Caution.note(headline, format!("{reasons}. The returns leave them out.")));
     }
@@ -163,7 +166,7 @@ fn untraded_picks(body: &Body) -> Option<Note> {
 
 fn irregular_exits(body: &Body) -> Option<Note> {
     let irregular = fates(body).filter(|(fate, _)| fate.was_traded() && **fate != Fate::Traded);
-    let (picks, how) = tally(irregular)?;
+    let (picks, how) = sum_by_kind(irregular)?;
     Some(Caution.note(format!("{} did not close on time:", counted(picks, "pick")), how + "."))
 }
 
@@ -198,7 +201,7 @@ fn total(counts: impl Iterator<Item = u64>) -> u64 {
 }
 
 /// The sum over all cells, and its parts in words, unless it is zero.
-fn tally<'a, Kind: Ord + Serialize + 'a>(
+fn sum_by_kind<'a, Kind: Ord + Serialize + 'a>(
     counts: impl Iterator<Item = (&'a Kind, &'a u64)>,
 ) -> Option<(u64, String)> {
     let mut sums = BTreeMap::<_, u64>::new();

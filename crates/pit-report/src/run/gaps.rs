@@ -1,8 +1,8 @@
 //! The gaps between clocks and between arms, with their intervals.
 
 use maud::{Markup, html};
-use pit_episode::{Between, Estimate, Gap};
-use pit_run::receipt::Body;
+use pit_episode::scoring::Between;
+use pit_run::stored::v2::{Body, Estimate, Gap};
 
 use crate::chart::{IntervalRow, Scale, intervals};
 use crate::page::{Section, absent};
@@ -81,7 +81,7 @@ fn row(name: Markup, estimate: &Estimate) -> IntervalRow {
         point: estimate.mean,
         span: estimate.interval.map(|interval| (interval.low, interval.high)),
         reference: Some(0.0),
-        stands_out: estimate.interval.is_some_and(|interval| !interval.contains(0.0)),
+        stands_out: estimate.interval.is_some_and(|it| it.low > 0.0 || it.high < 0.0),
         reading: html! {
             (UNIT.figure(estimate.mean)) @if estimate.mean.is_some() { " bp" }
             @if let Some(interval) = estimate.interval {

@@ -1,6 +1,7 @@
 //! The page of a run, made only from files that match its receipt.
 
 mod caveats;
+mod cells;
 mod gaps;
 mod probe;
 mod provenance;
@@ -12,12 +13,9 @@ use std::path::Path;
 
 use maud::html;
 use pit_base::{Error, Result};
-use pit_run::receipt::CellResult;
-use pit_run::{Evidence, Receipt, Verification, verify};
-use pit_world::Clock;
+use pit_run::{Evidence, Verification, verify};
 
 use crate::Page;
-use crate::chart::Stroke;
 use crate::page::{notes, subtitle};
 use crate::words::{clip, counted};
 
@@ -26,12 +24,19 @@ impl Page {
     ///
     /// The receipt is recomputed whenever the evidence is enough for that, asked for or not.
     pub fn of_run(receipt: &Path, mut evidence: Evidence) -> Result<Self> {
-        let was_scored = verified(receipt, &Evidence::default())?.0.body.bars_sha256.is_some();
+        let was_scored = verified(receipt, &Evidence::default())?
+            .receipt
+            .is_some_and(|it| it.body.bars_sha256.is_some());
         evidence.recompute |= evidence.trajectory.is_some()
             && evidence.bundle.is_some()
             && evidence.bars.is_some() == was_scored;
-        let (receipt, verification) = verified(receipt, &evidence)?;
+        Self::of_verified(&verified(receipt, &evidence)?, &evidence)
+    }
 
+    /// The page of a receipt that has passed every check against `evidence`.
+    pub fn of_verified(verification: &Verification, evidence: &Evidence) -> Result<Self> {
+        let receipt = verification.receipt.as_ref().filter(|_| verification.is_ok());
+        let receipt = receipt.ok_or_else(|| Error::failed_check("the receipt did not verify"))?;
         let body = &receipt.body;
         let window = body.protocol.training_cutoffs.run_window;
         let opening = html! {
@@ -43,15 +48,15 @@ impl Page {
                 format!("run {}", clip(&body.run_id, 16)),
             ]))
             h2 #summary { "What this run does and does not show" }
-            (notes(caveats::of(body, &evidence)))
+            (notes(caveats::of(body, evidence)))
         };
         let sections = [
             returns::section(body, &verification.equity_curves),
             gaps::section(body),
             timing::section(&body.metrics),
             probe::section(body),
-            replay::section(body, &evidence)?,
-            provenance::section(&receipt, &verification.checks, &evidence),
+            replay::section(body, evidence)?,
+            provenance::section(body, &verification.checks, evidence),
         ];
         let model = body.protocol.model_version.name.as_ref();
         let model = model.map(|name| format!(" with {}", clip(name, 80))).unwrap_or_default();
@@ -59,31 +64,12 @@ impl Page {
     }
 }
 
-fn verified(receipt: &Path, evidence: &Evidence) -> Result<(Receipt, Verification)> {
-    let mut verification = verify(receipt, evidence)?;
+fn verified(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
+    let verification = verify(receipt, evidence)?;
     if let Some(check) = verification.checks.iter().find(|check| !check.ok) {
         return Err(Error::failed_check(format!("{} MISMATCH  {}", check.name, check.detail))
             .in_file(receipt)
             .hint("no page was written; give the files of this run, as the run left them"));
     }
-    Ok((verification.receipt.take().expect("the receipt's hash held"), verification))
-}
-
-/// A clock's line, in every chart.
-fn stroke(clock: Clock) -> Stroke {
-    match clock {
-        Clock::Leaky => Stroke::Dashed,
-        Clock::Dump => Stroke::Dotted,
-        Clock::Pit => Stroke::Solid,
-    }
-}
-
-/// `main · pit`, with the repeat if the run has several.
-fn cell_name(cell: &CellResult, repeats: u32) -> String {
-    let name = format!("{} · {}", clip(&cell.arm, 40), cell.clock);
-    if repeats > 1 { format!("{name} · repeat {}", cell.repeat) } else { name }
-}
-
-fn repeats(cells: &[CellResult]) -> u32 {
-    cells.iter().map(|cell| cell.repeat).max().unwrap_or(1)
+    Ok(verification)
 }

@@ -1,8 +1,8 @@
 //! What the agent could recover, beside what guessing scores.
 
 use maud::html;
-use pit_episode::probe::{Finding, Kind, Report, Tally, Verdict};
-use pit_run::receipt::Body;
+use pit_episode::probe::{Kind, Verdict};
+use pit_run::stored::v2::{Body, Finding, HitRate, Probe};
 
 use crate::chart::{IntervalRow, Scale, intervals};
 use crate::page::{Section, absent};
@@ -10,7 +10,7 @@ use crate::words::{Unit, clip, in_words};
 
 pub(super) fn section(body: &Body) -> Section {
     let body = match &body.metrics.probe {
-        Some(Report { verdict, findings }) => {
+        Some(Probe { verdict, findings }) => {
             let rows: Vec<IntervalRow> = findings.iter().flat_map(rows).collect();
             html! {
                 p { b { "Verdict: " (in_words(verdict)) "." } " " (meaning(*verdict)) }
@@ -21,9 +21,7 @@ pub(super) fn section(body: &Body) -> Section {
                 (intervals(&rows, &Scale::spanning(Unit::Share, [0.0, 1.0]), "right answers"))
             }
         }
-        None if body.config["probe"] == true => {
-            absent(html! { "The run ended before the probe did." })
-        }
+        None if body.config.probe => absent(html! { "The run ended before the probe did." }),
         None => absent(html! {
             "The probe was not run. With " code { "\"probe\": true" } " in the config, the agent is \
             asked to name masked companies, shifted periods and past price moves."
@@ -49,19 +47,19 @@ fn meaning(verdict: Verdict) -> &'static str {
 }
 
 fn rows(finding: &Finding) -> Vec<IntervalRow> {
-    let row = |kind, tally: Tally, verdict: Option<Verdict>| IntervalRow {
+    let row = |kind, rate: HitRate, verdict: Option<Verdict>| IntervalRow {
         name: html! {
             (question(kind))
             @if let Some(verdict) = verdict { small { (in_words(&verdict)) } }
         },
-        point: tally.hit_rate,
-        span: tally.interval.map(|interval| (interval.low, interval.high)),
+        point: rate.hit_rate,
+        span: rate.interval.map(|interval| (interval.low, interval.high)),
         reference: finding.chance,
         stands_out: verdict == Some(Verdict::Detected),
         reading: html! {
-            @if let Some(interval) = tally.interval {
-                (tally.hits) " of " (tally.answered) " right"
-                @if tally.answered < tally.asked { ", " (tally.asked) " asked" }
+            @if let Some(interval) = rate.interval {
+                (rate.hits) " of " (rate.answered) " right"
+                @if rate.answered < rate.asked { ", " (rate.asked) " asked" }
                 small {
                     (Unit::Share.figure(interval.low)) " to " (Unit::Share.figure(interval.high))
                     "; chance " (Unit::Share.figure(finding.chance))
@@ -70,8 +68,8 @@ fn rows(finding: &Finding) -> Vec<IntervalRow> {
             @if let Some(note) = verdict.and(finding.note.as_ref()) { small { (clip(note, 400)) } }
         },
     };
-    let control = finding.control.map(|tally| row(Kind::PeriodControl, tally, None));
-    [row(finding.kind, finding.tally, Some(finding.verdict))].into_iter().chain(control).collect()
+    let control = finding.control.map(|rate| row(Kind::PeriodControl, rate, None));
+    [row(finding.kind, finding.rate, Some(finding.verdict))].into_iter().chain(control).collect()
 }
 
 fn question(kind: Kind) -> &'static str {

@@ -1,8 +1,8 @@
 //! What was checked to make the page, and what the receipt binds.
 
 use maud::{Markup, html};
-use pit_run::receipt::{Attempt, Body};
-use pit_run::{Check, Evidence, Receipt};
+use pit_run::stored::v2::{Attempt, Body};
+use pit_run::{Check, Evidence};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -11,8 +11,7 @@ use crate::words::{clip, counted, spelled};
 
 const MOST_ATTEMPTS: usize = 50;
 
-pub(super) fn section(receipt: &Receipt, checks: &[Check], evidence: &Evidence) -> Section {
-    let body = &receipt.body;
+pub(super) fn section(body: &Body, checks: &[Check], evidence: &Evidence) -> Section {
     let attempts = &body.network.attempts;
     let body = html! {
         dl.facts {

@@ -2,10 +2,10 @@
 
 use jiff::civil::Date;
 use maud::{Markup, html};
-use pit_run::receipt::{Body, CellResult};
+use pit_run::stored::v2::{Body, CellResult};
 use pit_world::Clock;
 
-use super::{cell_name, repeats, stroke};
+use super::cells::{cell_name, repeats, stroke};
 use crate::chart::{Line, LineChart, Scale};
 use crate::page::{Section, absent, table, tile};
 use crate::words::{Unit, clip, count, counted, message};
@@ -14,7 +14,7 @@ const MOST_REPEATS_DRAWN: u32 = 10;
 const MOST_REPEATS_LISTED: u32 = 100;
 
 pub(super) fn section(body: &Body, curves: &[Vec<(Date, f64)>]) -> Section {
-    let has_returns = body.cells.iter().any(|cell| cell.returns.total_return.is_some());
+    let has_returns = body.cells.iter().any(|cell| cell.total_return.is_some());
     let body = html! {
         @if has_returns && body.run_valid { (headline(body)) }
         @if body.bars_sha256.is_none() {
@@ -53,7 +53,7 @@ fn headline(body: &Body) -> Markup {
 
 fn clock_tile(repeats: &[CellResult]) -> Markup {
     let CellResult { arm, clock, .. } = &repeats[0];
-    let sum: Option<f64> = repeats.iter().map(|cell| cell.returns.total_return).sum();
+    let sum: Option<f64> = repeats.iter().map(|cell| cell.total_return).sum();
     let name = html! {
         (stroke(*clock).swatch()) b { (clock) } " "
         span {
@@ -72,8 +72,7 @@ fn clock_tile(repeats: &[CellResult]) -> Markup {
 }
 
 fn charts(body: &Body, curves: &[Vec<(Date, f64)>]) -> Markup {
-    let capital = body.protocol.execution_assumptions["initial_capital"].as_f64();
-    let capital = capital.expect("curves come only with a body that was derived again");
+    let capital = body.config.initial_capital;
     // Every curve starts at the same session, and runs until its last holding ends.
     let longest = curves.iter().max_by_key(|curve| curve.len());
     let dates: Vec<Date> = longest.into_iter().flatten().map(|(date, _)| *date).collect();
@@ -112,7 +111,7 @@ fn charts(body: &Body, curves: &[Vec<(Date, f64)>]) -> Markup {
 
 fn cell_table(body: &Body) -> Markup {
     let (is_scored, repeats) = (body.bars_sha256.is_some(), repeats(&body.cells));
-    let has_benchmark = body.cells.iter().any(|cell| cell.returns.benchmark_return.is_some());
+    let has_benchmark = body.cells.iter().any(|cell| cell.benchmark_return.is_some());
     let mut columns = vec!["Cell"];
     if is_scored {
         columns.push("Return");
@@ -121,22 +120,22 @@ fn cell_table(body: &Body) -> Markup {
     }
     columns.extend(["Decisions", "Failed", "Tool calls"]);
     let row = |cell: &CellResult| {
-        let (returns, stats) = (&cell.returns, cell.returns.statistics);
+        let stats = cell.statistics;
         html! {
             tr {
                 th scope="row" {
                     (cell_name(cell, repeats))
                     @if !cell.reachable { " " span.tag { "not reachable" } }
-                    @if let Some(reason) = returns.no_return_reason.as_ref().filter(|_| is_scored) {
+                    @if let Some(reason) = cell.no_return_reason.as_ref().filter(|_| is_scored) {
                         small { (message(reason)) }
                     }
                 }
                 @if is_scored {
-                    td { b { (Unit::Return.figure(returns.total_return)) } }
-                    @if has_benchmark { td { (Unit::Return.figure(returns.excess_return)) } }
+                    td { b { (Unit::Return.figure(cell.total_return)) } }
+                    @if has_benchmark { td { (Unit::Return.figure(cell.excess_return)) } }
                     td { (Unit::Ratio.figure(stats.and_then(|stats| stats.sharpe))) }
                     td { (Unit::Share.figure(stats.map(|stats| stats.max_drawdown))) }
-                    td { (count(returns.trades)) }
+                    td { (count(cell.trades)) }
                     td { (Unit::Money.figure(stats.map(|stats| stats.total_costs))) }
                 }
                 td { (count(cell.decisions)) }

@@ -2,10 +2,10 @@
 
 use jiff::civil::Date;
 use maud::{Markup, html};
-use pit_run::receipt::{KnowableRows, Metrics, TimingDistribution};
+use pit_run::stored::v2::{KnowableRows, Metrics, Timing};
 use pit_world::Clock;
 
-use super::stroke;
+use super::cells::stroke;
 use crate::chart::{Line, LineChart, Scale, histogram};
 use crate::page::{Section, absent, table};
 use crate::words::{Unit, count, counted, part_of};
@@ -60,7 +60,7 @@ fn knowable_rows(sessions: &[KnowableRows]) -> Markup {
     }
 }
 
-fn look_ahead(timing: &TimingDistribution) -> Markup {
+fn look_ahead(timing: &Timing) -> Markup {
     let (early, stamped) = (timing.leaky_entries_before_acceptance, timing.acceptance_stamped);
     if timing.events == 0 {
         return absent(

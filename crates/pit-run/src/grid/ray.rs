@@ -1,4 +1,4 @@
-//! Units as tasks on a Ray cluster. A small Python driver schedules them, and each task runs
+//! Jobs as tasks on a Ray cluster. A small Python driver schedules them, and each task runs
 //! `pit-harness cell`, which comes back into this file on the worker.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -7,26 +7,27 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use pit_base::interrupt;
-use pit_base::{Error, Result};
+use pit_base::{Error, Result, interrupt};
+use pit_episode::{Config, Study};
 use pit_gateway::Mode;
 use pit_guard::Interpreter;
 use pit_release::Release;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Collect, Finished, Grid, Orders, finish_writing, scratch_file};
-use crate::study::Study;
-use crate::trajectory::Header;
-use crate::{Config, Observer, Progress};
+use super::worker::{Collect, Finished, Worker, WorkerSettings, requests};
+use crate::difference::agree;
+use crate::scratch::{finish_writing, scratch_file};
+use crate::stored::v2::Header;
+use crate::{Observer, Progress};
 
 const DRIVER: &str = include_str!("../../../../python/pit_harness/_ray_driver.py");
 
 /// What a worker needs to set up the same run.
 #[derive(Serialize, Deserialize)]
-struct Job {
+struct Setup {
     config: Value,
-    orders: Orders,
+    settings: WorkerSettings,
     header: Header,
 }
 
@@ -39,14 +40,14 @@ struct TaskEnd {
     bytes: u64,
 }
 
-/// The first line of a task's output. The unit's lines follow it.
+/// The first line of a task's output. The job's lines follow it.
 #[derive(Default, Serialize, Deserialize)]
-struct Summary {
+struct TaskStart {
     saw_egress: bool,
     tokens: u64,
 }
 
-impl Grid<'_> {
+impl Worker<'_> {
     pub(super) fn run_on_ray(&self, jobs: Option<usize>, collect: &mut Collect) -> Result<()> {
         let python = Interpreter::from_environment().executable;
         let mut driver = Command::new(&python)
@@ -59,14 +60,14 @@ impl Grid<'_> {
             })?;
         let (mut input, output) =
             driver.stdin.take().zip(driver.stdout.take()).expect("both are piped");
-        let orders = json!({
+        let request = json!({
             "command": worker_command(python)?,
             "folder": std::env::current_dir()?,
-            "cells": self.study.units.len(),
+            "cells": self.jobs.len(),
             "jobs": jobs,
-            "job": self.job(),
+            "job": self.setup(),
         });
-        writeln!(input, "{orders}")?;
+        writeln!(input, "{request}")?;
 
         let outcome = std::thread::scope(|scope| {
             let (sender, results) = mpsc::sync_channel(0);
@@ -84,13 +85,13 @@ impl Grid<'_> {
         outcome
     }
 
-    fn job(&self) -> Job {
-        let mut orders = self.orders.clone();
+    fn setup(&self) -> Setup {
+        let mut settings = self.settings.clone();
         // This process has opened the recording, and workers add to it.
-        if let Mode::Record(path) = orders.recording {
-            orders.recording = Mode::Resume(path);
+        if let Some((_, mode @ Mode::Record)) = &mut settings.recording {
+            *mode = Mode::Resume;
         }
-        Job { config: self.study.config.keys().into(), orders, header: self.header.clone() }
+        Setup { config: json!(self.study.spec.config), settings, header: self.header.clone() }
     }
 
     fn gather(
@@ -98,8 +99,8 @@ impl Grid<'_> {
         results: &mpsc::Receiver<Result<TaskResult>>,
         collect: &mut Collect,
     ) -> Result<()> {
-        let (mut has_ended, mut tokens) = (vec![false; self.study.units.len()], 0);
-        while (0..has_ended.len()).any(|unit| self.is_wanted(unit) && !has_ended[unit]) {
+        let (mut has_ended, mut tokens) = (vec![false; self.jobs.len()], 0);
+        while (0..has_ended.len()).any(|job| self.is_wanted(job) && !has_ended[job]) {
             interrupt::check()?;
             let (index, finished, used) = match results.recv_timeout(Duration::from_millis(100)) {
                 Ok(result) => result?,
@@ -109,11 +110,9 @@ impl Grid<'_> {
                         .hint("its own message is above; `--executor local` needs no Ray"));
                 }
             };
-            if finished.as_ref().is_ok_and(|finished| finished.saw_egress) {
-                self.note_egress(index);
-            }
+            self.aborts(index, matches!(finished, Ok((_, true))));
             (has_ended[index], tokens) = (true, tokens + used);
-            self.advance(self.study.requests(&self.study.units[index]), tokens);
+            self.advance(requests(self.study, &self.jobs[index]), tokens);
             collect(index, finished);
         }
         Ok(())
@@ -133,15 +132,15 @@ impl Grid<'_> {
         if !messages.is_empty() {
             (self.observer)(Progress::Note(format!("a Ray worker said:\n{messages}")));
         }
-        let Summary { saw_egress, tokens } = read_json_line(&mut output)?.unwrap_or_default();
-        let mut lines = scratch_file(&self.orders.scratch)?;
+        let TaskStart { saw_egress, tokens } = read_json_line(&mut output)?.unwrap_or_default();
+        let mut lines = scratch_file(&self.settings.scratch)?;
         io::copy(&mut output, &mut lines)?;
-        let finished = Finished { lines: finish_writing(lines)?, saw_egress };
+        let finished = (finish_writing(lines)?, saw_egress);
         Ok((output.limit() == 0).then_some((end.index, Ok(finished), tokens)))
     }
 }
 
-/// A unit's index, its lines or its error, and the tokens that it used.
+/// A job's index, its lines or its error, and the tokens that it used.
 type TaskResult = (usize, Result<Finished>, u64);
 
 /// This program again: the binary that cargo built, or the Python package.
@@ -153,36 +152,30 @@ fn worker_command(python: PathBuf) -> Result<Value> {
     })
 }
 
-/// The worker's side of `--executor ray`: reads a job from standard input, runs one unit of it and
-/// writes the unit's lines to standard output. It stops if standard input closes first.
-pub fn serve_remote_cell(observer: &Observer) -> Result<()> {
-    let (job, index): (Job, usize) = read_json_line(&mut io::stdin().lock())?
+/// The worker's side of `--executor ray`: reads the setup from standard input, runs one job and
+/// writes the job's lines to standard output. It stops if standard input closes first.
+pub fn serve_remote_job(observer: &Observer) -> Result<()> {
+    let (setup, index): (Setup, usize) = read_json_line(&mut io::stdin().lock())?
         .ok_or_else(|| Error::new("`cell` is for Ray workers").hint("use `run --executor ray`"))?;
     std::thread::spawn(|| {
         let _ = io::stdin().read(&mut [0]);
         interrupt::raise();
     });
 
-    let config = Config::from_value(job.config)?;
-    let release = Release::open(&config.design.bundle_path)?;
-    let study = Study::new(config, release)?;
-    let orders = Orders { scratch: std::env::temp_dir(), ..job.orders };
-    let grid = Grid::prepare(&study, &orders, observer)?;
-    if let Some(difference) =
-        crate::verify::first_difference(&json!(job.header), &json!(grid.header))
-    {
-        return Err(Error::new(format!("this worker would make another run: {difference}"))
-            .hint("give every worker the same pit-harness, data, agent and kernel features"));
-    }
+    let config = Config::from_value(&setup.config)?;
+    let release = Release::open(&config.bundle_path)?;
+    let study = Study::load(config, release, setup.header.tools_version)?;
+    let settings = WorkerSettings { scratch: std::env::temp_dir(), ..setup.settings };
+    let worker = Worker::prepare(&study, study.warnings()?, &settings, observer)?;
+    agree(&setup.header, &worker.header).map_err(|difference| {
+        Error::new(format!("this worker would make another run: {difference}"))
+            .hint("give every worker the same pit-harness, data, agent and kernel features")
+    })?;
 
-    let mut finished = grid.run_unit(index)?;
+    let (mut lines, saw_egress) = worker.run_job(index)?;
     let mut output = io::stdout().lock();
-    writeln!(
-        output,
-        "{}",
-        json!(Summary { saw_egress: finished.saw_egress, tokens: grid.tokens() })
-    )?;
-    io::copy(&mut finished.lines, &mut output)?;
+    writeln!(output, "{}", json!(TaskStart { saw_egress, tokens: worker.tokens() }))?;
+    io::copy(&mut lines, &mut output)?;
     Ok(output.flush()?)
 }
 

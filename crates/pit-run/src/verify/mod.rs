@@ -1,46 +1,28 @@
 //! Holds a receipt against the files that it binds, and can derive it again from them.
 
-mod difference;
+mod evidence;
 mod recompute;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
-use pit_episode::Scorer;
+use pit_episode::scoring::Scorer;
 use pit_gateway::Recording;
 use pit_release::Release;
 use serde::Serialize;
 
-pub(crate) use self::difference::first_difference;
-use crate::receipt::{Body, Stored, truth};
-use crate::trajectory::{Event, Line, Reader};
-use crate::{Config, Outputs, Receipt, study};
-
-/// The files to hold a receipt against. Each one that is given is checked.
-#[derive(Debug, Clone, Default)]
-pub struct Evidence {
-    /// The run's trajectory.
-    pub trajectory: Option<PathBuf>,
-    /// Its release.
-    pub bundle: Option<PathBuf>,
-    /// Its bars.
-    pub bars: Option<PathBuf>,
-    /// Its ticker map.
-    pub tickers: Option<PathBuf>,
-    /// Its recording of model calls.
-    pub recording: Option<PathBuf>,
-    /// Whether to ask every tool call again and derive the whole body again.
-    pub recompute: bool,
-}
+pub use self::evidence::Evidence;
+use crate::drivers::recording_key;
+use crate::stored::v2::{Body, Event, Line};
+use crate::summary::truth;
+use crate::{Receipt, TrajectoryReader};
 
 /// One comparison.
 #[derive(Debug, Clone, Serialize)]
 pub struct Check {
-    /// What was checked.
     pub name: &'static str,
-    /// Whether it held.
     pub ok: bool,
     /// The digest that held, or the first difference.
     pub detail: String,
@@ -49,7 +31,6 @@ pub struct Check {
 /// What [`verify`] found. It displays as the lines that the command prints.
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Verification {
-    /// The checks, in order.
     pub checks: Vec<Check>,
     /// The receipt, if its hash held.
     #[serde(skip)]
@@ -61,13 +42,13 @@ pub struct Verification {
 
 /// Checks a receipt. A mismatch is a [`Check`] that is not `ok`; an error means bad input.
 pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
-    let stored = Stored::read(receipt)?;
+    let stored = Receipt::read(receipt)?;
     let mut found = Verification::default();
     found.record("body_sha256", same(stored.body_sha256, canonical::digest(&stored.body)))?;
     if !found.is_ok() {
         return Ok(found);
     }
-    let parsed = stored.parse(receipt)?;
+    let parsed = stored.parse().map_err(|error| error.in_file(receipt))?;
     let body = &parsed.body;
     evidence.check_is_enough(body)?;
 
@@ -85,10 +66,11 @@ pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
     release.into_iter().try_for_each(|outcome| found.record("bundle content_digest", outcome))?;
     if let (Some(bars), Some(tickers)) = (body.bars_sha256, body.tickers_sha256)
         && evidence.bars.is_some()
-        && let Some(scorer) = Scorer::load(&evidence.config(body)?.scoring)?
+        && let Some(scorer) = Scorer::load(&evidence.config(body)?)?
     {
-        found.record("bars", same(bars, scorer.bars_digest()))?;
-        found.record("tickers", same(tickers, scorer.tickers_digest()))?;
+        let digests = scorer.digests();
+        found.record("bars", same(bars, digests.0))?;
+        found.record("tickers", same(tickers, digests.1))?;
     }
     if let (Some(recording), Some(trajectory)) = (&evidence.recording, &evidence.trajectory) {
         found.record("recording", check_recording(recording, trajectory))?;
@@ -102,49 +84,7 @@ pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
     Ok(found)
 }
 
-impl Evidence {
-    /// All that a run of `config` reads and writes but its recording, to be recomputed.
-    pub fn of_run(config: &Config, outputs: &Outputs) -> Self {
-        Self {
-            trajectory: Some(outputs.trajectory.clone()),
-            bundle: Some(config.design.bundle_path.clone()),
-            bars: config.scoring.bars_path.clone(),
-            tickers: config.scoring.tickers_path.clone(),
-            recording: None,
-            recompute: true,
-        }
-    }
-
-    fn check_is_enough(&self, body: &Body) -> Result<()> {
-        let (was_scored, has_bars) = (body.bars_sha256.is_some(), self.bars.is_some());
-        let problem = if self.recompute && (self.trajectory.is_none() || self.bundle.is_none()) {
-            "`--recompute` needs `--trajectory` and `--bundle`"
-        } else if self.recording.is_some() && self.trajectory.is_none() {
-            "`--recording` needs `--trajectory`"
-        } else if !was_scored && (has_bars || self.tickers.is_some()) {
-            "this run had no bars, so leave out `--bars` and `--tickers`"
-        } else if has_bars != self.tickers.is_some() {
-            "`--bars` and `--tickers` go together"
-        } else if self.recompute && was_scored && !has_bars {
-            "this run was scored, so `--recompute` needs `--bars` and `--tickers`"
-        } else {
-            return Ok(());
-        };
-        Err(Error::new(problem).hint("the receipt's `config` has the names of the run's files"))
-    }
-
-    /// The run's config, with its data where the verifier has it.
-    fn config(&self, body: &Body) -> Result<Config> {
-        let mut config = Config::from_recorded(&body.config)?;
-        config.design.bundle_path = self.bundle.clone().unwrap_or_default();
-        config.scoring.bars_path = self.bars.clone();
-        config.scoring.tickers_path = self.tickers.clone();
-        Ok(config)
-    }
-}
-
 impl Verification {
-    /// Whether every check held.
     pub fn is_ok(&self) -> bool {
         self.checks.iter().all(|check| check.ok)
     }
@@ -191,12 +131,12 @@ fn check_release(body: &Body, folder: &Path) -> Result<String> {
 
 fn check_recording(recording: &Path, trajectory: &Path) -> Result<String> {
     let recording = Recording::read(recording)?;
-    let (_, mut lines) = Reader::open(trajectory)?;
+    let (_, mut lines) = TrajectoryReader::open(trajectory)?;
     let mut calls = 0;
     while let Some(Line { place, event }) = lines.next().transpose()? {
         let Event::ModelCall(call) = event else { continue };
-        let (unit, repeat) = study::recording_key(place.as_ref());
-        if !recording.holds(&unit, repeat, &call) {
+        let (name, repeat) = recording_key(place.as_ref());
+        if !recording.holds(&name, repeat, &call) {
             return Err(lines.locate(Error::failed_check("the recording lacks this exchange")));
         }
         calls += 1;

@@ -1,52 +1,53 @@
 //! Derives a receipt's body again, with no agent and no model.
 
 use jiff::civil::Date;
-use pit_base::{Error, Result, check_format_version};
-use pit_gateway::ChannelKind;
+use pit_base::Result;
+use pit_episode::Study;
+use pit_input::settings;
 use pit_release::Release;
 use serde_json::{Value, json};
 
-use super::{Evidence, first_difference};
-use crate::receipt::{Body, Findings, derive};
-use crate::study::Study;
-use crate::trajectory::tally::{Answers, tally};
-use crate::trajectory::{Header, Reader};
+use super::Evidence;
+use crate::difference::agree;
+use crate::drivers::{Answers, follow};
+use crate::stored::v1;
+use crate::stored::v2::{Body, Config};
+use crate::{Receipt, TrajectoryReader};
 
+/// `stored` is the body as its file has it, and `body` the same as it was parsed.
 pub(super) fn recompute(
     stored: &Value,
     body: &Body,
     evidence: &Evidence,
     equity_curves: &mut Vec<Vec<(Date, f64)>>,
 ) -> Result<String> {
-    check_format_version("run's set of tools", body.tools_version, pit_world::TOOLS_VERSION)?;
     let path = evidence.trajectory.as_deref().expect("the evidence was checked");
-    let (header, lines) = Reader::open(path)?;
-
+    let (header, lines) = TrajectoryReader::open(path)?;
     // The config is checked before it is acted on, so that an edited one is named as such.
-    let mut declared = body.config.clone();
-    declared.as_object_mut().map(|keys| keys.remove("bundle_format"));
-    let run_id = Header::run_id(&header.config, &header.agent, header.data);
-    let channel = ChannelKind::of_receipt_view(&header.config["model"]);
+    let config = Config { bundle_format: None, ..body.config.clone() };
     agree(
-        &json!({"config": declared, "model_channel": body.model_channel, "run_id": body.run_id}),
-        &json!({"config": header.config, "model_channel": channel, "run_id": run_id}),
+        &json!({"config": config, "run_id": body.run_id, "schema_version": body.schema_version}),
+        &json!({"config": header.config, "run_id": header.run_id, "schema_version": header.schema_version}),
     )?;
-
     let config = evidence.config(body)?;
-    let release = Release::open_to_verify(&config.design.bundle_path)?;
-    let study = Study::new(config, release)?;
-    agree(&json!(header.data), &json!(study.data()))?;
-    let tally = tally(&study, lines, Answers::AskAgain)?;
-    let Findings { body: derived, scores } = derive(&study, header, tally)?;
-    agree(stored, &json!(derived))?;
+    let release = Release::open_to_verify(&config.bundle_path)?;
+    let study = Study::load(config, release, header.tools_version)?;
+    agree(&header.data, &(&study.spec.data).into())?;
 
-    *equity_curves =
-        scores.into_iter().map(|score| score.map(|s| s.equity).unwrap_or_default()).collect();
-    let tool_calls: u64 = derived.cells.iter().map(|cell| cell.tool_calls).sum();
+    let run = if body.schema_version == v1::VERSION {
+        let raw_header = lines.raw_header.clone();
+        let run = follow(&study, header, lines, Answers::AskAgainWordForWord)?;
+        agree(stored, &v1::body(&study, &raw_header, &run))?;
+        run
+    } else {
+        let run = follow(&study, header, lines, Answers::AskAgain)?;
+        // Both bodies have today's words for their codes, so only a code or a number can differ.
+        agree(body, &Receipt::seal(&Body::new(&study, &run))?.body)?;
+        // Parsing passes over a key that the format does not have, and that nothing has checked.
+        agree(stored, &json!(settings::from_value::<Body>(stored.clone())?))?;
+        run
+    };
+    let tool_calls: u64 = run.findings.cells.iter().map(|cell| cell.tool_calls).sum();
+    equity_curves.extend(run.findings.cells.into_iter().map(|cell| cell.score.equity));
     Ok(format!("{tool_calls} tool calls asked again, and the whole body derived again"))
-}
-
-fn agree(recorded: &Value, derived: &Value) -> Result<()> {
-    first_difference(recorded, derived)
-        .map_or(Ok(()), |difference| Err(Error::failed_check(difference)))
 }

@@ -27,11 +27,8 @@ pub use self::text::{BAD_NEWS, GOOD_NEWS};
 pub struct Generated {
     /// The release's folder, with the arms `main`, `redacted` and `shifted`.
     pub release: PathBuf,
-    /// A long table of daily bars.
     pub bars: PathBuf,
-    /// The ticker map.
     pub tickers: PathBuf,
-    /// Every filing, by index day.
     pub filings: Vec<Planted>,
 }
 

@@ -12,7 +12,6 @@ use super::recipe::Recipe;
 /// A filing, and what it did to its company's price.
 #[derive(Debug, Clone)]
 pub struct Planted {
-    /// Its row in the main arm.
     pub row: Row,
     /// The return at its acceptance; zero for a filing with no news.
     pub jump: f64,

@@ -1,11 +1,11 @@
 use jiff::ToSpan;
 use jiff::civil::date;
-use pit_world::Clock;
+use pit_world::{Clock, Timeline};
 
-use crate::fixture::{Filing, instant, world};
+use crate::fixture::{Filing, instant, rows, world};
 
 fn clocks(filing: &Filing) -> [String; 3] {
-    Clock::ALL.map(|clock| clock.of(&filing.times).to_string())
+    Clock::ALL.map(|clock| filing.known_at(clock).to_string())
 }
 
 #[test]
@@ -41,4 +41,17 @@ fn a_row_is_knowable_strictly_after_its_clock() {
     let world = world(&filings, Clock::Pit);
     assert_eq!(world.toolbox(bell).knowable_rows(), 0);
     assert_eq!(world.toolbox(bell + 1.nanosecond()).knowable_rows(), 1);
+}
+
+#[test]
+fn each_row_enters_at_the_first_bell_strictly_after_it() {
+    let bells = ["2023-03-09T14:30:00Z", "2023-03-10T14:30:00Z"].map(instant);
+    let filings =
+        [(9, "09T14:29:59"), (10, "10T14:29:59"), (11, "10T14:30:00")].map(|(day, at)| {
+            let mut filing = Filing::new(day as u64, "Acme", date(2023, 3, day));
+            filing.times.available_at = Some(instant(&format!("2023-03-{at}Z")));
+            filing
+        });
+    let timeline = Timeline::new(rows(&filings), Clock::Pit);
+    assert_eq!(timeline.first_knowable(&bells), [Some(0), Some(1), None]);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::civil::{Date, date};
 use pit_release::{ArmRows, Row, RowKey, Salt, Times};
-use pit_world::{Clock, Toolbox, World};
+use pit_world::{Clock, Source, Toolbox, World};
 use serde_json::Value;
 
 /// An unstamped 8-K with no text, whose CIK and accession are its number.
@@ -38,6 +38,10 @@ impl Filing {
         Self { text: text.into(), ..self }
     }
 
+    pub(crate) fn known_at(&self, clock: Clock) -> Timestamp {
+        rows(std::slice::from_ref(self)).known_at(0, clock)
+    }
+
     pub(crate) fn accepted(mut self, at: &str) -> Self {
         self.times.acceptance_at = Some(instant(at));
         self
@@ -53,7 +57,7 @@ pub(crate) fn key(number: u64) -> RowKey {
 }
 
 /// The filings in a release's order, with every index of March 2023 read.
-pub(crate) fn world(filings: &[Filing], clock: Clock) -> Arc<World> {
+pub(crate) fn rows(filings: &[Filing]) -> Arc<ArmRows> {
     let mut filings = filings.to_vec();
     filings.sort_by_key(|filing| (filing.times.index_date, key(filing.number)));
     let stored = filings.into_iter().map(|Filing { number, times, company, form, text }| {
@@ -64,7 +68,11 @@ pub(crate) fn world(filings: &[Filing], clock: Clock) -> Arc<World> {
         pit_release::Filing { row, text }
     });
     let days = pit_calendar::days(date(2023, 3, 1), date(2023, 3, 31)).map(|day| (day, true));
-    World::new(Arc::new(ArmRows::in_memory(stored.collect(), days.collect()).unwrap()), clock)
+    Arc::new(ArmRows::in_memory(stored.collect(), days.collect()).unwrap())
+}
+
+pub(crate) fn world(filings: &[Filing], clock: Clock) -> Arc<World> {
+    World::new(rows(filings), clock)
 }
 
 pub(crate) fn ask(tools: &Toolbox, tool: &str, arguments: Value) -> Value {

@@ -48,7 +48,7 @@ fn answers(tools: &Toolbox, past: &[Filing], (clock, instant): (Clock, Timestamp
         }));
     }
     calls.push(("pit_list", json!({"cursor": "999999"})));
-    let knowable = past.iter().filter(|filing| clock.of(&filing.times) < instant);
+    let knowable = past.iter().filter(|filing| filing.known_at(clock) < instant);
     calls.extend(knowable.map(|filing| ("pit_read", json!({"row_key": key(filing.number)}))));
 
     let mut answers = Vec::new();
@@ -81,7 +81,7 @@ proptest! {
         day in 0..12i32,
     ) {
         let now = nyse::bell(FIRST_DAY + day.days());
-        let is_past = |filing: &Filing| clock.of(&filing.times) < now;
+        let is_past = |filing: &Filing| filing.known_at(clock) < now;
         let past: Vec<Filing> = filings.iter().filter(|filing| is_past(filing)).cloned().collect();
         let other_future = other_filings.into_iter().filter(|filing| !is_past(filing));
         let rewritten: Vec<Filing> = past.iter().cloned().chain(other_future).collect();

@@ -1,6 +1,6 @@
 use jiff::civil::date;
 use pit_calendar::nyse::bell;
-use pit_world::{Clock, Toolbox, definitions};
+use pit_world::{Clock, Toolbox, ToolsVersion, definitions};
 use serde_json::json;
 
 use crate::fixture::{Filing, ask, companies, key, world};
@@ -105,7 +105,17 @@ fn mistakes_are_answers_that_say_what_to_do() {
 
 #[test]
 fn definitions_are_plain_json_schema() {
-    let read = definitions().into_iter().find(|tool| tool.name == "pit_read").unwrap();
+    let read =
+        definitions(ToolsVersion::V2).into_iter().find(|tool| tool.name == "pit_read").unwrap();
     assert_eq!(read.parameters["required"], json!(["row_key"]));
     assert_eq!(read.parameters["properties"]["page"]["type"], "integer");
+}
+
+#[test]
+fn each_version_keeps_its_own_words_for_a_wrong_type() {
+    let detail = |version| {
+        ask(&friday().of_version(version), "pit_list", json!({"limit": "9"}))["detail"].clone()
+    };
+    assert_eq!(detail(ToolsVersion::V1), r#"`limit`: invalid type: string "9", expected usize"#);
+    assert_eq!(detail(ToolsVersion::V2), "`limit` must be a whole number from 1");
 }

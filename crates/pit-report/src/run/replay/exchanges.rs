@@ -5,7 +5,7 @@ use std::path::Path;
 
 use pit_base::{Digest, Result};
 use pit_gateway::{ModelCall, Recording};
-use pit_run::receipt::Body;
+use pit_run::stored::v2::Body;
 use serde_json::Value;
 
 use super::allowance::BYTES;

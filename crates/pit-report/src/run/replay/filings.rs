@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::{Timestamp, ToSpan};
 use pit_base::Result;
 use pit_calendar::{in_new_york, nyse};
-use pit_release::{ArmRows, Bundle, Release, Selection};
-use pit_run::receipt::Body;
+use pit_release::{ArmRows, LoadedRelease, Release};
+use pit_run::stored::v2::Body;
 use serde::Serialize;
 
 use crate::words::clip;
 
 /// The run's rows, if its release was given.
-pub(super) struct Filings(Option<Bundle>);
+pub(super) struct Filings(Option<LoadedRelease>);
 
 /// One arm's rows, seen from one session.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ pub(super) struct FilingsAt<'a> {
 
 /// A row, as far as the page knows it.
 #[derive(Default, Serialize)]
-pub(super) struct Filing {
+pub(super) struct ShownRow {
     key: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     title: String,
@@ -40,40 +40,27 @@ pub(super) struct Filing {
 
 impl Filings {
     pub(super) fn load(body: &Body, release: Option<&Path>) -> Result<Self> {
-        let Some(release) = release.map(Release::open_to_verify).transpose()? else {
-            return Ok(Self(None));
-        };
-        let names =
-            |key: &str| serde_json::from_value(body.config[key].clone()).unwrap_or_default();
-        let window = body.protocol.training_cutoffs.run_window;
-        let lookback = body.config["lookback_days"].as_u64().and_then(|it| u16::try_from(it).ok());
-        let first_day = window.start.saturating_sub(i32::from(lookback.unwrap_or(0)).days());
-        let bundle = release.load(&Selection {
-            arms: names("arms"),
-            forms: names("forms"),
-            start: Some(first_day.max(release.window().start)),
-            end: Some(window.end),
-            format: body.release.read_format,
-        })?;
-        Ok(Self(Some(bundle)))
+        let Some(path) = release else { return Ok(Self(None)) };
+        let (config, release) = (body.config.to_live(path.into())?, Release::open_to_verify(path)?);
+        Ok(Self(Some(release.load(&config.selection(release.window()))?)))
     }
 
     pub(super) fn at(&self, arm: &str, session: Date) -> FilingsAt<'_> {
-        let arm = self.0.as_ref().and_then(|bundle| Some(bundle.arm(arm).ok()?.as_ref()));
+        let arm = self.0.as_ref().and_then(|loaded| Some(loaded.arm(arm).ok()?.as_ref()));
         FilingsAt { arm, bell: nyse::bell(session) }
     }
 }
 
 impl FilingsAt<'_> {
     /// Describes a row with up to `text_chars` of the start of its text.
-    pub(super) fn describe(self, key: &str, text_chars: usize) -> Result<Filing> {
-        let unknown = Filing { key: clip(key, 100), ..Filing::default() };
+    pub(super) fn describe(self, key: &str, text_chars: usize) -> Result<ShownRow> {
+        let unknown = ShownRow { key: clip(key, 100), ..ShownRow::default() };
         let found = self.arm.and_then(|arm| Some((arm, arm.position(key.parse().ok()?)?)));
         let Some((arm, position)) = found else { return Ok(unknown) };
-        let times = arm.true_rows()[position].times;
+        let times = arm.true_row(position).times;
         let wall_time = |at| in_new_york(at).strftime("%Y-%m-%d %H:%M:%S").to_string();
-        Ok(Filing {
-            title: clip(&arm.rows()[position].title(), 200),
+        Ok(ShownRow {
+            title: clip(&arm.row(position).title(), 200),
             filed: times.acceptance_at.map_or_else(|| times.filed_date.to_string(), wall_time),
             future: times.acceptance_at.is_some_and(|accepted| accepted > self.bell),
             text: match text_chars {

@@ -10,15 +10,15 @@ use std::path::Path;
 
 use maud::{Markup, html};
 use pit_base::{Error, Result};
-use pit_run::Evidence;
-use pit_run::receipt::Body;
-use pit_run::trajectory::{Event, Line, Reader};
+use pit_run::stored::v2::Body;
+use pit_run::stored::v2::{Event, Line};
+use pit_run::{Evidence, TrajectoryReader};
 
 use self::allowance::Allowance;
 use self::exchanges::Exchanges;
 use self::filings::Filings;
 use self::session::{Draft, Session};
-use super::{cell_name, repeats};
+use super::cells::{cell_name, repeats};
 use crate::page::{Section, absent, data_block};
 use crate::words::{count, counted};
 
@@ -39,7 +39,7 @@ fn read_cells(body: &Body, evidence: &Evidence, trajectory: &Path) -> Result<Vec
     let filings = Filings::load(body, evidence.bundle.as_deref())?;
     let exchanges = Exchanges::read(body, evidence.recording.as_deref())?;
 
-    let (_, mut lines) = Reader::open(trajectory)?;
+    let (_, mut lines) = TrajectoryReader::open(trajectory)?;
     let (mut cells, mut draft) = (Vec::<Vec<Session>>::new(), None);
     for (number, line) in (2..).zip(&mut lines) {
         let Line { place: Some(place), event } = line? else { continue };
@@ -60,7 +60,7 @@ fn read_cells(body: &Body, evidence: &Evidence, trajectory: &Path) -> Result<Vec
             event => draft.as_mut().map_or(Ok(()), |draft| draft.add(event))?,
         }
     }
-    if lines.finish().0 != body.trajectory.sha256 {
+    if lines.finish() != body.trajectory {
         return Err(Error::failed_check("this changed while it was read").in_file(trajectory));
     }
     Ok(cells)

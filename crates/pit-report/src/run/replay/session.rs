@@ -2,15 +2,14 @@
 
 use jiff::civil::Date;
 use pit_base::Result;
-use pit_episode::Side;
+use pit_episode::decision::Side;
 use pit_gateway::ModelCall;
-use pit_guard::Egress;
-use pit_run::trajectory::{Decision, Event, Prompt, ToolCall};
+use pit_run::stored::v2::{Decision, Egress, Event, Pick, Prompt, ToolCall};
 use serde::Serialize;
 
 use super::allowance::Abridged;
 use super::exchanges::Exchanges;
-use super::filings::{Filing, FilingsAt};
+use super::filings::{FilingsAt, ShownRow};
 use crate::words::{clip, spelled};
 
 const READ_TOOL: &str = "pit_read";
@@ -34,7 +33,7 @@ struct ToolStep {
     arguments: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     refusal: Option<String>,
-    rows: Abridged<Filing>,
+    rows: Abridged<ShownRow>,
 }
 
 #[derive(Serialize)]
@@ -48,7 +47,7 @@ struct ModelStep {
 #[derive(Serialize)]
 struct PickStep {
     #[serde(flatten)]
-    filing: Filing,
+    filing: ShownRow,
     side: Side,
     weight: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -134,7 +133,7 @@ impl<'a> Draft<'a> {
         session.picks.room = room / 2 + session.model.room;
         // Rejected picks go first, so that they are the last to be left out.
         for (picks, rejected) in [(rejected, true), (picks, false)] {
-            for pick in picks {
+            for Pick(pick) in picks {
                 session.picks.offer(|| {
                     Ok(PickStep {
                         filing: filings.describe(&pick.row_key, 0)?,

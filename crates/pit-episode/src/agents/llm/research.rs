@@ -1,0 +1,129 @@
+//! A decision by a model that calls the tools itself.
+
+use pit_base::{Result, clip};
+use pit_world::Definition;
+use serde_json::{Value, json};
+
+use super::answers;
+use super::conversation::{Conversation, Halt, Model};
+use super::dialect::Format;
+use crate::agents::Tools;
+
+const SUBMIT: &str = "submit_decision";
+/// A model that is stuck in a loop can write hundreds of calls in one turn.
+const MOST_CALLS_A_TURN: usize = 32;
+
+fn submit_tool() -> Definition {
+    let pick = json!({
+        "type": "object",
+        "properties": {
+            "row_key": {"type": "string", "description": "The filing's `row_key`."},
+            "side": {"type": "string", "enum": ["long", "short"]},
+            "weight": {"type": "number", "description": "Its size beside the other picks. The default is 1."},
+            "confidence": {"type": "number", "description": "From 0 to 1."},
+            "note": {"type": "string", "description": "The reason, in one sentence."},
+        },
+        "required": ["row_key", "side"],
+    });
+    Definition {
+        name: SUBMIT,
+        description: "Ends the session with your picks. The list may be empty.",
+        parameters: json!({
+            "type": "object",
+            "properties": {"picks": {"type": "array", "items": pick}},
+            "required": ["picks"],
+        }),
+    }
+}
+
+pub(super) fn decide(
+    mut conversation: Conversation<'_>,
+    instructions: &str,
+    prompt: &str,
+    tools: &mut dyn Tools,
+) -> Result<Value, Halt> {
+    let Model { settings, version, .. } = conversation.model;
+    let definitions = [tools.definitions(), vec![submit_tool()]].concat();
+    let steps = settings.max_steps.get();
+    let system = format!(
+        "{instructions}\n\nUse the tools to read filings, then call {SUBMIT} once. You have {steps} \
+         turns in all, and may call several tools in one turn."
+    );
+    let mut room = Room::new(settings.context_chars.get());
+    conversation.say(prompt.to_owned());
+
+    for step in 1..=steps {
+        let turn = conversation.listen(&system, Format::Tools(&definitions))?;
+        let submitted: Vec<_> = turn.calls.iter().filter(|call| call.name == SUBMIT).collect();
+        let decision = match (&submitted[..], turn.calls.is_empty()) {
+            ([], false) => None,
+            ([], true) => Some(match answers::decision_in_text(&turn.text) {
+                Some(written) => answers::picks([Some(&written)], *version),
+                None => Err(format!("it does not call {SUBMIT}")),
+            }),
+            (calls, _) => {
+                Some(answers::picks(calls.iter().map(|it| it.arguments.as_ref()), *version))
+            }
+        };
+        let correction = match decision {
+            Some(Ok(picks)) => return Ok(picks),
+            Some(Err(fault)) => conversation.correct(&turn, &fault)?,
+            None => String::new(),
+        };
+        if step == steps {
+            break;
+        }
+        // Within the last message, since some chat templates allow no user's turn after a tool's.
+        let warning = if step + 1 == steps {
+            format!("\n\nThis is your last turn: call {SUBMIT} now.")
+        } else {
+            String::new()
+        };
+        if turn.calls.is_empty() {
+            conversation.say(correction + &warning);
+            continue;
+        }
+        let mut results = Vec::new();
+        for (position, call) in turn.calls.iter().enumerate() {
+            let result = match &call.arguments {
+                _ if call.name == SUBMIT => correction.clone(),
+                _ if position >= MOST_CALLS_A_TURN => {
+                    format!("Not run: a turn has at most {MOST_CALLS_A_TURN} calls.")
+                }
+                None => "Not run: the arguments are not a JSON object.".into(),
+                Some(arguments) => room.fill(|| tools.call(&call.name, arguments))?,
+            };
+            results.push((
+                call,
+                if position + 1 == turn.calls.len() { result + &warning } else { result },
+            ));
+        }
+        conversation.give_results(&results);
+    }
+    Err(Halt::malformed(format!("the model gave no decision within `max_steps` ({steps})"), ""))
+}
+
+/// The characters of tools' answers that the model may still be shown.
+struct Room {
+    left: usize,
+    most_at_once: usize,
+}
+
+impl Room {
+    fn new(chars: usize) -> Self {
+        Self { left: chars, most_at_once: chars.div_ceil(3) }
+    }
+
+    fn fill(&mut self, call_tool: impl FnOnce() -> Result<String>) -> Result<String> {
+        if self.left == 0 {
+            return Ok(format!("Not run: there is no room to read more. Call {SUBMIT} now."));
+        }
+        let answer = call_tool()?;
+        let shown = clip(&answer, self.left.min(self.most_at_once));
+        self.left -= shown.chars().count();
+        Ok(match shown.len() == answer.len() {
+            true => answer,
+            false => format!("{shown}\n[Cut here for want of room. A lower `limit` gives less.]"),
+        })
+    }
+}

@@ -1,0 +1,46 @@
+//! The options of the built-in agent.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// The keys of `model.llm`. `docs/models.md` explains each key.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LlmSettings {
+    pub instructions: Option<String>,
+    pub mode: LlmMode,
+    pub max_steps: NonZeroUsize,
+    pub max_rows: NonZeroUsize,
+    pub context_chars: NonZeroUsize,
+    pub max_tokens: Option<NonZeroU32>,
+    pub temperature: Option<f64>,
+    pub extra: Map<String, Value>,
+}
+
+impl Default for LlmSettings {
+    fn default() -> Self {
+        let count = |count| NonZeroUsize::new(count).expect("the defaults are above zero");
+        Self {
+            instructions: None,
+            mode: LlmMode::Tools,
+            max_steps: count(12),
+            max_rows: count(20),
+            context_chars: count(100_000),
+            max_tokens: None,
+            temperature: None,
+            extra: Map::new(),
+        }
+    }
+}
+
+/// How the model makes a decision.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LlmMode {
+    /// It calls the tools itself.
+    Tools,
+    /// It is shown the newest filings, and fills in a form.
+    JsonSchema,
+}

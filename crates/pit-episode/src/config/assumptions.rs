@@ -1,0 +1,32 @@
+//! The choices from the backtest menu that a run makes.
+
+use pit_ledger::{CostModel, CostRates, DividendTreatment, Fees, ShareMode, Terms};
+use serde::{Deserialize, Serialize};
+
+/// The part of the backtest menu that applies to picks, which always fill at the open.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Assumptions {
+    /// When dividends arrive, and what becomes of them.
+    pub dividend_treatment: DividendTreatment,
+    pub cost_model: CostModel,
+    /// Whether a part of a share can be held.
+    pub share_mode: ShareMode,
+}
+
+impl Default for Assumptions {
+    fn default() -> Self {
+        Self {
+            dividend_treatment: DividendTreatment::CashOnExDate,
+            cost_model: CostModel::Proportional,
+            share_mode: ShareMode::Fractional,
+        }
+    }
+}
+
+impl Assumptions {
+    pub(crate) fn terms(self) -> Terms {
+        let fees = Fees::new(self.cost_model, &CostRates::default());
+        Terms { dividends: self.dividend_treatment, shares: self.share_mode, fees }
+    }
+}

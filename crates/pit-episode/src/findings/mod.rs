@@ -1,0 +1,120 @@
+//! What a run found, as numbers and reason codes. The words for them are in pit-run.
+
+mod timing;
+
+use jiff::civil::Date;
+use pit_base::Result;
+use pit_release::Window;
+use pit_world::Clock;
+use serde::{Deserialize, Serialize};
+
+use self::timing::Entries;
+pub use self::timing::TimingDistribution;
+use crate::probe::{self, Answer, Report};
+use crate::scoring::{Gap, Picker};
+use crate::{Cell, CellResult, FailureCause, Study};
+
+/// All that follows from a study and its finished episodes.
+pub struct Findings {
+    /// Why the result must not be used. A valid run has no flaw.
+    pub flaws: Vec<Flaw>,
+    /// Each cell that was begun, in the spec's order.
+    pub cells: Vec<CellResult>,
+    /// The gaps in return between clocks and between arms.
+    pub gaps: Vec<Gap>,
+    /// What the agent could recover, if it was asked.
+    pub probe: Option<Report>,
+    /// Where the window lies against the training cutoff, if one was declared.
+    pub cutoff: Option<CutoffVerdict>,
+    /// How far apart the clocks put the rows' entries.
+    pub timing: TimingDistribution,
+    /// Each session, with the rows that are knowable there under each of [`Clock::ALL`].
+    pub knowable_rows: Vec<(Date, [usize; 3])>,
+}
+
+/// What makes a run invalid. The words for each are in pit-run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub enum Flaw {
+    EgressBlocked { attempts: usize },
+    TooManyFailures { arm: String, clock: Clock, repeat: u32, failed: u64, decisions: usize },
+}
+
+/// Where a run's window lies against a training cutoff.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CutoffVerdict {
+    /// The model may have been trained on all of it.
+    #[serde(rename = "window_ends_before_cutoff")]
+    EndsBefore,
+    /// The model may have been trained on its first part.
+    #[serde(rename = "window_straddles_cutoff")]
+    Straddles,
+    /// The model was trained on none of it.
+    #[serde(rename = "window_starts_after_cutoff")]
+    StartsAfter,
+}
+
+impl CutoffVerdict {
+    fn of(window: Window, last_day_of_training: Date) -> Self {
+        if window.end <= last_day_of_training {
+            Self::EndsBefore
+        } else if window.start <= last_day_of_training {
+            Self::Straddles
+        } else {
+            Self::StartsAfter
+        }
+    }
+}
+
+impl Findings {
+    /// The one derivation behind every receipt, whether it is being written or checked.
+    /// `probe_answers` is `None` unless a probe ran to its end.
+    pub fn derive(
+        study: &Study,
+        cells: Vec<CellResult>,
+        probe_answers: Option<&[Answer]>,
+        egress_attempts: usize,
+    ) -> Result<Self> {
+        let (spec, entries) = (&study.spec, Entries::new(study));
+        let cutoff = spec.config.model.last_day_of_training()?;
+        let egress =
+            (egress_attempts > 0).then_some(Flaw::EgressBlocked { attempts: egress_attempts });
+        let was_aborted = egress.is_some() && spec.aborts_on_egress();
+        let gaps = study.scorer.as_ref().filter(|_| !was_aborted).map(|scorer| {
+            let repeats = cells.chunks(spec.config.repeats as usize);
+            let pickers: Vec<Picker> = repeats.map(|cells| picker(cells, &entries)).collect();
+            scorer.gaps(study.scope(), &pickers, cutoff, spec.config.seed)
+        });
+        let failures =
+            cells.iter().filter_map(|it| too_many_failures(it, spec.config.max_failed_share));
+        Ok(Self {
+            flaws: egress.into_iter().chain(failures).collect(),
+            cells,
+            gaps: gaps.unwrap_or_default(),
+            probe: probe_answers.map(|answers| probe::grade(&study.questions, answers)),
+            cutoff: cutoff.map(|day| CutoffVerdict::of(spec.window, day)),
+            timing: entries.timing(study),
+            knowable_rows: entries.knowable_rows(study),
+        })
+    }
+}
+
+fn picker<'a>(repeats: &'a [CellResult], entries: &'a Entries) -> Picker<'a> {
+    let Cell { arm, clock, .. } = &repeats[0].cell;
+    let repeats = repeats.iter().map(|repeat| &repeat.score.picks[..]).collect();
+    Picker { arm, clock: clock.name(), first_knowable: entries.under(*clock), repeats }
+}
+
+/// A failure that the guard caused counts as egress alone.
+fn too_many_failures(result: &CellResult, max_failed_share: f64) -> Option<Flaw> {
+    let own = result.failed_decisions.iter().filter(|(cause, _)| **cause != FailureCause::Egress);
+    let (failed, decisions) = (own.map(|(_, count)| count).sum::<u64>(), result.decisions);
+    let Cell { arm, clock, repeat } = result.cell.clone();
+    (failed as f64 / decisions as f64 > max_failed_share).then_some(Flaw::TooManyFailures {
+        arm,
+        clock,
+        repeat,
+        failed,
+        decisions,
+    })
+}

@@ -1,0 +1,115 @@
+//! What scoring gives back: a cell's figures, and what became of each pick.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+use pit_ledger::Statistics;
+use serde::{Deserialize, Serialize};
+
+use crate::decision::Choice;
+
+/// One cell, scored.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Score {
+    /// The ledger's statistics, the total return among them.
+    pub statistics: Option<Statistics>,
+    pub no_return: Option<NoReturn>,
+    pub trades: u64,
+    /// The benchmark's return over the same days, with no costs.
+    pub benchmark_return: Option<f64>,
+    /// Equity at each close until the last holding has ended; empty when there is no return.
+    pub equity: Vec<(Date, f64)>,
+    pub picks: Vec<Outcome>,
+}
+
+impl Score {
+    pub(crate) fn none(reason: NoReturn) -> Self {
+        Self { no_return: Some(reason), ..Self::default() }
+    }
+
+    /// Final equity over initial capital, less 1.
+    pub fn total_return(&self) -> Option<f64> {
+        self.statistics.map(|statistics| statistics.total_return)
+    }
+
+    pub fn excess_return(&self) -> Option<f64> {
+        Some(self.total_return()? - self.benchmark_return?)
+    }
+
+    pub fn fates(&self) -> BTreeMap<Fate, u64> {
+        let mut counts = BTreeMap::new();
+        self.picks.iter().for_each(|pick| *counts.entry(pick.fate).or_default() += 1);
+        counts
+    }
+}
+
+/// Why a cell has no return. The words for each are in pit-run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub enum NoReturn {
+    NoBars,
+    Aborted,
+    UnpricedDelisting { symbol: String, last_day: Date },
+}
+
+/// What became of a pick. The first four were traded.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Fate {
+    /// It was held for the holding period.
+    Traded,
+    /// It could not leave on time, and left at the first open at which it could.
+    SoldLate,
+    /// The bars ended first, so it is valued at its last close.
+    StillHeld,
+    /// Its series ended while others went on.
+    Delisted,
+    /// Its key named no row that was knowable.
+    NotKnowable,
+    /// The same decision had picked its row already.
+    Duplicate,
+    /// Neither its filer nor a co-filer had a symbol that day.
+    NoTicker,
+    /// Its symbol had no opening price that day.
+    NoBar,
+    Halted,
+    /// Its share came to no whole share, or to no more than its fee.
+    TooSmall,
+    /// Earlier picks held all the cash, or had lost it.
+    NoCash,
+}
+
+impl Fate {
+    pub fn was_traded(self) -> bool {
+        matches!(self, Self::Traded | Self::SoldLate | Self::StillHeld | Self::Delisted)
+    }
+}
+
+/// A pick, and what became of it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Outcome {
+    /// The session at which it was made, and entered if it was traded.
+    pub session: Date,
+    pub choice: Choice,
+    pub symbol: Option<String>,
+    /// How it ended, or why it never began.
+    pub fate: Fate,
+    pub trade: Option<Trade>,
+}
+
+/// A pick's entry and exit.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Trade {
+    /// Shares bought or sold short at entry.
+    pub shares: f64,
+    pub entry_price: f64,
+    /// The day on which it left, or was last valued.
+    pub exit_date: Date,
+    /// The price at which it did; `None` for a delisting with no declared return.
+    pub exit_price: Option<f64>,
+    /// Its return for its side, with splits and dividends and before costs.
+    pub gain: Option<f64>,
+}

@@ -1,0 +1,131 @@
+//! Bars, tickers and assumptions, loaded once for every cell of a run.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use jiff::civil::Date;
+use pit_base::{Digest, Error, Result};
+use pit_input::prices::PriceFiles;
+use pit_input::table::quote;
+use pit_input::tickers::{Tickers, plain_symbol};
+use pit_ledger::Market;
+use pit_release::{ArmRows, Row};
+
+use super::Fate;
+use super::prices::{Entry, Holding, Prices};
+use crate::Config;
+use crate::decision::Choice;
+
+/// Says what a pick would trade, and what one share of it would come to.
+pub struct Scorer {
+    pub(crate) config: Config,
+    pub(crate) prices: Prices,
+    pub(crate) tickers: Tickers,
+    benchmark: Option<usize>,
+}
+
+/// What a run covers.
+#[derive(Debug, Clone, Copy)]
+pub struct Scope<'a> {
+    /// Its rows as the main arm has them. A row's position is the same in every arm.
+    pub rows: &'a ArmRows,
+    /// Its first day. Earlier rows are there to be read, and count in no gap.
+    pub start: Date,
+    pub sessions: &'a [Date],
+}
+
+impl Scorer {
+    /// Reads the config's bars and ticker map. Without `bars_path` there is no scorer.
+    pub fn load(config: &Config) -> Result<Option<Self>> {
+        let (Some(bars), Some(tickers)) = (&config.bars_path, &config.tickers_path) else {
+            return Ok(None);
+        };
+        let tickers = Tickers::read(tickers)?;
+        let prices = Prices::new(Market::load(&PriceFiles::new(bars))?, config)
+            .map_err(|error| error.in_file(bars))?;
+        let find_benchmark = |name: &str| {
+            prices.find(&plain_symbol(name)).ok_or_else(|| {
+                Error::new(format!("there are no bars for the benchmark {}", quote(name)))
+                    .in_file(bars)
+                    .hint("add them, or change `benchmark_symbol`")
+            })
+        };
+        let benchmark = config.benchmark_symbol.as_deref().map(find_benchmark).transpose()?;
+        Ok(Some(Self { config: config.clone(), prices, tickers, benchmark }))
+    }
+
+    /// The digests of what the bars and the ticker map say, whatever their files' names and layout.
+    pub fn digests(&self) -> (Digest, Digest) {
+        (self.prices.market.digest_v1(), self.tickers.digest_v1())
+    }
+
+    /// The days on which any symbol has a bar.
+    pub(crate) fn days(&self) -> impl Iterator<Item = Date> {
+        self.prices.market.dates().iter().copied()
+    }
+
+    /// The market's days from the first session to the day when the last one's picks are due to
+    /// leave, which may lie past the end of the bars. It refuses bars that cannot score them.
+    pub(crate) fn span(&self, scope: Scope) -> Result<Range<usize>> {
+        let in_bars =
+            |error: Error| error.in_file(self.config.bars_path.clone().unwrap_or_default());
+        let dates = self.prices.market.dates();
+        let mut priced = scope.sessions.iter().filter_map(|day| dates.binary_search(day).ok());
+        let Some(first) = priced.next() else {
+            let (from, to) = (dates[0], dates[dates.len() - 1]);
+            let cause =
+                format!("the bars run from {from} to {to}, and hold none of the run's sessions");
+            return Err(in_bars(Error::new(cause).hint("add bars, or move `start` and `end`")));
+        };
+        let days = first..priced.next_back().unwrap_or(first) + self.config.hold_sessions + 1;
+        let treatment = self.config.assumptions.dividend_treatment;
+        self.prices.market.check_dividends(treatment, days.clone()).map_err(in_bars)?;
+        if let Some(symbol) =
+            self.benchmark.filter(|&it| self.prices.entry(it, dates[first]).is_err())
+        {
+            let (name, day) = (quote(self.prices.name(symbol)), dates[first]);
+            let cause = format!("the benchmark {name} has no opening price on {day}");
+            return Err(in_bars(Error::new(cause).hint("add its bars for the whole window")));
+        }
+        Ok(days)
+    }
+
+    /// For each of a session's picks, the holding that it would be, or why it cannot be one.
+    pub(crate) fn plan(
+        &self,
+        rows: &ArmRows,
+        session: Date,
+        choices: &[Choice],
+    ) -> Vec<Result<Holding, Fate>> {
+        let mut picked = BTreeSet::new();
+        let plan = |choice: &Choice| {
+            let row = choice.row.ok_or(Fate::NotKnowable)?;
+            if !picked.insert(row) {
+                return Err(Fate::Duplicate);
+            }
+            let entry = self.entry(rows.row(row), session)?;
+            if choice.weight == 0.0 {
+                return Err(Fate::TooSmall);
+            }
+            Ok(self.prices.hold(entry, self.config.hold_sessions))
+        };
+        choices.iter().map(plan).collect()
+    }
+
+    /// The filer's first symbol on `day`, or else the first co-filer's.
+    pub(crate) fn symbol(&self, row: &Row, day: Date) -> Option<&str> {
+        let co_filers = row.co_filers.iter().filter_map(|filer| filer.cik);
+        row.cik.into_iter().chain(co_filers).find_map(|cik| self.tickers.of_company(cik, day))
+    }
+
+    pub(crate) fn entry(&self, row: &Row, session: Date) -> Result<Entry, Fate> {
+        let name = self.symbol(row, session).ok_or(Fate::NoTicker)?;
+        self.prices.entry(self.prices.find(name).ok_or(Fate::NoBar)?, session)
+    }
+
+    /// `None` also where the benchmark has no price at the end, since any other day would mislead.
+    pub(crate) fn benchmark_return(&self, from: Date, days: usize) -> Option<f64> {
+        let holding = self.prices.hold(self.prices.entry(self.benchmark?, from).ok()?, days);
+        holding.gain.filter(|_| matches!(holding.fate, Fate::Traded | Fate::StillHeld))
+    }
+}

@@ -1,0 +1,59 @@
+//! What an experiment is, apart from the agent that takes it.
+
+use pit_base::Digest;
+use pit_release::Window;
+use pit_world::{Clock, ToolsVersion};
+
+use crate::config::OnEgress;
+use crate::decision::DecisionKind;
+use crate::{Config, Sessions};
+
+/// The experiment that a trajectory and a receipt record.
+pub struct Spec {
+    /// The user's choices, the assumptions behind every return among them.
+    pub config: Config,
+    pub data: DataDigests,
+    /// What the agent is told, and what it can call.
+    pub tools_version: ToolsVersion,
+    /// What the agent answers with.
+    pub decision: DecisionKind,
+    /// The days in play, without the look-back.
+    pub window: Window,
+    /// When the agent decides.
+    pub sessions: Sessions,
+}
+
+/// The digests of what a run's data says, whatever its files are called.
+#[derive(Debug, Clone, Copy)]
+pub struct DataDigests {
+    pub release: Digest,
+    /// The bars, if the run is scored.
+    pub bars: Option<Digest>,
+    /// The ticker map, if the run is scored.
+    pub tickers: Option<Digest>,
+}
+
+/// One arm under one clock, once. Each cell gets a fresh agent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Cell {
+    pub arm: String,
+    pub clock: Clock,
+    /// The repeat, from 1.
+    pub repeat: u32,
+}
+
+impl Spec {
+    /// Every cell, by arm, then clock, then repeat.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let Config { arms, clocks, repeats, .. } = &self.config;
+        let pairs = arms.iter().flat_map(move |arm| clocks.iter().map(move |clock| (arm, *clock)));
+        pairs.flat_map(move |(arm, clock)| {
+            (1..=*repeats).map(move |repeat| Cell { arm: arm.clone(), clock, repeat })
+        })
+    }
+
+    /// Whether the first blocked attempt on the network ends the run.
+    pub fn aborts_on_egress(&self) -> bool {
+        self.config.on_egress == OnEgress::Abort
+    }
+}

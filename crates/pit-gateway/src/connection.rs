@@ -1,0 +1,84 @@
+//! Which model to call, and how.
+
+use pit_base::{Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::endpoint::Endpoint;
+use crate::request::{self, Request};
+use crate::route::Route;
+
+/// The way to one model.
+#[derive(Debug, Clone)]
+pub struct Connection {
+    /// The name that the server knows the model by.
+    pub model: String,
+    pub version: Option<String>,
+    pub endpoint: Endpoint,
+    /// The API in which the built-in agent speaks to it.
+    pub api: Api,
+    pub api_key_env: Option<String>,
+    /// When to stop paying.
+    pub budget: Budget,
+    pub retries: u32,
+    /// The time for one try.
+    pub timeout_seconds: u32,
+}
+
+/// The APIs that the built-in agent speaks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Api {
+    /// OpenAI's Chat Completions.
+    Openai,
+    /// OpenAI's Responses.
+    OpenaiResponses,
+    Anthropic,
+}
+
+/// The most that a recording may come to, over all the runs that add to it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Budget {
+    pub(crate) calls: Option<u64>,
+    pub(crate) tokens: Option<u64>,
+}
+
+impl Connection {
+    /// Refuses what could not work. It needs no key and calls no server.
+    pub fn check(&self) -> Result<()> {
+        if self.model.trim().is_empty() {
+            return Err(Error::new("`model.endpoint` needs `model.name`")
+                .hint("give the name that the server knows the model by"));
+        }
+        if request::searches_by_itself(&self.model) {
+            return Err(Error::new(format!(
+                "`model.name`: `{}` searches the web, so it would see the future",
+                self.model
+            ))
+            .hint("use the same model without search"));
+        }
+        let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        if self.api_key_env.as_ref().is_some_and(|name| !name.chars().all(is_name)) {
+            return Err(Error::new(
+                "`model.api_key_env` is not the name of an environment variable",
+            )
+            .hint("write a name such as OPENAI_API_KEY, and never the key itself"));
+        }
+        Ok(())
+    }
+
+    /// Why the gateway would refuse this body from the built-in agent, if it would.
+    pub fn objection_to(&self, body: &Value) -> Option<request::Refusal> {
+        self.request(body).err()
+    }
+
+    pub(crate) fn request(&self, body: &Value) -> Result<Request, request::Refusal> {
+        let route = match self.api {
+            Api::Openai => Route::Chat,
+            Api::OpenaiResponses => Route::Responses,
+            Api::Anthropic => Route::Messages,
+        };
+        Request::new(route, None, &body.to_string(), &self.model)
+    }
+}

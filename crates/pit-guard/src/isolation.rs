@@ -1,0 +1,26 @@
+//! How well an agent was held, and what it tried.
+
+use serde::{Deserialize, Serialize};
+
+/// One blocked attempt to reach past the guard.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Egress {
+    /// What was tried, such as `connect`, `sendto` or `name_lookup`.
+    pub operation: String,
+    /// The address, name or provider-side feature that it aimed at.
+    pub target: String,
+    /// `FILE:LINE in FUNCTION`, with no absolute path, where the agent is Python.
+    pub call_site: Option<String>,
+}
+
+/// What held the agent, from the weakest to the strongest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Isolation {
+    /// Python's audit hooks alone.
+    Interpreter,
+    /// Landlock and seccomp.
+    Kernel,
+    /// No outside code ran.
+    Builtin,
+}

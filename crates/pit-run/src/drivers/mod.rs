@@ -1,0 +1,7 @@
+//! The two drivers of an episode: an agent, whose every step is written down, and a trajectory.
+
+mod agent;
+mod replay;
+
+pub(crate) use agent::{AgentDriver, recording_key};
+pub(crate) use replay::{Answers, follow};

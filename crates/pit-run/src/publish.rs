@@ -1,0 +1,68 @@
+//! The two ends that a run and a rescore share: opening the study, and writing the outputs.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+
+use pit_base::atomic::AtomicFile;
+use pit_base::{Result, canonical};
+use pit_episode::{Config, Study, Warning};
+use pit_release::Release;
+use pit_world::ToolsVersion;
+
+use crate::drivers::{Answers, follow};
+use crate::stored::v2::Body;
+use crate::{Observer, Outputs, Progress, Receipt, TrajectoryReader, tables, words};
+
+/// Loads a config's data, and says what bears on the result before any agent runs.
+pub(crate) fn open_study(
+    config: Config,
+    tools_version: ToolsVersion,
+    observer: &Observer,
+) -> Result<(Study, Vec<Warning>)> {
+    let release = Release::open(&config.bundle_path)?;
+    let study = Study::load(config, release, tools_version)?;
+    let (rows, stamped, with_text) =
+        (study.in_play().len(), study.rows_with_stamp(), study.rows_with_text());
+    let [stamps, texts] = [stamped, with_text]
+        .map(|count| format!("{count} ({:.1}%)", 100.0 * count as f64 / rows as f64));
+    let notes = [
+        (study.release.is_synthetic(), "this release is synthetic: its companies are invented"),
+        (true, &format!("of the run's {rows} rows, {stamps} have a stamp and {texts} have text")),
+        (stamped == 0, "with no stamps, the `pit` clock is just `dump`"),
+        (with_text == 0, "with no text, a model can only answer from memory"),
+    ];
+    for (_, note) in notes.into_iter().filter(|(applies, _)| *applies) {
+        observer(Progress::Note(note.to_owned()));
+    }
+    let warnings = study.warnings()?;
+    warnings.iter().map(words::warning).map(Progress::Warning).for_each(observer);
+    Ok((study, warnings))
+}
+
+/// Derives the receipt from a finished trajectory, and only then replaces any earlier output.
+/// A fault in its lines is reported as one in `source`.
+pub(crate) fn publish(
+    study: &Study,
+    mut trajectory: File,
+    source: &Path,
+    answers: Answers,
+    outputs: &Outputs,
+) -> Result<Receipt> {
+    let (header, lines) = TrajectoryReader::start(Box::new(trajectory.try_clone()?), source)?;
+    let run = follow(study, header, lines, answers)?;
+    let receipt = Receipt::seal(&Body::new(study, &run))?;
+
+    let mut trajectory_file = AtomicFile::create(&outputs.trajectory)?;
+    trajectory.rewind()?;
+    io::copy(&mut trajectory, &mut trajectory_file)?;
+    let mut receipt_file = AtomicFile::create(&outputs.receipt)?;
+    receipt_file.write_all(canonical::to_pretty_string(&receipt).as_bytes())?;
+    trajectory_file.commit()?;
+    receipt_file.commit()?;
+
+    if let Some(folder) = &outputs.folder {
+        tables::write(folder, study, &run.findings.cells, &outputs.trajectory)?;
+    }
+    Ok(receipt)
+}

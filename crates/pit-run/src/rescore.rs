@@ -1,0 +1,69 @@
+//! Scores an earlier run's decisions under other bars or assumptions, with no agent.
+
+use std::path::Path;
+
+use pit_base::atomic::folder_of;
+use pit_base::{Error, Result};
+use pit_episode::Config;
+
+use crate::difference::agree;
+use crate::drivers::Answers;
+use crate::publish::{open_study, publish};
+use crate::scratch::{finish_writing, scratch_file};
+use crate::stored::v2::{self, Event, Header, Line};
+use crate::trajectory::write_line;
+use crate::{Observer, Outputs, Receipt, TrajectoryReader, words};
+
+/// Writes the trajectory and receipt that `config` would have given with the decisions in `earlier`.
+///
+/// The config may differ from the earlier run's only in keys of which the agent was not told.
+pub fn rescore(
+    config: Config,
+    earlier: &Path,
+    outputs: &Outputs,
+    observer: &Observer,
+) -> Result<Receipt> {
+    let (old, lines) = TrajectoryReader::open(earlier)?;
+    agree(&old.config, &as_the_agent_saw(&config, &old.config)).map_err(|difference| {
+        Error::new(format!("these decisions were made under another config: {difference}"))
+            .in_file(earlier)
+            .hint("change only bars, tickers, capital, benchmark, `delisting_return` and `assumptions`")
+    })?;
+    outputs.check(&config, None)?;
+    let (study, warnings) = open_study(config, old.tools_version, observer)?;
+    if old.data.content_digest != study.spec.data.release {
+        return Err(Error::new("these decisions were made on another release").in_file(earlier));
+    }
+
+    let header = words::for_header(Header::new(&study.spec, old.agent, old.isolation, warnings));
+    let has_other_data = old.data != header.data;
+    let mut trajectory = scratch_file(folder_of(&outputs.trajectory))?;
+    write_line(None, Event::RunStart(Box::new(header)), &mut trajectory)?;
+    for line in lines {
+        let Line { place, event } = line?;
+        write_line(place, event, &mut trajectory)?;
+    }
+    let receipt = publish(&study, finish_writing(trajectory)?, earlier, Answers::AskAgain, outputs);
+    receipt.map_err(|error| match error.is_failed_check() && has_other_data {
+        true => error.hint(
+            "the probe's questions and `session_source: bars` draw on the bars and tickers; \
+             keep those of the earlier run",
+        ),
+        false => error,
+    })
+}
+
+/// A config with the earlier one's value in each key of which the agent was not told.
+fn as_the_agent_saw(config: &Config, earlier: &v2::Config) -> v2::Config {
+    let earlier = earlier.clone();
+    v2::Config {
+        bundle_path: earlier.bundle_path,
+        bars_path: earlier.bars_path,
+        tickers_path: earlier.tickers_path,
+        initial_capital: earlier.initial_capital,
+        benchmark_symbol: earlier.benchmark_symbol,
+        delisting_return: earlier.delisting_return,
+        assumptions: earlier.assumptions,
+        ..config.into()
+    }
+}

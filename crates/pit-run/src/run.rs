@@ -1,0 +1,103 @@
+//! A run from its config to its files.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use pit_base::atomic::folder_of;
+use pit_base::{Error, Result};
+use pit_episode::Config;
+use pit_episode::agents::AgentChoice;
+use pit_gateway::{Mode, Recording};
+use pit_world::ToolsVersion;
+use serde::Serialize;
+
+use crate::drivers::Answers;
+use crate::grid::{Worker, WorkerSettings};
+use crate::publish::{open_study, publish};
+use crate::{Executor, Observer, Outputs, Receipt};
+
+/// How to carry out a config. Of these, only the agent and the recording can change the result.
+#[derive(Clone, Default)]
+pub struct RunOptions {
+    pub agent: AgentChoice,
+    /// How many cells run at once: by default one, or on Ray as many as it has CPUs.
+    pub jobs: Option<usize>,
+    pub executor: Executor,
+    /// The file of model calls; by default it lies beside the trajectory.
+    pub recording: Option<PathBuf>,
+    /// What to do with it.
+    pub recording_mode: Mode,
+}
+
+/// Runs the grid and writes the trajectory and the receipt, for an invalid run too.
+pub fn run(
+    config: Config,
+    options: &RunOptions,
+    outputs: &Outputs,
+    observer: &Observer,
+) -> Result<Receipt> {
+    options.agent.check(&config)?;
+    let (path, mode) = (options.recording_path(outputs), options.recording_mode);
+    let has_model = config.model.connection().is_some();
+    if !has_model && (options.recording.is_some() || mode == Mode::Replay) {
+        return Err(Error::new("this run calls no model, so it has no recording").hint(
+            "give `model.endpoint` in the config, or leave out `--recording` and `--replay`",
+        ));
+    }
+    outputs.check(&config, Some(&path))?;
+    // A recording answers only the very requests that made it, so its version of the tools rules.
+    let recorded_with = Recording::tools_version(&path).filter(|_| has_model);
+    let tools_version = recorded_with.map_or(Ok(ToolsVersion::default()), ToolsVersion::try_from);
+    let tools_version = tools_version.map_err(|error| error.in_file(&path))?;
+    let settings = WorkerSettings {
+        agent: options.agent.clone(),
+        own_files: outputs.paths().chain([&path]).chain(&config.file).cloned().collect(),
+        scratch: folder_of(&outputs.trajectory).to_owned(),
+        recording: has_model.then_some((path, mode)),
+    };
+    let (study, warnings) = open_study(config, tools_version, observer)?;
+    let trajectory = Worker::prepare(&study, warnings, &settings, observer)?
+        .run(options.executor, options.jobs)?;
+    publish(&study, trajectory, &outputs.trajectory, Answers::Trust, outputs)
+}
+
+impl RunOptions {
+    /// Where the run's model calls are recorded, if it makes any.
+    pub fn recording_path(&self, outputs: &Outputs) -> PathBuf {
+        self.recording.clone().unwrap_or_else(|| outputs.default_recording())
+    }
+}
+
+/// How much a run will ask of its agent.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Workload {
+    pub cells: usize,
+    pub sessions: usize,
+    pub decisions: usize,
+    pub probe_questions: usize,
+    pub rows: usize,
+}
+
+impl fmt::Display for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { cells, sessions, decisions, probe_questions, rows } = self;
+        write!(
+            f,
+            "cells {cells}  sessions {sessions}  decisions {decisions}  probe questions {probe_questions}  rows {rows}"
+        )
+    }
+}
+
+/// Checks a config against its data and counts the work, with no agent started and nothing written.
+pub fn count_work(config: Config, observer: &Observer) -> Result<Workload> {
+    let (study, _) = open_study(config, ToolsVersion::default(), observer)?;
+    let cells = study.spec.cells().count();
+    let (sessions, probe_questions) = (study.spec.sessions.days.len(), study.questions.len());
+    Ok(Workload {
+        cells,
+        sessions,
+        decisions: cells * sessions,
+        probe_questions,
+        rows: study.in_play().len(),
+    })
+}

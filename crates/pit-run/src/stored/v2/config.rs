@@ -1,0 +1,120 @@
+//! The config as it is recorded: every default filled in, paths as base names, and without what
+//! cannot change a result, such as a port, a key or a budget.
+
+use std::path::{Path, PathBuf};
+
+use jiff::civil::Date;
+use pit_base::Result;
+use pit_episode::agents::llm::{LlmMode, LlmSettings};
+use pit_episode::config::{self as live, OnEgress, SessionSource};
+use pit_gateway::{Api, Connection};
+use pit_ledger::{CostModel, DividendTreatment, ShareMode};
+use pit_release::Format;
+use pit_world::Clock;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+/// How a receipt names any address of the machine that made it.
+const LOCAL_HOST: &str = "localhost";
+
+stored! {
+    #[serde(deny_unknown_fields)]
+    Config from |config: live::Config| {
+        bundle_path: String = base_name(&config.bundle_path),
+        /// In the receipt alone, since both formats give one trajectory.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bundle_format: Option<Format> = None,
+        arms: Vec<String>,
+        clocks: Vec<Clock>,
+        forms: Vec<String>,
+        start: Option<Date>,
+        end: Option<Date>,
+        lookback_days: u16,
+        session_source: SessionSource,
+        on_egress: OnEgress,
+        max_failed_share: f64,
+        decision_timeout_seconds: f64,
+        agent_files: Vec<String> = config.agent_files.iter().map(|it| base_name(it)).collect(),
+        repeats: u32,
+        probe: bool,
+        probe_questions: usize,
+        seed: u64,
+        bars_path: Option<String> = config.bars_path.as_deref().map(base_name),
+        tickers_path: Option<String> = config.tickers_path.as_deref().map(base_name),
+        hold_sessions: usize,
+        initial_capital: f64,
+        benchmark_symbol: Option<String>,
+        delisting_return: Option<f64>,
+        assumptions: Assumptions = (&config.assumptions).into(),
+        model: Model = (&config.model).into(),
+    }
+
+    Assumptions from |assumptions: live::Assumptions| {
+        dividend_treatment: DividendTreatment,
+        cost_model: CostModel,
+        share_mode: ShareMode,
+    }
+
+    Model from |model: live::Model| {
+        name: Option<String>,
+        version: Option<String>,
+        provider: Option<String>,
+        training_cutoff: Option<String>,
+        declared_by: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        api: Option<Api> = model.connection().map(|connection| connection.api),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        host: Option<String> = model.connection().as_ref().map(host),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        llm: Option<Llm> = model.connection().map(|_| (&model.llm).into()),
+    }
+
+    Llm from |llm: LlmSettings| {
+        instructions: Option<String>,
+        mode: LlmMode,
+        max_steps: usize = llm.max_steps.get(),
+        max_rows: usize = llm.max_rows.get(),
+        context_chars: usize = llm.context_chars.get(),
+        max_tokens: Option<u32> = llm.max_tokens.map(Into::into),
+        temperature: Option<f64>,
+        extra: Map<String, Value>,
+    }
+}
+
+/// Where a run's model calls went: nowhere, to the same machine, or to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelChannel {
+    None,
+    Local,
+    Hosted,
+}
+
+impl Config {
+    pub(crate) fn model_channel(&self) -> ModelChannel {
+        match self.model.host.as_deref() {
+            None => ModelChannel::None,
+            Some(LOCAL_HOST) => ModelChannel::Local,
+            Some(_) => ModelChannel::Hosted,
+        }
+    }
+
+    /// The config again, checked, for a release at `bundle_path`. It has no way to reach its model.
+    pub fn to_live(&self, bundle_path: PathBuf) -> Result<live::Config> {
+        let model = Model { host: None, ..self.model.clone() };
+        let mut config = live::Config::from_value(&json!(Self { model, ..self.clone() }))?;
+        config.bundle_path = bundle_path;
+        Ok(config)
+    }
+}
+
+fn host(connection: &Connection) -> String {
+    let endpoint = &connection.endpoint;
+    if endpoint.is_local() { LOCAL_HOST } else { endpoint.host() }.to_owned()
+}
+
+/// The last part of a path, which is all that a hashed file may say of it.
+fn base_name(path: &Path) -> String {
+    let whole = std::fs::canonicalize(path).unwrap_or_default();
+    path.file_name().or(whole.file_name()).unwrap_or("/".as_ref()).to_string_lossy().into_owned()
+}

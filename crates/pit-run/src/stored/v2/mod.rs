@@ -1,0 +1,22 @@
+//! Version 2. It has every key of version 1, so these types read files of both.
+//!
+//! Beside each sentence it stores a code. The sentence is for whoever reads the file: the program
+//! makes it again from the code, and compares only the code.
+
+mod config;
+mod metrics;
+mod protocol;
+mod receipt;
+mod trajectory;
+
+pub use config::{Config, ModelChannel};
+pub use metrics::{
+    Estimate, Finding, Frequency, Gap, HitRate, Interval, KnowableRows, Metrics, Probe, Timing,
+};
+pub use protocol::Protocol;
+pub(crate) use receipt::Followed;
+pub use receipt::{Attempt, Body, CellResult, TrajectoryRecord};
+pub use trajectory::{
+    Agent, Data, Decision, Egress, Event, Failure, Header, Line, Pick, Place, ProbeAnswer, Prompt,
+    ToolCall, VERSION,
+};

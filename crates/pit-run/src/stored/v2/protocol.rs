@@ -1,0 +1,127 @@
+//! The six things that a reader must know to judge a result. The user declares two; none is guessed.
+
+use pit_base::Digest;
+use pit_episode::config::{OnEgress, SessionSource};
+use pit_episode::findings::CutoffVerdict;
+use pit_episode::{Config, Spec, Study};
+use pit_guard::Isolation;
+use pit_release::{Release, Scope, Window};
+use pit_world::Clock;
+use serde::{Deserialize, Serialize};
+
+use super::config::Assumptions;
+use super::metrics::each;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Protocol {
+    #[serde(rename = "P1_model_version")]
+    pub model_version: ModelVersion,
+    #[serde(rename = "P2_training_cutoffs")]
+    pub training_cutoffs: TrainingCutoffs,
+    #[serde(rename = "P3_corpus_version")]
+    pub corpus_version: CorpusVersion,
+    #[serde(rename = "P4_clock_policy")]
+    pub clock_policy: ClockPolicy,
+    #[serde(rename = "P5_network_isolation")]
+    pub network_isolation: NetworkIsolation,
+    #[serde(rename = "P6_execution_assumptions")]
+    pub execution_assumptions: ExecutionAssumptions,
+}
+
+stored! {
+    ModelVersion from |model: pit_episode::config::Model| {
+        name: Option<String> = declared(&model.name),
+        version: Option<String> = declared(&model.version),
+        provider: Option<String> = declared(&model.provider),
+        declared_by: Option<String> = declared(&model.declared_by),
+    }
+
+    TrainingCutoffs from |study: Study| {
+        training_cutoff: Option<String> = study.spec.config.model.training_cutoff.clone(),
+        evaluation_window: Window = study.release.window(),
+        run_window: Window = study.spec.window,
+        verdict: Option<CutoffVerdict> = None,
+        note: String = String::new(),
+    }
+
+    CorpusVersion from |release: Release| {
+        builder: String = release.builder().to_owned(),
+        corpus_version: Digest = release.corpus_version(),
+        scope: Scope = release.scope().clone(),
+    }
+
+    ClockPolicy from |spec: Spec| {
+        bell: String = "09:30 America/New_York".to_owned(),
+        knowable: String = String::new(),
+        clocks: Vec<ClockUse> = each(&spec.config.clocks),
+        session_source: SessionSource = spec.config.session_source,
+        sessions: usize = spec.sessions.days.len(),
+    }
+
+    ClockUse from |clock: Clock| {
+        clock: Clock = *clock,
+        reachable: bool = clock.is_reachable(),
+    }
+
+    ExecutionAssumptions from |config: Config| {
+        execution_timing: String = "open_of_the_deciding_session".to_owned(),
+        hold_sessions: usize,
+        initial_capital: f64,
+        benchmark_symbol: Option<String>,
+        delisting_return: Option<f64>,
+        #[serde(flatten)]
+        menu: Assumptions = (&config.assumptions).into(),
+        cost_rates: CostRates = (&pit_ledger::CostRates::default()).into(),
+    }
+
+    CostRates from |rates: pit_ledger::CostRates| {
+        proportional: f64,
+        per_share: f64,
+        per_share_minimum: f64,
+        per_order: f64,
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct NetworkIsolation {
+    pub isolation: Isolation,
+    pub on_egress: OnEgress,
+    pub egress_attempts: usize,
+}
+
+fn declared(text: &Option<String>) -> Option<String> {
+    text.clone().filter(|text| !text.trim().is_empty())
+}
+
+impl Protocol {
+    pub(super) fn new(
+        study: &Study,
+        verdict: Option<CutoffVerdict>,
+        isolation: Isolation,
+        egress_attempts: usize,
+    ) -> Self {
+        let config = &study.spec.config;
+        Self {
+            model_version: (&config.model).into(),
+            training_cutoffs: TrainingCutoffs { verdict, ..study.into() },
+            corpus_version: (&study.release).into(),
+            clock_policy: (&study.spec).into(),
+            network_isolation: NetworkIsolation {
+                isolation,
+                on_egress: config.on_egress,
+                egress_attempts,
+            },
+            execution_assumptions: config.into(),
+        }
+    }
+
+    /// The slots that the user has not filled.
+    pub(super) fn gaps(&self) -> Vec<String> {
+        let ModelVersion { name, version, .. } = &self.model_version;
+        let slots = [
+            ("P1_model_version", name.is_some() && version.is_some()),
+            ("P2_training_cutoffs", self.training_cutoffs.verdict.is_some()),
+        ];
+        slots.iter().filter(|(_, is_filled)| !is_filled).map(|(slot, _)| slot.to_string()).collect()
+    }
+}

@@ -1,0 +1,168 @@
+//! The body of a receipt.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pit_base::{Digest, canonical};
+use pit_episode::findings::Flaw;
+use pit_episode::scoring::{Fate, NoReturn};
+use pit_episode::{FailureCause, Findings, Study, Warning};
+use pit_gateway::ModelCall;
+use pit_guard::Isolation;
+use pit_release::Format;
+use pit_world::{Clock, ToolsVersion};
+use serde::{Deserialize, Serialize};
+
+use super::metrics::each;
+use super::{Agent, Config, Egress, Header, Metrics, ModelChannel, Place, Protocol, VERSION};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub schema_version: u64,
+    pub run_id: String,
+    pub harness_version: String,
+    pub tools_version: ToolsVersion,
+    pub config: Config,
+    pub agent: Agent,
+    pub release: ReleaseRecord,
+    pub bars_sha256: Option<Digest>,
+    pub tickers_sha256: Option<Digest>,
+    pub trajectory: TrajectoryRecord,
+    pub run_valid: bool,
+    pub invalidated_by: Vec<String>,
+    #[serde(default)]
+    pub invalidation_codes: Vec<Flaw>,
+    pub warnings: Vec<String>,
+    #[serde(default)]
+    pub warning_codes: Vec<Warning>,
+    pub cells: Vec<CellResult>,
+    pub protocol: Protocol,
+    pub protocol_gaps: Vec<String>,
+    pub protocol_complete: bool,
+    pub network: Network,
+    pub model_channel: ModelChannel,
+    pub model_use: Option<ModelUse>,
+    pub metrics: Metrics,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct TrajectoryRecord {
+    pub sha256: Digest,
+    pub events: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Network {
+    pub isolation: Isolation,
+    pub egress_attempts: usize,
+    pub attempts: Vec<Attempt>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    /// `None` in the probe.
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    #[serde(flatten)]
+    pub egress: Egress,
+}
+
+stored! {
+    ReleaseRecord from |study: Study| {
+        content_digest: Digest = study.spec.data.release,
+        synthetic: bool = study.release.is_synthetic(),
+        read_format: Format = study.loaded.format(),
+        rows: usize = study.in_play().len(),
+        rows_with_stamp: usize = study.rows_with_stamp(),
+        rows_with_text: usize = study.rows_with_text(),
+    }
+
+    CellResult from |result: pit_episode::CellResult| {
+        arm: String = result.cell.arm.clone(),
+        clock: Clock = result.cell.clock,
+        repeat: u32 = result.cell.repeat,
+        reachable: bool = result.cell.clock.is_reachable(),
+        decisions: usize,
+        failed_decisions: BTreeMap<FailureCause, u64>,
+        tool_calls: u64,
+        future_reads: u64,
+        rejected_picks: usize,
+        total_return: Option<f64> = result.score.total_return(),
+        no_return_reason: Option<String> = None,
+        no_return_code: Option<NoReturn> = result.score.no_return.clone(),
+        trades: u64 = result.score.trades,
+        statistics: Option<Statistics> = result.score.statistics.as_ref().map(Into::into),
+        benchmark_return: Option<f64> = result.score.benchmark_return,
+        excess_return: Option<f64> = result.score.excess_return(),
+        picks: BTreeMap<Fate, u64> = result.score.fates(),
+    }
+
+    #[derive(Copy)]
+    Statistics from |statistics: pit_ledger::Statistics| {
+        final_equity: f64,
+        total_return: f64,
+        cagr: Option<f64>,
+        volatility: Option<f64>,
+        sharpe: Option<f64>,
+        max_drawdown: f64,
+        trades: u64,
+        total_costs: f64,
+        total_dividends: f64,
+    }
+
+    ModelUse from |calls: [ModelCall]| {
+        calls: usize = calls.len(),
+        exchanges_sha256: Digest = canonical::digest(&calls),
+        input_tokens: u64 = total(calls.iter().filter_map(|call| call.input_tokens)),
+        output_tokens: u64 = total(calls.iter().filter_map(|call| call.output_tokens)),
+        models_returned: BTreeSet<String> = calls.iter().filter_map(|it| it.model.clone()).collect(),
+        note: Option<String> = None,
+    }
+}
+
+fn total(tokens: impl Iterator<Item = u64>) -> u64 {
+    tokens.fold(0, u64::saturating_add)
+}
+
+/// A trajectory that has been followed to its end: all that a body is made from.
+pub(crate) struct Followed {
+    pub(crate) header: Header,
+    pub(crate) record: TrajectoryRecord,
+    pub(crate) findings: Findings,
+    pub(crate) attempts: Vec<Attempt>,
+    pub(crate) model_calls: Vec<ModelCall>,
+}
+
+impl Body {
+    /// A body of codes and numbers, as yet without words.
+    pub(crate) fn new(study: &Study, run: &Followed) -> Self {
+        let Followed { header, record, findings, attempts, model_calls } = run;
+        let (isolation, egress_attempts) = (header.isolation, attempts.len());
+        let protocol = Protocol::new(study, findings.cutoff, isolation, egress_attempts);
+        let model_channel = header.config.model_channel();
+        Self {
+            schema_version: VERSION,
+            run_id: Header::run_id(&header.config, &header.agent, &header.data),
+            harness_version: header.harness_version.clone(),
+            tools_version: header.tools_version,
+            config: Config { bundle_format: Some(study.loaded.format()), ..header.config.clone() },
+            agent: header.agent.clone(),
+            release: study.into(),
+            bars_sha256: study.spec.data.bars,
+            tickers_sha256: study.spec.data.tickers,
+            trajectory: *record,
+            run_valid: findings.flaws.is_empty(),
+            invalidated_by: Vec::new(),
+            invalidation_codes: findings.flaws.clone(),
+            warnings: Vec::new(),
+            warning_codes: header.warning_codes.clone(),
+            cells: each(&findings.cells),
+            protocol_gaps: protocol.gaps(),
+            protocol_complete: protocol.gaps().is_empty(),
+            protocol,
+            network: Network { isolation, egress_attempts, attempts: attempts.clone() },
+            model_channel,
+            model_use: (model_channel != ModelChannel::None).then(|| model_calls[..].into()),
+            metrics: findings.into(),
+        }
+    }
+}

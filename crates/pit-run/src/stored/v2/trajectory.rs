@@ -1,0 +1,198 @@
+//! The lines of a trajectory.
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use pit_base::{Digest, canonical};
+use pit_episode::agents::{self, Agents};
+use pit_episode::decision::{self, Side};
+use pit_episode::{Cell, DataDigests, FailureCause, Spec, Warning};
+use pit_gateway::ModelCall;
+use pit_guard::Isolation;
+use pit_release::RowKey;
+use pit_world::{Answer, Clock, Refusal, ToolsVersion};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::Value;
+
+use super::{Config, ModelChannel};
+
+/// The `schema_version` of the trajectory and of the receipt.
+pub const VERSION: u64 = 2;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// `None` outside the cells.
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "payload", rename_all = "snake_case")]
+pub enum Event {
+    RunStart(Box<Header>),
+    CellStart {},
+    Prompt(Prompt),
+    ToolCall(ToolCall),
+    ModelCall(ModelCall),
+    EgressBlocked(Egress),
+    Decision(Decision),
+    CellEnd {},
+    ProbeStart {},
+    ProbeAnswer(ProbeAnswer),
+    ProbeEnd {},
+    RunEnd { aborted: bool },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub schema_version: u64,
+    pub harness_version: String,
+    pub tools_version: ToolsVersion,
+    pub run_id: String,
+    pub config: Config,
+    pub agent: Agent,
+    pub data: Data,
+    pub isolation: Isolation,
+    pub model_channel: ModelChannel,
+    pub warnings: Vec<String>,
+    #[serde(default)]
+    pub warning_codes: Vec<Warning>,
+}
+
+stored! {
+    /// A cell, and a session of it by its true date.
+    Place from |cell: Cell| {
+        arm: String,
+        clock: Clock,
+        repeat: u32,
+        session_date: Option<Date> = None,
+    }
+
+    Agent from |agents: Agents<'_>| {
+        name: String = agents.name().to_owned(),
+        /// `None` for a built-in agent, which the harness's version fixes.
+        source_sha256: Option<Digest> = agents.fingerprint().map(|it| it.source_sha256),
+        files: Vec<String> = agents.fingerprint().map(|it| it.files.clone()).unwrap_or_default(),
+        pickled: bool = agents.fingerprint().is_some_and(|it| it.pickled),
+    }
+
+    Data from |data: DataDigests| {
+        content_digest: Digest = data.release,
+        bars_sha256: Option<Digest> = data.bars,
+        tickers_sha256: Option<Digest> = data.tickers,
+    }
+
+    Prompt from |prompt: pit_episode::Prompt| {
+        text: String,
+        session_date: Date = prompt.facts.session_date,
+        as_of: Timestamp = prompt.facts.as_of,
+        knowable_rows: usize = prompt.facts.knowable_rows,
+        new_rows: usize = prompt.facts.new_rows,
+        hold_sessions: usize = prompt.facts.hold_sessions,
+    }
+
+    Egress from |egress: pit_guard::Egress| {
+        operation: String,
+        target: String,
+        call_site: Option<String>,
+    }
+
+    Failure from |failure: agents::Failure| {
+        cause: FailureCause,
+        message: String,
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub tool: String,
+    pub arguments: Value,
+    pub row_keys: Vec<RowKey>,
+    pub error: Option<Refusal>,
+    pub answer_sha256: Digest,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    pub picks: Vec<Pick>,
+    pub rejected: Vec<Pick>,
+    pub error: Option<Failure>,
+}
+
+/// A pick in the words that an agent may use, and so read by the same reader. It is a bare key
+/// where that says everything.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pick(pub decision::Pick);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ProbeAnswer {
+    pub question_sha256: Digest,
+    pub answer: Value,
+    pub error: Option<Failure>,
+}
+
+impl Header {
+    /// The header of a run of `spec`, as yet without words for its warnings.
+    pub(crate) fn new(
+        spec: &Spec,
+        agent: Agent,
+        isolation: Isolation,
+        warnings: Vec<Warning>,
+    ) -> Self {
+        let (config, data) = (Config::from(&spec.config), Data::from(&spec.data));
+        Self {
+            schema_version: VERSION,
+            harness_version: pit_base::VERSION.to_owned(),
+            tools_version: spec.tools_version,
+            run_id: Self::run_id(&config, &agent, &data),
+            model_channel: config.model_channel(),
+            config,
+            agent,
+            data,
+            isolation,
+            warnings: Vec::new(),
+            warning_codes: warnings,
+        }
+    }
+
+    pub(crate) fn run_id(config: &Config, agent: &Agent, data: &Data) -> String {
+        format!("{:016x}", canonical::digest(&(config, agent, data)).prefix())
+    }
+}
+
+impl ToolCall {
+    pub(crate) fn new(tool: &str, arguments: Value, answer: Answer) -> Self {
+        let Answer { json, row_keys, refusal: error } = answer;
+        Self { tool: tool.to_owned(), arguments, row_keys, error, answer_sha256: Digest::of(json) }
+    }
+}
+
+impl Serialize for Pick {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let decision::Pick { row_key, side, weight, confidence, note } = &self.0;
+        if let (Side::Long, 1.0, None, None) = (side, *weight, confidence, note) {
+            return serializer.serialize_str(row_key);
+        }
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("row_key", row_key)?;
+        fields.serialize_entry("side", side)?;
+        fields.serialize_entry("weight", weight)?;
+        if let Some(confidence) = confidence {
+            fields.serialize_entry("confidence", confidence)?;
+        }
+        if let Some(note) = note {
+            fields.serialize_entry("note", note)?;
+        }
+        fields.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Pick {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        decision::Pick::parse(&Value::deserialize(deserializer)?)
+            .map(Self)
+            .map_err(de::Error::custom)
+    }
+}

@@ -1,0 +1,89 @@
+//! What a tool is made of. Its wire, Python, model and MCP forms all follow from one [`Tool`].
+
+use pit_base::Result;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::{Answer, Toolbox};
+
+pub(super) struct Tool {
+    pub(super) name: &'static str,
+    pub(super) description: &'static str,
+    pub(super) parameters: &'static [Parameter],
+    /// Gets arguments that fit `parameters`. One that was left out reads as null.
+    pub(super) answer: fn(&Toolbox, &Value) -> Result<Answer>,
+}
+
+/// An argument's name, its type and its description.
+pub(super) struct Parameter(pub(super) &'static str, pub(super) Type, pub(super) &'static str);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Type {
+    RequiredText,
+    Text,
+    Flag,
+    /// A number of rows, up to this many.
+    Limit(usize),
+    Page,
+    /// One form, or a list of them.
+    Forms,
+    /// A name or a CIK.
+    Company,
+}
+
+pub(super) const FORMS: Parameter =
+    Parameter("forms", Type::Forms, r#"Only these forms, such as ["8-K"]."#);
+
+/// Whether a [`FORMS`] argument lets `form` through. None, or an empty list, lets all through.
+pub(super) fn admits(forms: &Value, form: &str) -> bool {
+    match forms {
+        Value::String(only) => only.eq_ignore_ascii_case(form),
+        Value::Array(forms) => forms.is_empty() || forms.iter().any(|one| admits(one, form)),
+        _ => true,
+    }
+}
+
+/// A whole number among the arguments.
+pub(super) fn count(argument: &Value, default: usize) -> usize {
+    argument.as_u64().map_or(default, |count| count as usize)
+}
+
+/// A tool, as a model or an MCP client is told of it.
+#[derive(Debug, Clone, Serialize)]
+pub struct Definition {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub parameters: Value,
+}
+
+impl Tool {
+    pub(super) fn required(&self) -> impl Iterator<Item = &'static str> {
+        self.parameters.iter().filter(|it| it.1 == Type::RequiredText).map(|it| it.0)
+    }
+
+    pub(super) fn define(&self) -> Definition {
+        let properties: Map<String, Value> =
+            self.parameters.iter().map(|it| (it.0.to_owned(), it.schema())).collect();
+        let mut parameters =
+            json!({"type": "object", "properties": properties, "additionalProperties": false});
+        if self.required().next().is_some() {
+            parameters["required"] = self.required().collect();
+        }
+        Definition { name: self.name, description: self.description, parameters }
+    }
+}
+
+impl Parameter {
+    /// Each has one type, since model servers stumble over lists of types.
+    fn schema(&self) -> Value {
+        let mut schema = match self.1 {
+            Type::RequiredText | Type::Text | Type::Company => json!({"type": "string"}),
+            Type::Flag => json!({"type": "boolean"}),
+            Type::Limit(most) => json!({"type": "integer", "minimum": 1, "maximum": most}),
+            Type::Page => json!({"type": "integer", "minimum": 1}),
+            Type::Forms => json!({"type": "array", "items": {"type": "string"}}),
+        };
+        schema["description"] = self.2.into();
+        schema
+    }
+}

@@ -1,0 +1,76 @@
+//! `pit_read`: one row with a page of its text, or a refusal that tells nothing of the row.
+
+use pit_base::Result;
+use pit_release::RowJson;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::definition::{Parameter, Tool, Type, count};
+use crate::{Answer, Refusal, Toolbox};
+
+const PAGE_BYTES: usize = 20_000;
+
+#[rustfmt::skip]
+pub(super) const TOOL: Tool = Tool {
+    name: "pit_read",
+    description: "Reads one filing with its text. A long text comes in pages.",
+    parameters: &[
+        Parameter("row_key", Type::RequiredText, "The filing's `row_key`, from pit_list or pit_search."),
+        Parameter("page", Type::Page, "The page of text, from 1."),
+    ],
+    answer: read,
+};
+
+#[derive(Serialize)]
+struct Reading<'a> {
+    #[serde(flatten)]
+    paging: Option<Paging>,
+    row: RowJson<'a>,
+}
+
+#[derive(Serialize)]
+struct Paging {
+    page: usize,
+    pages: usize,
+}
+
+fn read(now: &Toolbox, arguments: &Value) -> Result<Answer> {
+    let (rows, row_key) = (now.world.filings.rows(), arguments["row_key"].as_str());
+    let position = match now.locate(row_key.unwrap_or_default()) {
+        Ok(position) => position,
+        Err(refusal) => return Ok(Answer::refusing(refusal, &explain(refusal, now), row_key)),
+    };
+    let text = rows.text(position)?;
+    let pages = paginate(&text);
+    let paging = Paging { page: count(&arguments["page"], 1), pages: pages.len() };
+    let Some(text) = paging.page.checked_sub(1).and_then(|index| pages.get(index)) else {
+        return Ok(Answer::invalid(&format!("`page` must be from 1 to {}", paging.pages)));
+    };
+    let (row, paging) = (rows.row(position), (paging.pages > 1).then_some(paging));
+    Ok(Answer::new(&Reading { paging, row: row.json_with_text(text) }, vec![row.row_key]))
+}
+
+/// The instant named is the asker's. The row's own is a fact about the future.
+fn explain(refusal: Refusal, now: &Toolbox) -> String {
+    let (instant, clock) = (now.shown_instant(), now.world.clock);
+    match refusal {
+        Refusal::NotYetKnowable => {
+            format!("this row is not knowable at {instant} under the {clock} clock policy")
+        }
+        _ => "no row has this key".to_owned(),
+    }
+}
+
+/// Cuts text into pages that join back into it, between words where it can.
+fn paginate(mut text: &str) -> Vec<&str> {
+    let mut pages = Vec::new();
+    while text.len() > PAGE_BYTES {
+        let full = text.floor_char_boundary(PAGE_BYTES);
+        let gap = text[..full].rfind([' ', '\n']).filter(|gap| *gap > PAGE_BYTES / 2);
+        let (page, rest) = text.split_at(gap.map_or(full, |gap| gap + 1));
+        pages.push(page);
+        text = rest;
+    }
+    pages.push(text);
+    pages
+}

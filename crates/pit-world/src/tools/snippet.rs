@@ -1,0 +1,34 @@
+//! The passage that a search shows of each hit.
+
+use crate::filings::words::{push_lower_case, words};
+
+const BYTES_BEFORE: usize = 80;
+const BYTES_AFTER: usize = 200;
+
+/// The words around the first use of the earliest of `terms` that `text` holds, or else its start.
+pub(super) fn around(terms: &[String], text: &str) -> String {
+    let (mut best_term, mut found_at) = (terms.len(), 0);
+    let mut lower_case = String::new();
+    for (start, word) in words(text) {
+        lower_case.clear();
+        push_lower_case(word, &mut lower_case);
+        if let Some(term) = terms[..best_term].iter().position(|term| *term == lower_case) {
+            (best_term, found_at) = (term, start);
+        }
+        if best_term == 0 {
+            break;
+        }
+    }
+
+    let start = text.floor_char_boundary(found_at.saturating_sub(BYTES_BEFORE));
+    let end = text.floor_char_boundary(found_at + BYTES_AFTER);
+    let mut pieces: Vec<&str> = text[start..end].split_whitespace().collect();
+    // The window may have cut a word at either end.
+    if let ([first, _, _, ..], true) = (&mut pieces[..], start > 0) {
+        *first = "…";
+    }
+    if let ([.., _, _, last], true) = (&mut pieces[..], end < text.len()) {
+        *last = "…";
+    }
+    pieces.join(" ")
+}
