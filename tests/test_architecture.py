@@ -73,3 +73,9 @@ def test_no_files_import_each_other(crate):
         TopologicalSorter({it: modules.imports(it) for it in modules.code}).prepare()
     except CycleError as error:
         pytest.fail(" is used by ".join("/".join(it) or "lib" for it in error.args[1]))
+
+
+def test_every_path_on_the_design_page_exists():
+    paths = re.findall(r"`(pit-[a-z-]+/[\w/.]+)`", (ROOT / "docs" / "design.md").read_text())
+    assert len(paths) > 20
+    assert [path for path in paths if not (ROOT / "crates" / path).exists()] == []

@@ -99,6 +99,12 @@ def test_it_replays(run, again):
     assert_same_in_substance(replay, run)
 
 
+@each_run(having="recording")
+def test_its_recording_answers_every_request(run, again):
+    replay = again(*run.case["agent"], "--recording", run.case["recording"], "--replay")
+    assert replay.lines("model_call") == [it for it in run.lines if it["kind"] == "model_call"]
+
+
 @each_run(having="repeatable")
 def test_its_agent_decides_the_same(run, again):
     """A trajectory does not keep a malformed decision, so only the agent can give it again."""

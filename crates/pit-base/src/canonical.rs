@@ -25,7 +25,6 @@ pub fn to_pretty_string(value: &impl Serialize) -> String {
     write(value, PrettyFormatter::new()) + "\n"
 }
 
-/// The digest of a value's canonical text.
 pub fn digest(value: &impl Serialize) -> Digest {
     Digest::of(to_string(value))
 }

@@ -23,7 +23,6 @@ pub fn catch_signals() -> Result<()> {
     Ok(())
 }
 
-/// Asks every run in this process to stop.
 pub fn raise() {
     RAISED.store(true, Ordering::SeqCst);
 }
@@ -33,7 +32,6 @@ pub fn clear() {
     RAISED.store(false, Ordering::SeqCst);
 }
 
-/// Whether runs have been asked to stop.
 pub fn is_raised() -> bool {
     RAISED.load(Ordering::SeqCst)
 }

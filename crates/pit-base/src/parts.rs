@@ -1,6 +1,5 @@
 //! Parts of text and of JSON.
 
-/// The first `most` characters of `text`.
 pub fn clip(text: &str, most: usize) -> &str {
     text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
 }

@@ -36,7 +36,6 @@ pub struct Episode<'a> {
     result: CellResult,
 }
 
-/// What came of one cell.
 #[derive(Clone)]
 pub struct CellResult {
     pub cell: Cell,

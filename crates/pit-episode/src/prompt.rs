@@ -11,10 +11,8 @@ use serde::Serialize;
 use crate::Spec;
 use crate::decision::DecisionKind;
 
-/// What an episode shows of a session.
 #[derive(Debug, Clone)]
 pub struct Prompt {
-    /// The words, fit to hand to a model.
     pub text: String,
     /// The facts in them, which a Python agent gets as attributes.
     pub facts: SessionFacts,
@@ -28,7 +26,6 @@ pub struct SessionFacts {
     pub knowable_rows: usize,
     /// How many of them became knowable since the last bell.
     pub new_rows: usize,
-    /// For how many sessions a pick is held.
     pub hold_sessions: usize,
 }
 

@@ -15,7 +15,6 @@ pub struct Spec {
     pub data: DataDigests,
     /// What the agent is told, and what it can call.
     pub tools_version: ToolsVersion,
-    /// What the agent answers with.
     pub decision: DecisionKind,
     /// The days in play, without the look-back.
     pub window: Window,

@@ -37,7 +37,6 @@ pub enum Warning {
     Prices(PriceDoubt),
 }
 
-/// Some days.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Days {
     pub count: usize,

@@ -31,7 +31,6 @@ const STORES: [&str; 9] = [
     "/skills",
 ];
 
-/// What an agent did on its channel.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Activity {
     /// Its calls, by request digest and occurrence, since calls made at once have no true order.
@@ -71,7 +70,6 @@ struct Waits {
     since: Option<Instant>,
 }
 
-/// Why a request got no response.
 pub enum Unanswered {
     /// The gateway would not pass it on, or withheld the response.
     Refused(Refusal),

@@ -8,7 +8,6 @@ use crate::endpoint::Endpoint;
 use crate::request::{self, Request};
 use crate::route::Route;
 
-/// The way to one model.
 #[derive(Debug, Clone)]
 pub struct Connection {
     /// The name that the server knows the model by.
@@ -25,7 +24,6 @@ pub struct Connection {
     pub timeout_seconds: u32,
 }
 
-/// The APIs that the built-in agent speaks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Api {

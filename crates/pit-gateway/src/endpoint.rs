@@ -7,7 +7,6 @@ use ureq::http::Uri;
 
 use crate::route::Route;
 
-/// A server that serves models.
 #[derive(Debug, Clone)]
 pub struct Endpoint {
     /// The URL to which a route's path is added.
@@ -58,7 +57,6 @@ impl Endpoint {
         self.base.starts_with("https:")
     }
 
-    /// Its host, in lower case.
     pub fn host(&self) -> &str {
         &self.host
     }

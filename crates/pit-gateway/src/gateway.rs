@@ -12,7 +12,6 @@ use crate::recording::{Journal, Key};
 use crate::request::Request;
 use crate::{Budget, Connection, ModelCall, Response, lock};
 
-/// What a run does with its recording.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     /// Calls the model and records in a file, which must hold no answer yet.

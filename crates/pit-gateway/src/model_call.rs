@@ -18,7 +18,6 @@ pub struct ModelCall {
     pub response_sha256: Digest,
     /// The tokens read, cached ones included, if the server reported them.
     pub input_tokens: Option<u64>,
-    /// The tokens written, if the server reported them.
     pub output_tokens: Option<u64>,
     /// The model's id as the server gave it back.
     pub model: Option<String>,

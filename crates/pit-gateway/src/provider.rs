@@ -43,7 +43,6 @@ pub(crate) struct Provider {
     has_answered: AtomicBool,
 }
 
-/// Why an attempt gave no response.
 enum Setback {
     Passing { cause: String, asked_wait: Option<Duration> },
     Lasting(Error),

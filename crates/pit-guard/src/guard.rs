@@ -17,7 +17,6 @@ use crate::local_names::LocalNames;
 use crate::outside_agent::Kind;
 use crate::{Fingerprint, Isolation, ModelChannel, OutsideAgent, Sealed, command, kernel, python};
 
-/// What a run tells the guard.
 pub struct GuardSettings {
     /// Files and folders that the agent may read besides its source.
     pub agent_files: Vec<PathBuf>,

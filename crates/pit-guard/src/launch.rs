@@ -34,7 +34,6 @@ pub(crate) struct Program {
     pub(crate) python_load: Option<Value>,
 }
 
-/// How to start one process.
 pub(crate) struct Launch {
     pub(crate) program: Program,
     pub(crate) environment: Vec<(&'static str, OsString)>,

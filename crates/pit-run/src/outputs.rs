@@ -8,7 +8,6 @@ use pit_episode::Config;
 
 use crate::tables::TABLES;
 
-/// The files of a run.
 #[derive(Debug, Clone)]
 pub struct Outputs {
     pub trajectory: PathBuf,

@@ -25,7 +25,6 @@ pub struct RunOptions {
     pub executor: Executor,
     /// The file of model calls; by default it lies beside the trajectory.
     pub recording: Option<PathBuf>,
-    /// What to do with it.
     pub recording_mode: Mode,
 }
 
@@ -68,7 +67,6 @@ impl RunOptions {
     }
 }
 
-/// How much a run will ask of its agent.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Workload {
     pub cells: usize,

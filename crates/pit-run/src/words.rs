@@ -18,7 +18,6 @@ impl ModelChannel {
     }
 }
 
-/// Gives a header its sentences.
 pub(crate) fn for_header(mut header: Header) -> Header {
     header.warnings = header.warning_codes.iter().map(warning).collect();
     header

@@ -4,7 +4,6 @@ use pit_release::RowKey;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-/// What a tool answered.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Answer {
     /// What the agent receives: a JSON object on one line.

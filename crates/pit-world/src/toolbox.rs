@@ -65,7 +65,6 @@ impl World {
 }
 
 impl Toolbox {
-    /// The same tools as an earlier version had them.
     #[must_use]
     pub fn of_version(self, version: ToolsVersion) -> Self {
         Self { version, ..self }

@@ -56,7 +56,6 @@ impl AtomicFolder {
         Ok(Self { _claim: claim, scratch, target })
     }
 
-    /// Where to write.
     pub fn path(&self) -> PathBuf {
         self.scratch.path().join(NEW)
     }

@@ -15,7 +15,6 @@ use super::llm::LlmAgent;
 use super::sealed::SealedAgent;
 use crate::{Config, Spec};
 
-/// Who makes the decisions.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub enum AgentChoice {
     /// `stub_agent`, which picks every newly knowable row.

@@ -21,7 +21,6 @@ pub trait Agent {
     }
 }
 
-/// What an agent is asked.
 #[derive(Debug, Clone, Copy)]
 pub enum Request<'a> {
     Decide(&'a Prompt),
@@ -67,7 +66,6 @@ impl Tools for NoTools {
     }
 }
 
-/// How a request ended.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reply {
     /// What the agent returned, not yet checked, or why it returned nothing.

@@ -17,7 +17,6 @@ pub(super) fn request_line(id: u64, request: Request<'_>) -> String {
     .to_string()
 }
 
-/// A line from the agent.
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(super) enum Message {

@@ -95,11 +95,9 @@ impl Default for Config {
     }
 }
 
-/// Where a run's sessions come from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SessionSource {
-    /// The NYSE's calendar.
     Exchange,
     Bars,
     /// The days on which the release has rows.

@@ -6,13 +6,11 @@ use serde_json::Value;
 
 pub use self::picks::{Choice, Pick, Side};
 
-/// The kind of decision that a run asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DecisionKind {
     Picks,
 }
 
-/// One session's decision.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Decision {
     Picks(Vec<Pick>),

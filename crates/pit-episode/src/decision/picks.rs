@@ -32,7 +32,6 @@ impl Side {
     }
 }
 
-/// One entry of a decision.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pick {
     /// The key as the agent gave it, which may name no row.

@@ -22,7 +22,6 @@ pub struct Findings {
     pub cells: Vec<CellResult>,
     /// The gaps in return between clocks and between arms.
     pub gaps: Vec<Gap>,
-    /// What the agent could recover, if it was asked.
     pub probe: Option<Report>,
     /// Where the window lies against the training cutoff, if one was declared.
     pub cutoff: Option<CutoffVerdict>,
@@ -40,7 +39,6 @@ pub enum Flaw {
     TooManyFailures { arm: String, clock: Clock, repeat: u32, failed: u64, decisions: usize },
 }
 
-/// Where a run's window lies against a training cutoff.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CutoffVerdict {
     /// The model may have been trained on all of it.

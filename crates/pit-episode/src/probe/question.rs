@@ -16,7 +16,6 @@ pub struct Material<'a> {
     pub scorer: Option<&'a Scorer>,
 }
 
-/// What a question tests.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]

@@ -24,7 +24,6 @@ pub enum Verdict {
     Detected,
 }
 
-/// The result of a whole probe.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Report {
     /// The least reassuring of the findings' verdicts.
@@ -33,7 +32,6 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-/// The result of one kind of question.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
     pub kind: Kind,
@@ -47,16 +45,13 @@ pub struct Finding {
     pub control: Option<HitRate>,
 }
 
-/// A count of right answers.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct HitRate {
-    /// Questions put.
     pub asked: u32,
     /// Those whose answer named one option.
     pub answered: u32,
     /// Those whose answer was right.
     pub hits: u32,
-    /// Hits over answered.
     pub hit_rate: Option<f64>,
     pub interval: Option<Interval>,
 }

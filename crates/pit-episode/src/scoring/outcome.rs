@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::decision::Choice;
 
-/// One cell, scored.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Score {
     /// The ledger's statistics, the total return among them.
@@ -88,7 +87,6 @@ impl Fate {
     }
 }
 
-/// A pick, and what became of it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Outcome {
     /// The session at which it was made, and entered if it was traded.
@@ -100,7 +98,6 @@ pub struct Outcome {
     pub trade: Option<Trade>,
 }
 
-/// A pick's entry and exit.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Trade {
     /// Shares bought or sold short at entry.

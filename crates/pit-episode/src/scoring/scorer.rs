@@ -24,7 +24,6 @@ pub struct Scorer {
     benchmark: Option<usize>,
 }
 
-/// What a run covers.
 #[derive(Debug, Clone, Copy)]
 pub struct Scope<'a> {
     /// Its rows as the main arm has them. A row's position is the same in every arm.

@@ -5,7 +5,6 @@ use serde_json::Value;
 
 use crate::route::Route;
 
-/// The fields that hold messages.
 pub(super) const CONVERSATIONS: [&str; 3] = ["messages", "input", "system"];
 
 const EVERYWHERE: &str = "model stream temperature top_p metadata service_tier";

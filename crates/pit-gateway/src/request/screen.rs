@@ -8,7 +8,6 @@ use serde_json::{Map, Value};
 use super::fields::{self, lists};
 use crate::route::{OWN_DATA, Route};
 
-/// Why a request is not sent.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Refusal {
     /// It names a way for the provider to fetch, which makes the run invalid.

@@ -15,7 +15,6 @@ use crate::route::{OWN_DATA, PROVIDER_IDS, Route};
 /// The status of a call whose output the server itself could not parse.
 pub(crate) const GARBLED: u16 = 500;
 
-/// What a server sent back.
 pub struct Response {
     route: Route,
     pub status: u16,

@@ -33,7 +33,6 @@ pub(crate) struct AgentDriver<'a> {
     log: Log<'a>,
 }
 
-/// One agent's part of the trajectory, as it is written.
 struct Log<'a> {
     /// `None` in the probe.
     place: Option<Place>,

@@ -17,7 +17,6 @@ use crate::stored::v2::{
     self, Attempt, Event, Followed, Header, Line, Place, ProbeAnswer, ToolCall,
 };
 
-/// What to do about the recorded answers of the tools.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Answers {
     /// Believe them, since this very run gave them.

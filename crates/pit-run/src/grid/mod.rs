@@ -23,10 +23,8 @@ use crate::trajectory::write_line;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Executor {
-    /// On threads of this process.
     #[default]
     Local,
-    /// As tasks on a Ray cluster.
     Ray,
 }
 

@@ -19,7 +19,6 @@ use crate::stored::v2::{Body, Event, Line};
 use crate::summary::truth;
 use crate::{Receipt, TrajectoryReader};
 
-/// One comparison.
 #[derive(Debug, Clone, Serialize)]
 pub struct Check {
     pub name: &'static str,

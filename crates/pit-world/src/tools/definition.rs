@@ -25,9 +25,7 @@ pub(super) enum Type {
     /// A number of rows, up to this many.
     Limit(usize),
     Page,
-    /// One form, or a list of them.
     Forms,
-    /// A name or a CIK.
     Company,
 }
 

@@ -10,7 +10,6 @@ use crate::filings::Filings;
 use crate::timeline::Rank;
 use crate::{Answer, Toolbox};
 
-/// The most rows that one call of `pit_list` gives.
 pub const MAX_LIST_LIMIT: usize = 10_000;
 const DEFAULT_LIMIT: usize = 50;
 

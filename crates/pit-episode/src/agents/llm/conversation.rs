@@ -25,7 +25,6 @@ pub(super) struct Model {
     pub(super) has_answered: Cell<bool>,
 }
 
-/// Why a request ended without an answer.
 pub(super) enum Halt {
     Failed(Failure),
     Stopped(Error),

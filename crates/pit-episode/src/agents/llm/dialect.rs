@@ -10,7 +10,6 @@ use super::LlmSettings;
 /// Anthropic's API has no default.
 const ANTHROPIC_MAX_TOKENS: u32 = 8192;
 
-/// What the model may answer with.
 #[derive(Clone, Copy)]
 pub(super) enum Format<'a> {
     Text,

@@ -35,7 +35,6 @@ impl Default for LlmSettings {
     }
 }
 
-/// How the model makes a decision.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LlmMode {

@@ -22,7 +22,6 @@ pub struct Picker<'a> {
     pub repeats: Vec<&'a [Outcome]>,
 }
 
-/// What two compared cells differ in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Between {
@@ -37,9 +36,7 @@ pub struct Gap {
     pub between: Between,
     /// The arm or the clock that the two cells share.
     pub within: String,
-    /// The clock or arm whose return is added.
     pub first: String,
-    /// The clock or arm whose return is subtracted.
     pub second: String,
     pub overall: Estimate,
     /// For arms, where the window straddles the training cutoff.

@@ -14,11 +14,8 @@ const MIN_ACTIVE_SESSIONS: usize = 10;
 /// helps on one, so their difference is memory alone.
 #[derive(Debug, Clone, PartialEq)]
 pub struct CutoffSplit {
-    /// Over the sessions up to the cutoff.
     pub before: Estimate,
-    /// Over the sessions after it.
     pub after: Estimate,
-    /// The first less the second.
     pub before_less_after: Estimate,
 }
 
@@ -30,7 +27,6 @@ pub struct Estimate {
     pub sessions: u64,
     /// The mean over those rows and over repeats.
     pub mean: Option<f64>,
-    /// Its 95% interval.
     pub interval: Option<Interval>,
     /// Why there is no mean, or no interval.
     pub no_interval: Option<NoInterval>,
