@@ -4,6 +4,7 @@ pub mod equity_curve;
 pub mod lenient;
 pub mod prices;
 pub mod settings;
+pub mod symbol;
 pub mod table;
 pub mod tickers;
 mod v1;

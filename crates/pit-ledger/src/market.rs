@@ -5,6 +5,7 @@ use std::ops::Range;
 use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_input::prices::{Bar, PriceDoubt, Series};
+use pit_input::symbol::SymbolIndex;
 use pit_input::table::quote;
 
 use crate::DividendTreatment;
@@ -55,6 +56,7 @@ pub(crate) struct PlacedDoubt {
 pub struct Market {
     dates: Vec<Date>,
     symbols: Vec<String>,
+    index: SymbolIndex,
     dividend_adjusted: Vec<bool>,
     last_days: Vec<usize>,
     /// For each symbol and auction, the stretches of days with no price.
@@ -81,7 +83,9 @@ impl Market {
     pub(crate) fn lay_out(mut series: Vec<Series>, mut dates: Vec<Date>) -> Result<Self> {
         series.iter_mut().try_for_each(Series::tidy)?;
         series.sort_by(|a, b| a.symbol.cmp(&b.symbol));
-        if let Some([twice, _]) = series.array_windows().find(|[a, b]| a.symbol == b.symbol) {
+        let index = SymbolIndex::new(series.iter().map(|series| &series.symbol));
+        let is_second = |(place, it): &(usize, &Series)| index.find(&it.symbol) != Some(*place);
+        if let Some((_, twice)) = series.iter().enumerate().find(is_second) {
             return Err(Error::new(format!("{} has two series of prices", quote(&twice.symbol))));
         }
         dates.extend(series.iter().flat_map(|series| &series.bars).map(|bar| bar.date));
@@ -96,7 +100,7 @@ impl Market {
         }
         let (marks, opens) = (vec![0.0; slots], vec![0.0; slots]);
         let status = vec![Status::Absent; slots];
-        let mut market = Self { dates, marks, opens, status, stride, ..Self::default() };
+        let mut market = Self { dates, index, marks, opens, status, stride, ..Self::default() };
         series.into_iter().for_each(|series| market.add(series));
         market.splits.sort_by_key(|split| split.day);
         market.dividends.sort_by_key(|dividend| dividend.day);
@@ -162,14 +166,14 @@ impl Market {
         &self.dates
     }
 
-    /// The symbols, in upper case and in order.
+    /// The symbols, in order. Those of files are in upper case, unless only case tells two apart.
     pub fn symbols(&self) -> &[String] {
         &self.symbols
     }
 
-    /// The index of a symbol in any letter case.
+    /// The index of a symbol, by the rule of [`SymbolIndex::find`].
     pub fn symbol(&self, name: &str) -> Option<usize> {
-        self.symbols.binary_search(&name.trim().to_uppercase()).ok()
+        self.index.find(name)
     }
 
     /// A symbol's bar, if it has one on that day.

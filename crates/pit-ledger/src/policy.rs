@@ -113,7 +113,7 @@ fn targets(value: &Value) -> Result<BTreeMap<String, f64>> {
             ));
         }
         let weight = to_number(weight).map_err(|e| e.about(quote(&format!("targets.{symbol}"))))?;
-        if targets.insert(symbol.trim().to_uppercase(), weight).is_some() {
+        if targets.insert(pit_input::symbol::tidy(symbol), weight).is_some() {
             return Err(Error::new(format!("`targets` names {} twice", quote(symbol))));
         }
     }

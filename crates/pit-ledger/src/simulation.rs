@@ -46,6 +46,10 @@ impl<'a> Simulation<'a> {
             targets.push((symbol, *weight));
         }
         targets.sort_by_key(|target| target.0);
+        if let Some([(twice, _), _]) = targets.array_windows().find(|[a, b]| a.0 == b.0) {
+            let symbol = quote(&market.symbols()[*twice]);
+            return Err(Error::new(format!("`targets` names {symbol} twice")));
+        }
         let dates = market.dates();
         let days = dates.partition_point(|date| *date < policy.start)
             ..dates.partition_point(|date| *date <= policy.end);

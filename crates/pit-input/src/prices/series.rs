@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use pit_base::{Error, Result};
 
+use crate::symbol;
 use crate::table::quote;
 
 /// Prices outside this range are errors, and inside it no product of ours overflows.
@@ -43,7 +44,6 @@ pub struct Split {
 /// Everything known of one security, in any order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Series {
-    /// Its symbol, in any letter case.
     pub symbol: String,
     pub bars: Vec<Bar>,
     pub dividends: Vec<Dividend>,
@@ -55,7 +55,7 @@ pub struct Series {
 impl Series {
     /// Puts everything in order of date, and refuses what cannot be right.
     pub fn tidy(&mut self) -> Result<()> {
-        self.symbol = self.symbol.trim().to_uppercase();
+        self.symbol = symbol::tidy(&self.symbol);
         self.bars.sort_by_key(|bar| bar.date);
         self.dividends.sort_by(|a, b| {
             (a.ex_date, a.pay_date)
