@@ -29,7 +29,6 @@ pub struct Timeline<T> {
     source: Arc<T>,
     /// Each record's instant, in seconds since 1970, and its position, by rank.
     order: Vec<(i64, u32)>,
-    /// Each record's rank, by position.
     ranks: Vec<Rank>,
 }
 
@@ -67,13 +66,9 @@ impl<T: Source> Timeline<T> {
         &self.source
     }
 
-    pub(crate) fn rank(&self, position: usize) -> Rank {
-        self.ranks[position]
-    }
-
-    /// The ranks of the records from a position on.
-    pub(crate) fn ranks_from(&self, position: usize) -> impl Iterator<Item = Rank> {
-        self.ranks[position..].iter().copied()
+    /// Each record's rank, by position.
+    pub(crate) fn ranks(&self) -> &[Rank] {
+        &self.ranks
     }
 
     pub(crate) fn position(&self, rank: Rank) -> usize {

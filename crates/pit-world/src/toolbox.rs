@@ -88,7 +88,7 @@ impl Toolbox {
         let filings = &self.world.filings;
         match row_key.parse().ok().and_then(|key| filings.rows().position(key)) {
             None => Err(Refusal::NotFound),
-            Some(position) if filings.timeline.rank(position) < self.knowable => Ok(position),
+            Some(position) if filings.timeline.ranks()[position] < self.knowable => Ok(position),
             Some(_) => Err(Refusal::NotYetKnowable),
         }
     }

@@ -96,7 +96,7 @@ impl Segment {
     }
 
     pub(crate) fn uses_of(&self, term: &str) -> impl Iterator<Item = WordUse> {
-        self.postings.get(term).into_iter().flatten().map(|posting| WordUse {
+        self.postings.get(term).map_or(&[][..], Vec::as_slice).iter().map(|posting| WordUse {
             position: self.first + usize::from(posting.row),
             count: posting.count.into(),
             row_length: self.lengths[usize::from(posting.row)].into(),

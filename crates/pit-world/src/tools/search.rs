@@ -83,33 +83,37 @@ fn search(now: &Toolbox, arguments: &Value) -> Result<Answer> {
 
 fn score(now: &Toolbox, terms: Vec<String>) -> Result<Scored> {
     let Filings { timeline, words, .. } = &now.world.filings;
-    let is_knowable = |position: usize| timeline.rank(position) < now.knowable;
+    let (ranks, knowable) = (timeline.ranks(), now.knowable);
+    let is_knowable = move |position: usize| ranks[position] < knowable;
     let segments = words.segments_with(is_knowable, timeline.source())?;
     let knowable_length = |segment: &&Segment| -> u64 {
-        let lengths = segment.lengths.iter().zip(timeline.ranks_from(segment.first));
-        lengths.map(|(length, rank)| u64::from(*length) * u64::from(rank < now.knowable)).sum()
+        let lengths = segment.lengths.iter().zip(&ranks[segment.first..]);
+        lengths.map(|(length, rank)| u64::from(*length) * u64::from(*rank < knowable)).sum()
     };
     let row_count = f64::from(now.knowable);
     let mean_length = segments.iter().map(knowable_length).sum::<u64>() as f64 / row_count;
 
+    // Only knowable rows have a place here.
     let mut scores = vec![0.0; now.knowable as usize];
     let (mut matched, mut weighted_terms) = (Vec::new(), Vec::new());
     for term in terms {
-        let uses = || {
-            (segments.iter().flat_map(|segment| segment.uses_of(&term)))
-                .filter(|word_use| is_knowable(word_use.position))
+        let knowable_uses = |segment: &&Segment| {
+            segment.uses_of(&term).filter(|word_use| is_knowable(word_use.position)).count()
         };
-        let holders = uses().count() as f64;
+        let holders = segments.iter().map(knowable_uses).sum::<usize>() as f64;
         let rarity = libm::log(1.0 + (row_count - holders + 0.5) / (holders + 0.5));
-        uses().for_each(|word_use| {
-            let rank = timeline.rank(word_use.position);
-            if scores[rank as usize] == 0.0 {
-                matched.push(rank);
+        // Plain loops: as one chain of iterators, this is a quarter slower.
+        for segment in &segments {
+            for word_use in segment.uses_of(&term) {
+                let rank = ranks[word_use.position];
+                let Some(score) = scores.get_mut(rank as usize) else { continue };
+                if *score == 0.0 {
+                    matched.push(rank);
+                }
+                let damping = K1 * (1.0 - B + B * word_use.row_length / mean_length);
+                *score += rarity * word_use.count * (K1 + 1.0) / (word_use.count + damping);
             }
-            let damping = K1 * (1.0 - B + B * word_use.row_length / mean_length);
-            scores[rank as usize] +=
-                rarity * word_use.count * (K1 + 1.0) / (word_use.count + damping);
-        });
+        }
         weighted_terms.push((rarity, term));
     }
     weighted_terms.sort_by(|a, b| b.0.total_cmp(&a.0));
