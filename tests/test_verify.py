@@ -158,6 +158,18 @@ def test_the_model_channel_follows_from_the_config(forge, verify):
     assert "`model_channel` is recorded as" in verify("--recompute", code=1).stdout
 
 
+@pytest.mark.parametrize(("key", "value"), [("tools_version", 1), ("model_channel", "hosted")])
+def test_the_header_must_say_what_the_receipt_does(forge, verify, key, value):
+    forge(edit_lines=lambda lines: lines[0]["payload"].update({key: value}))
+    assert f"`{key}` is recorded as" in verify("--recompute", code=1).stdout
+
+
+@pytest.mark.parametrize("part", [lambda it: it["agent"], lambda it: it["config"]["assumptions"]])
+def test_a_claim_that_nothing_checks_is_refused(forge, verify, part):
+    forge(edit_body=lambda body: part(body).update(audited=True))
+    assert "audited" in verify(code=2).stderr
+
+
 def test_a_newer_receipt_asks_for_an_upgrade(forge, verify):
     forge(edit_body=lambda body: body.update(schema_version=3))
     assert "upgrade pit-harness" in verify(code=2).stderr

@@ -14,7 +14,7 @@ use crate::decision::DecisionKind;
 #[derive(Debug, Clone)]
 pub struct Prompt {
     pub text: String,
-    /// The facts in them, which a Python agent gets as attributes.
+    /// What the text states, which a Python agent gets as attributes.
     pub facts: SessionFacts,
 }
 

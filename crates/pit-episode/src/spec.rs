@@ -51,8 +51,8 @@ impl Spec {
         })
     }
 
-    /// Whether the first blocked attempt on the network ends the run.
-    pub fn aborts_on_egress(&self) -> bool {
-        self.config.on_egress == OnEgress::Abort
+    /// Whether a run ends early, given whether its agent has tried the network.
+    pub fn is_aborted(&self, saw_egress: bool) -> bool {
+        saw_egress && self.config.on_egress == OnEgress::Abort
     }
 }

@@ -77,7 +77,7 @@ impl Findings {
         let cutoff = spec.config.model.last_day_of_training()?;
         let egress =
             (egress_attempts > 0).then_some(Flaw::EgressBlocked { attempts: egress_attempts });
-        let was_aborted = egress.is_some() && spec.aborts_on_egress();
+        let was_aborted = spec.is_aborted(egress.is_some());
         let gaps = study.scorer.as_ref().filter(|_| !was_aborted).map(|scorer| {
             let repeats = cells.chunks(spec.config.repeats as usize);
             let pickers: Vec<Picker> = repeats.map(|cells| picker(cells, &entries)).collect();

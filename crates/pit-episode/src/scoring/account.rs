@@ -70,9 +70,7 @@ impl<'a> Account<'a> {
 
     /// Runs on until every holding has ended, or the bars have.
     pub fn close(mut self) -> Score {
-        while self.next_date().is_some()
-            && (self.equity.len() < self.span.len() || self.portfolio.holds_anything())
-        {
+        while self.next_date().is_some() {
             self.run_day(&[]);
         }
         let Self { scorer, span, portfolio, equity, picks, .. } = self;
@@ -92,8 +90,11 @@ impl<'a> Account<'a> {
         }
     }
 
+    /// The next day to run. Past the span there is one only while something is still held.
     fn next_date(&self) -> Option<Date> {
-        self.scorer.prices.market.dates().get(self.span.start + self.equity.len()).copied()
+        let day = self.span.start + self.equity.len();
+        let date = self.scorer.prices.market.dates().get(day).copied();
+        date.filter(|_| day < self.span.end || self.portfolio.holds_anything())
     }
 
     fn run_day(&mut self, candidates: &[Candidate]) -> Vec<Result<f64, Fate>> {

@@ -186,3 +186,11 @@ fn the_picks_profits_less_costs_are_the_ledgers() {
         assert_eq!(score.picks.len(), decisions.iter().map(Vec::len).sum::<usize>());
     }
 }
+
+#[test]
+fn a_last_session_without_bars_does_not_lengthen_the_curve() {
+    let scorer = load(&bars(&[("A", &[10.0; 5])]), TICKERS, json!({})).unwrap();
+    let (rows, monday_and_saturday) = (arm(&[]), [date(2023, 3, 6), date(2023, 3, 11)]);
+    let score = trade(&scorer, scope(&rows, &monday_and_saturday), &[vec![], vec![]]);
+    assert_eq!(score.equity.last().unwrap().0, date(2023, 3, 7));
+}

@@ -158,7 +158,7 @@ impl Replay<'_> {
     }
 
     fn is_aborted(&self) -> bool {
-        self.study.spec.aborts_on_egress() && !self.attempts.is_empty()
+        self.study.spec.is_aborted(!self.attempts.is_empty())
     }
 
     /// The next event, which must be at `place`. Calls of the model and attempts on the network can

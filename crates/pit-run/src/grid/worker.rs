@@ -111,7 +111,7 @@ impl<'a> Worker<'a> {
 
     /// Whether a job ends the run. If so, no job after it is wanted from now on.
     pub(super) fn aborts(&self, job: usize, saw_egress: bool) -> bool {
-        let aborts = saw_egress && self.study.spec.aborts_on_egress();
+        let aborts = self.study.spec.is_aborted(saw_egress);
         if aborts {
             self.jobs_wanted.fetch_min(job + 1, Relaxed);
         }

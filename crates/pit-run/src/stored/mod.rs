@@ -1,6 +1,7 @@
 //! The trajectory and the receipt as files have them, in one module for each version.
 //!
-//! These types are apart from the live ones, so that no change to those can move a stored byte.
+//! The structs are apart from the live ones, so that a new live field moves no stored byte. The
+//! enums of codes, such as `Fate` and `Warning`, are shared: they may gain a code, but never respell one.
 //! `docs/formats.md` describes every key, and `docs/design.md` has the rules for changing one.
 
 /// Declares stored types. Each key is a copy of the live field of its name, unless `=` gives it.

@@ -11,7 +11,7 @@ use super::Evidence;
 use crate::difference::agree;
 use crate::drivers::{Answers, follow};
 use crate::stored::v1;
-use crate::stored::v2::{Body, Config};
+use crate::stored::v2::{Body, Config, Header};
 use crate::{Receipt, TrajectoryReader};
 
 /// `stored` is the body as its file has it, and `body` the same as it was parsed.
@@ -24,11 +24,15 @@ pub(super) fn recompute(
     let path = evidence.trajectory.as_deref().expect("the evidence was checked");
     let (header, lines) = TrajectoryReader::open(path)?;
     // The config is checked before it is acted on, so that an edited one is named as such.
-    let config = Config { bundle_format: None, ..body.config.clone() };
-    agree(
-        &json!({"config": config, "run_id": body.run_id, "schema_version": body.schema_version}),
-        &json!({"config": header.config, "run_id": header.run_id, "schema_version": header.schema_version}),
-    )?;
+    let declared = Header {
+        config: Config { bundle_format: None, ..body.config.clone() },
+        run_id: body.run_id.clone(),
+        schema_version: body.schema_version,
+        tools_version: body.tools_version,
+        model_channel: body.model_channel,
+        ..header.clone()
+    };
+    agree(&declared, &header)?;
     let config = evidence.config(body)?;
     let release = Release::open_to_verify(&config.bundle_path)?;
     let study = Study::load(config, release, header.tools_version)?;

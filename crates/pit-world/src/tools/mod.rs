@@ -22,9 +22,8 @@ use crate::{Answer, Refusal, Toolbox, ToolsVersion};
 /// A released version never gains a tool, since a refusal lists them all.
 fn tools_of(version: ToolsVersion) -> &'static [Tool] {
     match version {
-        ToolsVersion::V1 | ToolsVersion::V2 => {
-            &[list::TOOL, search::TOOL, read::TOOL, coverage::TOOL]
-        }
+        ToolsVersion::V1 => &[list::TOOL, search::TOOL, read::TOOL, coverage::TOOL],
+        ToolsVersion::V2 => &[list::TOOL, search::TOOL, read::TOOL, coverage::TOOL],
     }
 }
 

@@ -49,6 +49,7 @@ stored! {
         model: Model = (&config.model).into(),
     }
 
+    #[serde(deny_unknown_fields)]
     Assumptions from |assumptions: live::Assumptions| {
         dividend_treatment: DividendTreatment,
         cost_model: CostModel,

@@ -70,6 +70,7 @@ stored! {
         session_date: Option<Date> = None,
     }
 
+    #[serde(deny_unknown_fields)]
     Agent from |agents: Agents<'_>| {
         name: String = agents.name().to_owned(),
         /// `None` for a built-in agent, which the harness's version fixes.
