@@ -25,7 +25,7 @@ pub struct Study {
     pub loaded: LoadedRelease,
     /// The probe's questions, in order; none if there is no probe.
     pub questions: Vec<Question>,
-    pub(crate) scorer: Option<Scorer>,
+    pub scorer: Option<Scorer>,
     worlds: BTreeMap<(String, Clock), Arc<World>>,
 }
 
@@ -102,7 +102,7 @@ impl Study {
         world.toolbox_since(last_bell, instants[session]).of_version(self.spec.tools_version)
     }
 
-    pub(crate) fn scope(&self) -> Scope<'_> {
+    pub fn scope(&self) -> Scope<'_> {
         let Spec { window, sessions, .. } = &self.spec;
         Scope { rows: self.rows(), start: window.start, sessions: &sessions.days }
     }

@@ -27,6 +27,23 @@ pub enum Warning {
         last_day: Date,
         delisting_return: Option<f64>,
     },
+    SeriesThatGoFlat {
+        count: usize,
+        symbol: String,
+        from: Date,
+    },
+    SeriesThatResume {
+        count: usize,
+        symbol: String,
+        on: Date,
+    },
+    TickerChanges {
+        count: usize,
+        from: String,
+        to: String,
+        on: Date,
+        change: f64,
+    },
     RowsWithoutBars {
         rows_with_bars: usize,
         rows: usize,

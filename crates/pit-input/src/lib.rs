@@ -7,4 +7,3 @@ pub mod settings;
 pub mod symbol;
 pub mod table;
 pub mod tickers;
-mod v1;

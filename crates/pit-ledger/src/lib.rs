@@ -14,6 +14,7 @@ mod market;
 mod menu;
 mod policy;
 mod simulation;
+mod splice;
 mod statistics;
 mod sweep;
 mod v1;

@@ -98,15 +98,25 @@ impl Market {
             return Err(Error::new("symbols times sessions may be at most 200 million")
                 .hint("leave out the symbols or the years that are not needed"));
         }
-        let (marks, opens) = (vec![0.0; slots], vec![0.0; slots]);
-        let status = vec![Status::Absent; slots];
-        let mut market = Self { dates, index, marks, opens, status, stride, ..Self::default() };
-        series.into_iter().for_each(|series| market.add(series));
-        market.splits.sort_by_key(|split| split.day);
-        market.dividends.sort_by_key(|dividend| dividend.day);
-        market.paid_on_ex_date = market.payments(|dividend| Some(dividend.day));
-        market.paid_on_pay_date = market.payments(|dividend| dividend.pay_day);
+        let mut market = Self { dates, index, stride, ..Self::default() };
+        market.extend(series);
         Ok(market)
+    }
+
+    /// Adds series that are in order and lie on this calendar, as those of [`splice`](Self::splice)
+    /// do. [`symbol`](Self::symbol) does not find them.
+    pub fn extend(&mut self, series: Vec<Series>) {
+        let slots = self.stride * (self.symbols.len() + series.len());
+        for prices in [&mut self.marks, &mut self.opens] {
+            prices.reserve_exact(slots - prices.len());
+            prices.resize(slots, 0.0);
+        }
+        self.status.resize(slots, Status::Absent);
+        series.into_iter().for_each(|series| self.add(series));
+        self.splits.sort_by_key(|split| split.day);
+        self.dividends.sort_by_key(|dividend| dividend.day);
+        self.paid_on_ex_date = self.payments(|dividend| Some(dividend.day));
+        self.paid_on_pay_date = self.payments(|dividend| dividend.pay_day);
     }
 
     fn add(&mut self, series: Series) {

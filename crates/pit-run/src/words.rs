@@ -5,6 +5,7 @@ use pit_episode::findings::{CutoffVerdict, Flaw};
 use pit_episode::probe::NoVerdict;
 use pit_episode::scoring::{NoInterval, NoReturn};
 use pit_episode::{Days, Warning};
+use pit_input::table::quote;
 
 use crate::stored::v2::{Body, Egress, Estimate, Header, ModelChannel};
 
@@ -80,11 +81,28 @@ pub(crate) fn warning(code: &Warning) -> String {
                     "a cell left holding one has no return until `delisting_return` is set".into()
                 }
             };
-            let symbol = pit_input::table::quote(symbol);
+            let symbol = quote(symbol);
             format!(
                 "series that end during the run: {count}, such as {symbol} on {last_day}; {effect}"
             )
         }
+        Warning::SeriesThatGoFlat { count, symbol, from } => format!(
+            "series that only repeat a price until their end: {count}, such as {} from {from}; this \
+             counts as a halt, so if it was a delisting give it an `end` in the ticker map",
+            quote(symbol)
+        ),
+        Warning::SeriesThatResume { count, symbol, on } => format!(
+            "series that resume after five sessions or more: {count}, such as {} on {on}; if the \
+             ticker passed to another company, give it an `end` in the ticker map",
+            quote(symbol)
+        ),
+        Warning::TickerChanges { count, from, to, on, change } => format!(
+            "changes of ticker that a holding follows: {count}; the largest move across one is \
+             {:+.1}%, from {} to {} on {on}; both series must be adjusted alike",
+            100.0 * change,
+            quote(from),
+            quote(to)
+        ),
         Warning::RowsWithoutBars { rows_with_bars, rows } => {
             format!("only {rows_with_bars} of {rows} rows have a symbol with bars to trade")
         }

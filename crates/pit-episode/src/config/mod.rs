@@ -160,7 +160,9 @@ impl Config {
         let known = defaults.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
         // The receipt holds six decimals, so the run must not act on more.
         let keys = lenient::tidy_keys(canonical::as_recorded(keys), &Vec::from_iter(known))?;
-        let mut config: Self = settings::from_value(keys.into())?;
+        let keys = keys.into();
+        check_objects(&keys, &defaults, "")?;
+        let mut config: Self = settings::from_value(keys)?;
         config.initial_capital = canonical::round(config.initial_capital);
         config.check().and_then(|()| config.check_scoring()).and_then(|()| config.model.check())?;
         Ok(config)
@@ -234,6 +236,18 @@ impl Config {
             _ => Ok(()),
         }
     }
+}
+
+/// Serde would take a list for an object, and its items for the keys in their order.
+fn check_objects(given: &Value, defaults: &Value, path: &str) -> Result<()> {
+    for (key, default) in defaults.as_object().into_iter().flatten().filter(|it| it.1.is_object()) {
+        if given[key].is_array() {
+            return Err(Error::new(format!("`{path}{key}` is a list"))
+                .hint("write one object of keys and values"));
+        }
+        check_objects(&given[key], default, &format!("{path}{key}."))?;
+    }
+    Ok(())
 }
 
 fn is_set<T: PartialEq>(items: &[T]) -> bool {

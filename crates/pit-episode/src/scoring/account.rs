@@ -60,10 +60,16 @@ impl<'a> Account<'a> {
                 exit_price: holding.exit_price,
                 gain: holding.gain.map(|gain| choice.side.sign() * gain),
             });
-            let symbol =
-                choice.row.and_then(|row| scorer.symbol(self.scope.rows.row(row), session));
+            let listing =
+                choice.row.and_then(|row| scorer.listing(self.scope.rows.row(row), session));
             let fate = sized.map_or_else(|fate| fate, |(holding, _)| holding.fate);
-            Outcome { session, choice, symbol: symbol.map(str::to_owned), fate, trade }
+            Outcome {
+                session,
+                choice,
+                symbol: listing.map(|it| it.spell.symbol.clone()),
+                fate,
+                trade,
+            }
         };
         self.picks.extend(choices.iter().zip(plans).map(outcome));
     }

@@ -64,13 +64,13 @@ pub enum Fate {
     SoldLate,
     /// The bars ended first, so it is valued at its last close.
     StillHeld,
-    /// Its series ended while others went on.
+    /// Its series ended while others went on, or the ticker map ended it.
     Delisted,
     /// Its key named no row that was knowable.
     NotKnowable,
     /// The same decision had picked its row already.
     Duplicate,
-    /// Neither its filer nor a co-filer had a symbol that day.
+    /// Its company had no symbol that day.
     NoTicker,
     /// Its symbol had no opening price that day.
     NoBar,

@@ -1,11 +1,7 @@
 //! What one share, bought at an open, comes to. It depends on no portfolio, so every cell agrees.
 
-use std::collections::BTreeMap;
-
 use jiff::civil::Date;
 use pit_base::{Error, Result};
-use pit_input::table::quote;
-use pit_input::tickers::plain_symbol;
 use pit_ledger::{Auction, DividendTreatment, Market};
 
 use super::Fate;
@@ -14,7 +10,6 @@ use crate::Config;
 /// The bars, indexed for looking up many holdings. Symbols and days are the market's indexes.
 pub(crate) struct Prices {
     pub(crate) market: Market,
-    by_name: BTreeMap<String, usize>,
     /// For each symbol, the day and size of its splits, and of the dividends that count.
     splits: Vec<Vec<(usize, f64)>>,
     dividends: Vec<Vec<(usize, f64)>>,
@@ -53,30 +48,14 @@ impl Prices {
             )
             .hint("add an `open` column"));
         }
-        let mut by_name = BTreeMap::new();
-        for (symbol, name) in market.symbols().iter().enumerate() {
-            if let Some(other) = by_name.insert(plain_symbol(name), symbol) {
-                let (name, other) = (quote(name), quote(&market.symbols()[other]));
-                return Err(Error::new(format!(
-                    "{other} and {name} are two spellings of one symbol"
-                ))
-                .hint("keep one series"));
-            }
-        }
         let counts = config.assumptions.dividend_treatment != DividendTreatment::Ignore;
         let dividends = |symbol| market.dividends(symbol).filter(|_| counts).collect();
         Ok(Self {
-            by_name,
             splits: symbols.clone().map(|symbol| market.splits(symbol).collect()).collect(),
             dividends: symbols.map(dividends).collect(),
             delisting_return: config.delisting_return,
             market,
         })
-    }
-
-    /// The index of a symbol that is spelled as [`plain_symbol`] spells it.
-    pub(crate) fn find(&self, name: &str) -> Option<usize> {
-        self.by_name.get(name).copied()
     }
 
     pub(crate) fn name(&self, symbol: usize) -> &str {

@@ -7,12 +7,13 @@ use jiff::civil::Date;
 use pit_base::{Digest, Error, Result};
 use pit_input::prices::PriceFiles;
 use pit_input::table::quote;
-use pit_input::tickers::{Tickers, plain_symbol};
+use pit_input::tickers::Tickers;
 use pit_ledger::Market;
 use pit_release::{ArmRows, Row};
 
 use super::Fate;
 use super::prices::{Entry, Holding, Prices};
+use super::securities::{Listing, Securities};
 use crate::Config;
 use crate::decision::Choice;
 
@@ -21,7 +22,9 @@ pub struct Scorer {
     pub(crate) config: Config,
     pub(crate) prices: Prices,
     pub(crate) tickers: Tickers,
-    benchmark: Option<usize>,
+    pub(crate) securities: Securities,
+    pub(crate) benchmark: Option<usize>,
+    digests: (Digest, Digest),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,22 +43,24 @@ impl Scorer {
             return Ok(None);
         };
         let tickers = Tickers::read(tickers)?;
-        let prices = Prices::new(Market::load(&PriceFiles::new(bars))?, config)
-            .map_err(|error| error.in_file(bars))?;
+        let mut market = Market::load(&PriceFiles::new(bars))?;
+        let digests = (market.digest_v1(), tickers.digest());
+        let securities = Securities::join(&tickers, &mut market);
+        let prices = Prices::new(market, config).map_err(|error| error.in_file(bars))?;
         let find_benchmark = |name: &str| {
-            prices.find(&plain_symbol(name)).ok_or_else(|| {
+            prices.market.symbol(name).ok_or_else(|| {
                 Error::new(format!("there are no bars for the benchmark {}", quote(name)))
                     .in_file(bars)
                     .hint("add them, or change `benchmark_symbol`")
             })
         };
         let benchmark = config.benchmark_symbol.as_deref().map(find_benchmark).transpose()?;
-        Ok(Some(Self { config: config.clone(), prices, tickers, benchmark }))
+        Ok(Some(Self { config: config.clone(), prices, tickers, securities, benchmark, digests }))
     }
 
     /// The digests of what the bars and the ticker map say, whatever their files' names and layout.
     pub fn digests(&self) -> (Digest, Digest) {
-        (self.prices.market.digest_v1(), self.tickers.digest_v1())
+        self.digests
     }
 
     /// The days on which any symbol has a bar.
@@ -111,15 +116,14 @@ impl Scorer {
         choices.iter().map(plan).collect()
     }
 
-    /// The filer's first symbol on `day`, or else the first co-filer's.
-    pub(crate) fn symbol(&self, row: &Row, day: Date) -> Option<&str> {
-        let co_filers = row.co_filers.iter().filter_map(|filer| filer.cik);
-        row.cik.into_iter().chain(co_filers).find_map(|cik| self.tickers.of_company(cik, day))
+    /// A row trades the company that it is about, and never a co-filer.
+    pub(crate) fn listing(&self, row: &Row, day: Date) -> Option<&Listing> {
+        self.securities.of_company(row.cik?, day)
     }
 
     pub(crate) fn entry(&self, row: &Row, session: Date) -> Result<Entry, Fate> {
-        let name = self.symbol(row, session).ok_or(Fate::NoTicker)?;
-        self.prices.entry(self.prices.find(name).ok_or(Fate::NoBar)?, session)
+        let listing = self.listing(row, session).ok_or(Fate::NoTicker)?;
+        self.prices.entry(listing.series.ok_or(Fate::NoBar)?, session)
     }
 
     /// `None` also where the benchmark has no price at the end, since any other day would mislead.

@@ -2,7 +2,6 @@
 
 use pit_episode::Warning;
 use pit_input::tickers::TickerDoubt;
-use pit_release::Filer;
 
 use crate::*;
 
@@ -18,11 +17,10 @@ fn doubts(tickers: &str) -> Vec<Warning> {
     warnings(&load(&flat_bars(), tickers, json!({})).unwrap(), &[], &sessions(1)).unwrap()
 }
 
-/// The symbol that a filing of company 1 with co-filer 2 trades under on each of three sessions.
+/// The symbol that a filing of company 1 trades under on each of three sessions.
 fn symbols(tickers: &str) -> Vec<String> {
     let sessions = sessions(3);
-    let co_filers = vec![Filer { cik: Some(2), company: "Parent".to_owned() }];
-    let rows = arm(&[Row { co_filers, ..row(1, sessions[0], 0) }]);
+    let rows = arm(&[row(1, sessions[0], 0)]);
     let scorer = load(&flat_bars(), tickers, json!({})).unwrap();
     let picks = trade(&scorer, scope(&rows, &sessions), &vec![vec![long(0)]; 3]).picks;
     assert!(picks.iter().all(|pick| pick.trade.is_some()));
@@ -30,8 +28,9 @@ fn symbols(tickers: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_first_ticker_of_the_day_counts_or_else_a_co_filers() {
-    let dated = "cik,symbol,start,end\n1,A,,2023-03-06\n1,BRK-B,2023-03-06,2023-03-07\n2,B,,\n";
+fn the_first_ticker_of_the_day_counts() {
+    let dated =
+        "cik,symbol,start,end\n1,A,,2023-03-06\n1,BRK-B,2023-03-06,2023-03-07\n1,B,2023-03-08,\n";
     assert_eq!(symbols(dated), ["A", "BRK-B", "B"]);
 }
 

@@ -34,6 +34,8 @@ fn mistakes_are_named() {
     for (more, words) in [
         (json!({"api_key": "x"}), "did you mean `api_key_env`?"),
         (json!({"api_key_env": "sk-123"}), "never the key itself"),
+        (json!({"budget": [5]}), "`model.budget` is a list"),
+        (json!({"llm": []}), "`model.llm` is a list"),
         (json!({"name": null}), "needs `model.name`"),
         (json!({"name": "m:online"}), "searches the web"),
         (json!({"endpoint": "localhost:8080"}), "not an http or https URL"),
@@ -43,5 +45,13 @@ fn mistakes_are_named() {
     ] {
         let error = read(more).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_list_is_not_taken_for_an_object() {
+    for (key, list) in [("model", json!(["gpt", "1"])), ("assumptions", json!(["ignore"]))] {
+        let error = Config::from_value(&json!({"bundle_path": "release", key: list})).unwrap_err();
+        assert_eq!(error.cause(), format!("`{key}` is a list"));
     }
 }

@@ -1,8 +1,10 @@
 //! Holds a call's arguments against the tool's parameters.
 
+use pit_base::items;
 use serde_json::Value;
 
-use super::definition::{Tool, Type};
+use super::definition::{Parameter, Tool, Type};
+use crate::filings::words::words;
 
 /// The first thing that is wrong with a call's arguments.
 pub(super) enum Mistake<'a> {
@@ -36,10 +38,33 @@ pub(super) fn find_mistake<'a>(tool: &Tool, arguments: &'a Value) -> Option<Mist
     })
 }
 
+/// Refuses a filter that no row could pass, which would look like a day without filings.
+pub(super) fn find_empty_filter(tool: &Tool, arguments: &Value) -> Option<String> {
+    let is_wordless = |text: &Value| text.as_str().is_some_and(|it| words(it).next().is_none());
+    let is_no_form = |form: &Value| {
+        form.as_str().is_some_and(|it| it.is_empty() || it.contains(',') || it.trim() != it)
+    };
+    tool.parameters.iter().find_map(|Parameter(key, wanted, _)| {
+        let value = &arguments[key];
+        let fault = match wanted {
+            Type::Query if is_wordless(value) => "holds no word",
+            Type::Company if is_wordless(value) => "names no company; leave it out to get all",
+            Type::Forms if is_no_form(value) || items(value).iter().any(is_no_form) => {
+                r#"must list each form by itself, such as ["8-K", "10-K"]; leave it out to get all"#
+            }
+            _ => return None,
+        };
+        Some(format!("`{key}` {fault}"))
+    })
+}
+
 fn fits(wanted: Type, value: &Value) -> bool {
     match (wanted, value) {
-        (_, Value::Null) => wanted != Type::RequiredText,
-        (Type::RequiredText | Type::Text | Type::Forms | Type::Company, Value::String(_)) => true,
+        (_, Value::Null) => !wanted.is_required(),
+        (
+            Type::Query | Type::RowKey | Type::Text | Type::Forms | Type::Company,
+            Value::String(_),
+        ) => true,
         (Type::Limit(_) | Type::Page | Type::Company, Value::Number(number)) => number.is_u64(),
         (Type::Flag, Value::Bool(_)) => true,
         (Type::Forms, Value::Array(forms)) => forms.iter().all(Value::is_string),
@@ -60,7 +85,7 @@ impl Mistake<'_> {
             }
             Self::WrongType(key, wanted, _) => {
                 let wanted = match wanted {
-                    Type::RequiredText | Type::Text => "text",
+                    Type::Query | Type::RowKey | Type::Text => "text",
                     Type::Flag => "true or false",
                     Type::Limit(_) | Type::Page => "a whole number from 1",
                     Type::Forms => "a form or a list of forms",

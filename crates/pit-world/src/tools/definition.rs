@@ -17,9 +17,10 @@ pub(super) struct Tool {
 /// An argument's name, its type and its description.
 pub(super) struct Parameter(pub(super) &'static str, pub(super) Type, pub(super) &'static str);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Type {
-    RequiredText,
+    Query,
+    RowKey,
     Text,
     Flag,
     /// A number of rows, up to this many.
@@ -27,6 +28,12 @@ pub(super) enum Type {
     Page,
     Forms,
     Company,
+}
+
+impl Type {
+    pub(super) fn is_required(self) -> bool {
+        matches!(self, Self::Query | Self::RowKey)
+    }
 }
 
 pub(super) const FORMS: Parameter =
@@ -56,7 +63,7 @@ pub struct Definition {
 
 impl Tool {
     pub(super) fn required(&self) -> impl Iterator<Item = &'static str> {
-        self.parameters.iter().filter(|it| it.1 == Type::RequiredText).map(|it| it.0)
+        self.parameters.iter().filter(|it| it.1.is_required()).map(|it| it.0)
     }
 
     pub(super) fn define(&self) -> Definition {
@@ -75,7 +82,7 @@ impl Parameter {
     /// Each has one type, since model servers stumble over lists of types.
     fn schema(&self) -> Value {
         let mut schema = match self.1 {
-            Type::RequiredText | Type::Text | Type::Company => json!({"type": "string"}),
+            Type::Query | Type::RowKey | Type::Text | Type::Company => json!({"type": "string"}),
             Type::Flag => json!({"type": "boolean"}),
             Type::Limit(most) => json!({"type": "integer", "minimum": 1, "maximum": most}),
             Type::Page => json!({"type": "integer", "minimum": 1}),

@@ -12,8 +12,8 @@ mod v1;
 use pit_base::Result;
 use serde_json::Value;
 
-use self::arguments::find_mistake;
 pub use self::arguments::suggest;
+use self::arguments::{find_empty_filter, find_mistake};
 pub use self::definition::Definition;
 use self::definition::Tool;
 pub use self::list::MAX_LIST_LIMIT;
@@ -43,10 +43,13 @@ impl Toolbox {
             let detail = format!("no such tool; {}", suggest(name, &known));
             return Ok(Answer::refusing(Refusal::UnknownTool, &detail, None));
         };
-        match (find_mistake(tool, arguments), self.version) {
-            (None, _) => (tool.answer)(self, arguments),
-            (Some(mistake), ToolsVersion::V1) => Ok(Answer::invalid(&v1::detail(&mistake, tool))),
-            (Some(mistake), ToolsVersion::V2) => Ok(Answer::invalid(&mistake.detail(tool))),
-        }
+        let mistake = find_mistake(tool, arguments);
+        let detail = match self.version {
+            ToolsVersion::V1 => mistake.map(|it| v1::detail(&it, tool)),
+            ToolsVersion::V2 => {
+                mistake.map(|it| it.detail(tool)).or_else(|| find_empty_filter(tool, arguments))
+            }
+        };
+        detail.map_or_else(|| (tool.answer)(self, arguments), |it| Ok(Answer::invalid(&it)))
     }
 }

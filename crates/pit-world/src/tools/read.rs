@@ -15,7 +15,7 @@ pub(super) const TOOL: Tool = Tool {
     name: "pit_read",
     description: "Reads one filing with its text. A long text comes in pages.",
     parameters: &[
-        Parameter("row_key", Type::RequiredText, "The filing's `row_key`, from pit_list or pit_search."),
+        Parameter("row_key", Type::RowKey, "The filing's `row_key`, from pit_list or pit_search."),
         Parameter("page", Type::Page, "The page of text, from 1."),
     ],
     answer: read,

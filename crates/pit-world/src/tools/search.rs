@@ -27,7 +27,7 @@ pub(super) const TOOL: Tool = Tool {
     description: "Searches the titles and text of the filings that are knowable now, best match \
         first.",
     parameters: &[
-        Parameter("query", Type::RequiredText, "The words to look for."),
+        Parameter("query", Type::Query, "The words to look for."),
         Parameter("limit", Type::Limit(1_000), "The most rows to return. The default is 10."),
         FORMS,
     ],

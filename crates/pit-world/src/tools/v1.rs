@@ -38,7 +38,7 @@ fn wrong_type(wanted: Type, found: &Value) -> String {
     let expected = match wanted {
         Type::Forms => return "expected a form or a list of forms".to_owned(),
         Type::Company => return "expected a name or a CIK".to_owned(),
-        Type::RequiredText | Type::Text => "a string",
+        Type::Query | Type::RowKey | Type::Text => "a string",
         Type::Flag => "a boolean",
         Type::Limit(_) | Type::Page => "usize",
     };

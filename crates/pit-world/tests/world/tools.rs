@@ -119,3 +119,19 @@ fn each_version_keeps_its_own_words_for_a_wrong_type() {
     assert_eq!(detail(ToolsVersion::V1), r#"`limit`: invalid type: string "9", expected usize"#);
     assert_eq!(detail(ToolsVersion::V2), "`limit` must be a whole number from 1");
 }
+
+#[test]
+fn a_filter_that_no_row_could_pass_is_refused() {
+    for (tool, arguments) in [
+        ("pit_list", json!({"company": ""})),
+        ("pit_list", json!({"company": " ? "})),
+        ("pit_list", json!({"forms": ""})),
+        ("pit_list", json!({"forms": "8-K,10-K"})),
+        ("pit_search", json!({"query": "apple", "forms": ["8-K", " 10-K"]})),
+        ("pit_search", json!({"query": "*"})),
+    ] {
+        assert_eq!(ask(&friday(), tool, arguments.clone())["error"], "invalid_arguments");
+        let earlier = ask(&friday().of_version(ToolsVersion::V1), tool, arguments);
+        assert!(earlier["error"].is_null(), "version 1 answered");
+    }
+}

@@ -164,7 +164,7 @@ fn stocks<'a>(scope: Scope<'a>, scorer: &Scorer) -> Vec<Stock<'a>> {
     let mut by_symbol = BTreeMap::new();
     for row in scope.rows.iter() {
         let listed = row.cik.and_then(|cik| scorer.tickers.of_company(cik, row.times.index_date));
-        if let Some(symbol) = listed.and_then(|symbol| scorer.prices.find(symbol)) {
+        if let Some(symbol) = listed.and_then(|symbol| scorer.prices.market.symbol(symbol)) {
             by_symbol.entry(symbol).or_insert(row.company.as_str());
         }
     }

@@ -1,56 +1,35 @@
-//! Which symbol a company traded under on a given day.
+//! Reads a ticker map: a user's table, or one of SEC's three lists.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use jiff::civil::Date;
 use pit_base::{Error, Result};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
+use super::{Spell, TickerDoubt, Tickers};
+use crate::symbol;
 use crate::table::{Column, Quoted, Table, quote, same_name};
 
 const CIK: [&str; 3] = ["cik", "cik_str", "central_index_key"];
 const SYMBOL: [&str; 3] = ["symbol", "ticker", "ticker_symbol"];
-const START: [&str; 4] = ["start", "start_date", "from", "valid_from"];
-const END: [&str; 4] = ["end", "end_date", "to", "valid_to"];
+/// CRSP's names are `namedt` and `nameendt`, or `secinfostartdt` and `secinfoenddt`.
+#[rustfmt::skip]
+const DATE_COLUMNS: DateColumns = DateColumns {
+    start: &["start", "start_date", "from", "valid_from", "from_date", "namedt", "secinfostartdt"],
+    end: &["end", "end_date", "to", "valid_to", "to_date", "thru_date", "nameendt", "nameenddt", "secinfoenddt"],
+};
 const CIK_HINT: &str = "write all its digits, such as 320193";
 const LARGEST_CIK: f64 = 9_999_999_999.0;
 /// SEC's lists are under 2 MB. A larger file is left to the table reader.
 const LARGEST_SEC_LIST: u64 = 64 << 20;
 
-/// Each company's symbols, in the order of the file.
-pub struct Tickers {
-    pub(crate) spells: BTreeMap<u64, Vec<Spell>>,
-    doubts: Vec<TickerDoubt>,
+pub(super) struct DateColumns {
+    pub(super) start: &'static [&'static str],
+    pub(super) end: &'static [&'static str],
 }
 
-/// A time during which a company had a symbol. Both ends are included.
-pub(crate) struct Spell {
-    pub(crate) symbol: String,
-    pub(crate) start: Option<Date>,
-    pub(crate) end: Option<Date>,
-}
-
-/// Something about a ticker map that may mislead. It prints as a warning for the user.
-/// Each variant's words explain it and its fields.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::Display)]
-#[serde(tag = "code", rename_all = "snake_case")]
-pub enum TickerDoubt {
-    #[strum(to_string = "SEC's ticker list names only the companies listed when it was \
-        downloaded, so picks of those that failed or merged go untraded and returns carry \
-        survivorship bias; a table of cik,symbol,start,end avoids it")]
-    SurvivorsOnly,
-
-    #[strum(to_string = "the ticker map's {column} holds dates, but only `start` and `end` limit \
-        a symbol")]
-    UnreadDateColumn { column: Quoted },
-
-    #[strum(to_string = "rows of the ticker map with no CIK: {count}")]
-    RowsWithoutCik { count: usize },
-}
-
-/// The two shapes of SEC's lists.
+/// The two shapes of SEC's lists in JSON.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum SecList {
@@ -66,14 +45,13 @@ struct SecCompany {
     ticker: Value,
 }
 
-/// A symbol as it is compared: vendors write `BRK-B`, `BRK.B` and `brk/b`.
-pub fn plain_symbol(symbol: &str) -> String {
-    symbol.trim().to_uppercase().replace(['.', '/', '_', ' '], "-")
-}
-
 impl Tickers {
-    /// Reads a table of `cik,symbol,start,end`, or either of SEC's `company_tickers` lists.
+    /// Reads a table of `cik,symbol,start,end`, or one of SEC's lists.
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_with(path, &DATE_COLUMNS)
+    }
+
+    pub(super) fn read_with(path: &Path, dates: &DateColumns) -> Result<Self> {
         let could_be_secs = fs_err::metadata(path)?.len() <= LARGEST_SEC_LIST && path.is_file();
         let from_sec = if could_be_secs { sec_list(&fs_err::read(path)?) } else { None };
         let (entries, doubts) = match from_sec {
@@ -83,10 +61,10 @@ impl Tickers {
             ),
             None => {
                 let table = Table::read(path, &[CIK, SYMBOL].concat())?;
-                let entries = dated_list(&table)?;
+                let entries = dated_list(&table, dates)?;
                 let skipped = Some(table.len() - entries.len()).filter(|&count| count > 0);
                 let skipped = skipped.map(|count| TickerDoubt::RowsWithoutCik { count });
-                (entries, unread_dates(&table).into_iter().chain(skipped).collect())
+                (entries, unread_dates(&table, dates).into_iter().chain(skipped).collect())
             }
         };
         let mut spells = BTreeMap::<u64, Vec<Spell>>::new();
@@ -100,24 +78,13 @@ impl Tickers {
         }
         Ok(Self { spells, doubts })
     }
-
-    /// The company's first symbol on `day`, as [`plain_symbol`] spells it.
-    pub fn of_company(&self, cik: u64, day: Date) -> Option<&str> {
-        let is_current = |spell: &&Spell| {
-            spell.start.is_none_or(|start| start <= day) && spell.end.is_none_or(|end| day <= end)
-        };
-        self.spells.get(&cik)?.iter().find(is_current).map(|spell| spell.symbol.as_str())
-    }
-
-    /// What the user should know of the map.
-    pub fn doubts(&self) -> &[TickerDoubt] {
-        &self.doubts
-    }
 }
 
 /// The companies of one of SEC's lists, in its order; `None` for any other file.
 fn sec_list(bytes: &[u8]) -> Option<Vec<SecCompany>> {
-    match serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).ok()? {
+    let text = str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}');
+    let Ok(list) = serde_json::from_str(text) else { return ticker_txt(text) };
+    match list {
         SecList::Ranked(ranked) => {
             let mut ranked = Vec::from_iter(ranked);
             ranked.sort_by_key(|(rank, _)| rank.parse::<u64>().ok());
@@ -136,9 +103,18 @@ fn sec_list(bytes: &[u8]) -> Option<Vec<SecCompany>> {
     }
 }
 
+/// `ticker.txt` has no header, and each line is a symbol, a tab and a CIK.
+fn ticker_txt(text: &str) -> Option<Vec<SecCompany>> {
+    let company = |line: &str| {
+        let (ticker, cik) = line.trim().split_once('\t')?;
+        Some(SecCompany { cik_str: cik.trim().parse::<u64>().ok()?.into(), ticker: ticker.into() })
+    };
+    text.lines().filter(|line| !line.trim().is_empty()).map(company).collect()
+}
+
 fn undated_list(companies: Vec<SecCompany>) -> Result<Vec<(u64, Spell)>> {
     let entry = |SecCompany { cik_str, ticker }| {
-        let symbol = plain_symbol(ticker.as_str().unwrap_or_default());
+        let symbol = symbol::plain(ticker.as_str().unwrap_or_default());
         let number = cik_str.as_f64().or_else(|| cik_str.as_str()?.trim().parse().ok());
         let cik = number.and_then(whole_cik).ok_or_else(|| {
             let (symbol, given) = (quote(&symbol), quote(&cik_str.to_string()));
@@ -150,13 +126,16 @@ fn undated_list(companies: Vec<SecCompany>) -> Result<Vec<(u64, Spell)>> {
 }
 
 /// The rows that have a CIK. Vendors' lists also hold funds and indexes, which have none.
-fn dated_list(table: &Table) -> Result<Vec<(u64, Spell)>> {
+fn dated_list(
+    table: &Table,
+    DateColumns { start, end }: &DateColumns,
+) -> Result<Vec<(u64, Spell)>> {
     let (ciks, symbols) = (table.require(&CIK)?, table.require(&SYMBOL)?);
     let dates = |names: &[&str]| match table.column(names)? {
         Some(column) => column.dates(),
         None => Ok(vec![None; table.len()]),
     };
-    let (numbers, starts, ends) = (ciks.numbers()?, dates(&START)?, dates(&END)?);
+    let (numbers, starts, ends) = (ciks.numbers()?, dates(start)?, dates(end)?);
     (0..table.len())
         .filter(|&row| numbers[row].is_some())
         .map(|row| {
@@ -166,7 +145,7 @@ fn dated_list(table: &Table) -> Result<Vec<(u64, Spell)>> {
                     table.error(row, format!("it ends on {end}, before its start, {start}"))
                 );
             }
-            let spell = Spell { symbol: plain_symbol(symbols.text(row)), start, end };
+            let spell = Spell { symbol: symbol::plain(symbols.text(row)), start, end };
             // A spreadsheet shows a long number as 1.32E+06, and saves what it shows.
             let cik =
                 numbers[row].filter(|_| !ciks.text(row).contains(['e', 'E'])).and_then(whole_cik);
@@ -176,8 +155,8 @@ fn dated_list(table: &Table) -> Result<Vec<(u64, Spell)>> {
 }
 
 /// A map whose dates go unread would trade a symbol that had passed to another company.
-fn unread_dates(table: &Table) -> Vec<TickerDoubt> {
-    let is_read = |name| [START, END].concat().iter().any(|known| same_name(name, known));
+fn unread_dates(table: &Table, DateColumns { start, end }: &DateColumns) -> Vec<TickerDoubt> {
+    let is_read = |name| start.iter().chain(*end).any(|known| same_name(name, known));
     let holds_dates =
         |column: &Column<'_>| column.dates().is_ok_and(|it| it.iter().any(Option::is_some));
     (table.columns().filter(|column| !is_read(column.name())).filter(holds_dates))
