@@ -3,7 +3,6 @@
 
 use std::cell::RefCell;
 
-use html5ever::LocalName;
 use html5ever::tendril::StrTendril;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{
@@ -11,10 +10,15 @@ use html5ever::tokenizer::{
 };
 use pit_arms::{Mark, Party};
 
-use super::layout::{Gap, Layout};
+use super::element::{Element, Role, attribute, gap_around, span_of};
+use super::layout::{Gap, is_shown};
+use super::page::Page;
+use super::style::Style;
 
 /// How far up an end tag looks for its start. Old filings leave thousands of elements open.
 const REACH: usize = 256;
+/// In points. Words of different sizes on one line have slightly different tops.
+const SAME_LINE: f32 = 3.0;
 
 /// Gives what a browser would show, and adds the cover page's tagged facts to `author`.
 pub(super) fn to_text(html: &str, author: &mut Party) -> String {
@@ -24,26 +28,27 @@ pub(super) fn to_text(html: &str, author: &mut Party) -> String {
     // The sink never asks for a pause, so one call takes all of the input.
     let _ = tokenizer.feed(&input);
     tokenizer.end();
-    let page = tokenizer.sink.0.take();
-    for (mark, value) in page.facts {
+    let mut reader = tokenizer.sink.0.take();
+    reader.close_from(0);
+    for (mark, value) in reader.facts {
         author.mark(mark, &value.split_whitespace().collect::<Vec<_>>().join(" "));
     }
-    page.layout.finish()
+    reader.page.layout.finish()
 }
 
 #[derive(Default)]
-struct Sink(RefCell<Page>);
+struct Sink(RefCell<Reader>);
 
 impl TokenSink for Sink {
     type Handle = ();
 
     fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
-        let mut page = self.0.borrow_mut();
+        let mut reader = self.0.borrow_mut();
         match token {
-            Token::CharacterTokens(text) => page.characters(&text),
-            Token::TagToken(tag) if tag.kind == TagKind::EndTag => page.end(&tag.name),
+            Token::CharacterTokens(text) => reader.characters(&text),
+            Token::TagToken(tag) if tag.kind == TagKind::EndTag => reader.end(&tag.name),
             Token::TagToken(tag) => {
-                page.start(&tag);
+                reader.start(&tag);
                 if matches!(&*tag.name, "script" | "style") && !tag.self_closing {
                     return TokenSinkResult::RawData(RawKind::Rawtext);
                 }
@@ -55,116 +60,118 @@ impl TokenSink for Sink {
 }
 
 #[derive(Default)]
-struct Page {
-    layout: Layout,
+struct Reader {
+    page: Page,
+    document: Element,
     open: Vec<Element>,
     facts: Vec<(Mark, String)>,
 }
 
-/// An open element, with what holds for its content.
-#[derive(Default, Clone)]
-struct Element {
-    name: LocalName,
-    hidden: bool,
-    preformatted: bool,
-    fact: Option<usize>,
-}
-
-impl Page {
+impl Reader {
     fn characters(&mut self, text: &str) {
-        let within = self.open.last();
-        if let Some(fact) = within.and_then(|element| element.fact) {
+        let within = self.open.last().unwrap_or(&self.document).inherited;
+        if let Some(fact) = within.fact {
             self.facts[fact].1.push_str(text);
         }
-        match within {
-            Some(element) if element.hidden => {}
-            Some(element) if element.preformatted => self.layout.verbatim(text),
-            _ => self.layout.words(text),
+        let layout = &mut self.page.layout;
+        match within.font {
+            _ if within.is_removed => {}
+            // Filers pad a column with digits and brackets that take room but do not show.
+            _ if within.is_invisible && text.contains(is_shown) => layout.gap(Gap::Space),
+            Some(font) => layout.words(&font.to_unicode(text), within.height),
+            None if within.is_preformatted => layout.verbatim(text, within.height),
+            None => layout.words(text, within.height),
         }
     }
 
     fn start(&mut self, tag: &Tag) {
         let name = &*tag.name;
+        let style = attribute(tag, "style").map(Style::parse).unwrap_or_default();
         match name {
             "body" => self.close(&["head", "title"], &[]),
-            "p" | "div" => self.close(&["p"], &["td", "th", "div"]),
-            "li" => self.close(&["li"], &["ul", "ol"]),
+            "p" | "div" if !style.is_inline() => self.close(&["p"], &["td", "th", "div"]),
+            "li" => self.close(&["li"], &["ul", "ol", "td", "th"]),
             "td" | "th" => self.close(&["td", "th"], &["tr", "table"]),
-            "tr" => self.close(&["tr"], &["table"]),
-            _ => {}
-        }
-        let attribute = |name: &str| {
-            tag.attrs.iter().find(|attribute| &*attribute.name.local == name).map(|a| &*a.value)
+            "tr" => self.close(&["tr"], &["table"]) || self.close(&["td", "th"], &["table"]),
+            "table" => self.close(&["table"], &["td", "th"]),
+            _ => false,
         };
-        let style = attribute("style").unwrap_or("");
-        let mut element = self.open.last().cloned().unwrap_or_default();
-        element.name = tag.name.clone();
-        element.preformatted |= name == "pre";
-        element.hidden |= matches!(name, "title" | "script" | "style" | "ix:header" | "ix:hidden")
-            || declared(style, "display").is_some_and(|how| how.eq_ignore_ascii_case("none"));
-        if let Some(mark) = attribute("name").and_then(mark_of_fact) {
-            element.fact = Some(self.facts.len());
+        let parent = self.open.last_mut().unwrap_or(&mut self.document);
+        let mut element = parent.child(tag, &style);
+        if let Some(mark) = attribute(tag, "name").and_then(mark_of_fact) {
+            element.inherited.fact = Some(self.facts.len());
             self.facts.push((mark, String::new()));
         }
-        if !element.hidden {
-            match name {
-                "td" | "th" => self.layout.cell(),
-                "sup" => self.layout.raise(),
-                // Some filing tools space a list's label from its text by style alone.
-                "span" | "font" if is_indented(style) => self.layout.gap(Gap::Space),
-                _ => self.boundary(name),
+        match element.role {
+            Role::Table => self.page.start_table(),
+            Role::Row => self.page.start_row(),
+            Role::Cell => self.page.start_cell(span_of(tag)),
+            Role::Flow { before, .. } => self.page.layout.gap(before),
+        }
+        // Pages converted from PDF pin each piece of a line at the same height.
+        if let Some(top) = style.pinned_at().filter(|_| !element.inherited.is_removed) {
+            match parent.last_pinned_at.replace(top) {
+                Some(last) if (last - top).abs() < SAME_LINE => self.page.layout.stay_on_line(),
+                Some(_) => self.page.layout.gap(Gap::Line),
+                None => {}
             }
         }
         let is_void = matches!(name, "br" | "hr" | "img" | "meta" | "link" | "col" | "input");
-        if !is_void && !tag.self_closing {
+        if is_void || tag.self_closing {
+            self.finish(element.role);
+        } else {
             self.open.push(element);
         }
     }
 
     fn end(&mut self, name: &str) {
-        let was_hidden = self.open.last().is_some_and(|element| element.hidden);
-        self.close(&[name], &[]);
-        if !was_hidden {
-            self.boundary(name);
+        // A stray end tag within a table must not end the table.
+        let walls: &[&str] = match name {
+            "table" => &[],
+            "td" | "th" | "tr" | "thead" | "tbody" | "tfoot" => &["table"],
+            _ => &["td", "th", "table"],
+        };
+        let names: &[&str] = if matches!(name, "td" | "th") { &["td", "th"] } else { &[name] };
+        if let Some(depth) = self.find(names, walls) {
+            let role = self.open[depth].role;
+            self.close_from(depth + 1);
+            self.open.pop();
+            self.finish(role);
+        } else if !self.open.last().is_some_and(|element| element.inherited.is_removed) {
+            self.page.layout.gap(gap_around(name));
         }
     }
 
-    /// Closes the innermost of `names` and all within it, unless one of `walls` is nearer.
-    fn close(&mut self, names: &[&str], walls: &[&str]) {
-        let nearest = (self.open.iter().enumerate().rev().take(REACH))
+    /// The depth of the innermost of `names`, unless one of `walls` is nearer.
+    fn find(&self, names: &[&str], walls: &[&str]) -> Option<usize> {
+        let (depth, name) = (self.open.iter().enumerate().rev().take(REACH))
             .map(|(depth, element)| (depth, &*element.name))
-            .find(|(_, name)| names.contains(name) || walls.contains(name));
-        if let Some((depth, _)) = nearest.filter(|(_, name)| names.contains(name)) {
-            self.open.truncate(depth);
-        }
+            .find(|(_, name)| names.contains(name) || walls.contains(name))?;
+        names.contains(&name).then_some(depth)
     }
 
-    fn boundary(&mut self, name: &str) {
-        match name {
-            "tr" => self.layout.row(),
-            "table" => {
-                self.layout.row();
-                self.layout.gap(Gap::Paragraph);
+    fn close(&mut self, names: &[&str], walls: &[&str]) -> bool {
+        self.find(names, walls).map(|depth| self.close_from(depth)).is_some()
+    }
+
+    /// Ends elements that have no end tag here. A block's may yet come, so it breaks no line.
+    fn close_from(&mut self, depth: usize) {
+        for element in self.open.split_off(depth).iter().rev() {
+            match element.role {
+                Role::Flow { after, .. } if after > Gap::Space => self.page.layout.gap(Gap::Seam),
+                role => self.finish(role),
             }
-            "br" | "div" | "li" | "dt" | "dd" | "center" | "caption" => self.layout.gap(Gap::Line),
-            "p" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "hr" | "pre" | "ul" | "ol" | "dl"
-            | "blockquote" | "page" => self.layout.gap(Gap::Paragraph),
-            _ => {}
         }
     }
-}
 
-/// The value of one property in a `style` attribute.
-fn declared<'a>(style: &'a str, property: &str) -> Option<&'a str> {
-    let mut declarations = style.split(';').filter_map(|declaration| declaration.split_once(':'));
-    let (_, value) = declarations.find(|(name, _)| name.trim().eq_ignore_ascii_case(property))?;
-    value.split_whitespace().next()
-}
-
-fn is_indented(style: &str) -> bool {
-    let mut indents =
-        ["padding-left", "margin-left"].into_iter().filter_map(|p| declared(style, p));
-    indents.any(|width| width.starts_with(|first| matches!(first, '1'..='9')))
+    fn finish(&mut self, role: Role) {
+        match role {
+            Role::Table => self.page.end_table(),
+            Role::Row => self.page.end_row(),
+            Role::Cell => _ = self.page.end_cell(),
+            Role::Flow { after, .. } => self.page.layout.gap(after),
+        }
+    }
 }
 
 /// The cover page's facts that name the filer. They hold the ticker of the day, which SEC's maps

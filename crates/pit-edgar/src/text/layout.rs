@@ -1,10 +1,12 @@
-//! Words set into lines and paragraphs, with a table's cells on one line.
+//! Words set into lines and paragraphs.
 
 /// What parts a word from the one before it. Of several in a row, the widest counts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Gap {
     #[default]
     None,
+    /// A space only where two numbers would otherwise read as one.
+    Seam,
     Space,
     Cell,
     Line,
@@ -15,59 +17,42 @@ pub(super) enum Gap {
 pub(super) struct Layout {
     text: String,
     gap: Gap,
-    /// Where the open row and cell of a table began.
-    row_start: usize,
-    cell_start: Option<usize>,
-    raised: bool,
+    /// That of the last word, in steps above the baseline.
+    height: i8,
 }
 
 impl Layout {
     pub(super) fn gap(&mut self, gap: Gap) {
-        // Filers wrap each cell's words in a paragraph, which must not break the row.
-        if self.cell_start != Some(self.text.len()) {
-            let widest = if self.cell_start.is_some() { Gap::Line } else { Gap::Paragraph };
-            self.gap = self.gap.max(gap.min(widest));
-        }
+        self.gap = self.gap.max(gap);
     }
 
-    pub(super) fn row(&mut self) {
-        (self.row_start, self.cell_start) = (self.text.len(), None);
-        self.gap(Gap::Line);
+    /// Takes back a line break that no word has yet followed.
+    pub(super) fn stay_on_line(&mut self) {
+        self.gap = Gap::Space;
     }
 
-    pub(super) fn cell(&mut self) {
-        self.cell_start = Some(self.text.len());
-        if self.text.len() > self.row_start {
-            self.gap = Gap::Cell;
-        }
-    }
-
-    /// Marks the next word as a superscript, so that a note's number cannot join an amount.
-    pub(super) fn raise(&mut self) {
-        self.raised = true;
-    }
-
-    pub(super) fn words(&mut self, words: &str) {
+    pub(super) fn words(&mut self, words: &str, height: i8) {
         for (place, word) in words.split(char::is_whitespace).enumerate() {
             if place > 0 {
-                self.gap = self.gap.max(Gap::Space);
+                self.gap(Gap::Space);
             }
-            self.verbatim(word);
+            self.verbatim(word, height);
         }
     }
 
     /// Adds text with its own spaces and line breaks.
-    pub(super) fn verbatim(&mut self, text: &str) {
+    pub(super) fn verbatim(&mut self, text: &str, height: i8) {
         let mut shown = text.chars().filter(|c| is_shown(*c)).peekable();
-        let Some(&first) = shown.peek() else { return };
-        if std::mem::take(&mut self.raised) && first.is_ascii_digit() {
-            self.gap = self.gap.max(Gap::Space);
+        let Some(first) = shown.peek() else { return };
+        if height != self.height {
+            let is_note = height > self.height.max(0) && first.is_ascii_digit();
+            self.gap(if is_note && !self.text.ends_with('(') { Gap::Space } else { Gap::Seam });
+            self.height = height;
         }
         let gap = match std::mem::take(&mut self.gap) {
             _ if self.text.is_empty() => "",
-            // Tables of figures give a sign, a bracket or a unit a cell of its own.
-            Gap::Cell if self.text.ends_with(['$', '(']) || matches!(text, ")" | "%" | ")%") => "",
-            Gap::None => "",
+            Gap::Seam if would_join_numbers(&self.text, shown.clone()) => " ",
+            Gap::None | Gap::Seam => "",
             Gap::Space => " ",
             Gap::Cell => " | ",
             Gap::Line => "\n",
@@ -77,10 +62,25 @@ impl Layout {
         self.text.extend(shown);
     }
 
+    /// Adds paragraphs that another layout has set.
+    pub(super) fn block(&mut self, text: &str) {
+        self.gap(Gap::Paragraph);
+        if !text.is_empty() {
+            self.text.extend([if self.text.is_empty() { "" } else { "\n\n" }, text]);
+        }
+    }
+
     pub(super) fn finish(mut self) -> String {
         self.text.truncate(self.text.trim_end().len());
         self.text
     }
+}
+
+fn would_join_numbers(before: &str, after: impl Iterator<Item = char>) -> bool {
+    fn reaches_digit(chars: impl Iterator<Item = char>) -> bool {
+        chars.take(2).find(|c| !matches!(c, '.' | ',')).is_some_and(|c| c.is_ascii_digit())
+    }
+    reaches_digit(before.chars().rev()) && reaches_digit(after)
 }
 
 /// Invisible characters would split a name in two for search and for masking.

@@ -1,8 +1,14 @@
-//! A submission's readable text: its main document and its EX-99 exhibits.
+//! A submission's readable text: its main document and the exhibits that carry its substance.
 
+mod element;
+mod exhibits;
 mod html;
 mod layout;
+mod page;
 mod plain;
+mod style;
+mod symbol_font;
+mod table;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -20,8 +26,9 @@ pub(crate) struct Text {
 
 pub(crate) fn of(envelope: &Envelope) -> Text {
     let mut text = Text::default();
+    let form = envelope.claim.form.as_deref().unwrap_or("");
     for (place, document) in envelope.documents.iter().enumerate() {
-        let is_exhibit = place > 0 && document.kind.starts_with("EX-99");
+        let is_exhibit = place > 0 && exhibits::has_substance(form, document.kind);
         // The staff's letters are PDF, with their text in a document of its own.
         if !(place == 0 || is_exhibit || document.kind == "TEXT-EXTRACT") {
             continue;

@@ -27,7 +27,7 @@ pub(super) fn to_text(document: &str) -> String {
 }
 
 fn without_tags(line: &str) -> String {
-    const TAGS: [&str; 7] = ["PAGE", "TABLE", "CAPTION", "S", "C", "FN", "R"];
+    const TAGS: [&str; 5] = ["PAGE", "TABLE", "CAPTION", "FN", "R"];
     let mut pieces = line.split('<');
     let mut kept = pieces.next().unwrap_or("").to_owned();
     for piece in pieces {
@@ -35,6 +35,9 @@ fn without_tags(line: &str) -> String {
         let name = tag.trim_start_matches('/');
         if TAGS.iter().any(|known| known.eq_ignore_ascii_case(name)) {
             kept.push_str(after);
+        } else if matches!(name, "S" | "s" | "C" | "c") {
+            // These mark where a column starts, and take room in the line.
+            kept.extend(["   ", after]);
         } else if let Some(note) = name.strip_prefix('F').filter(|n| n.parse::<u8>().is_ok()) {
             kept.extend(["(", note, ")", after]);
         } else {
