@@ -96,7 +96,9 @@ impl Element {
             Display::Cell => Role::between(Gap::Cell),
             Display::Inline | Display::InlineBlock => {
                 inherited.height = inherited.height.saturating_add(shift(name, style));
-                let least = if matches!(name, "img" | "c") { Gap::Seam } else { Gap::None };
+                // `<c>` is EDGAR's tag for the start of a column.
+                let is_seam = style.is_absolute || matches!(name, "img" | "c");
+                let least = if is_seam { Gap::Seam } else { Gap::None };
                 let gap = |is_wide| if is_wide || self.parts_children { Gap::Space } else { least };
                 Role::Flow {
                     before: gap(style.has_gap_before()),

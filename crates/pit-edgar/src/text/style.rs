@@ -27,7 +27,7 @@ pub(super) struct Style {
     /// 1 above the baseline, -1 below it.
     vertical_align: Option<i8>,
     is_relative: bool,
-    is_absolute: bool,
+    pub(super) is_absolute: bool,
     floats: bool,
     top: Option<f32>,
     bottom: Option<f32>,
@@ -113,7 +113,9 @@ impl Style {
 
     fn stands_apart(&self) -> bool {
         let is_tab_stop = self.has_width && self.display == Some(Display::InlineBlock);
-        is_tab_stop || self.is_absolute || self.floats
+        // With no offset, an absolute position only hangs a bracket past the edge of its column.
+        let is_moved = self.is_absolute && (self.has_left || self.top.is_some());
+        is_tab_stop || is_moved || self.floats
     }
 }
 

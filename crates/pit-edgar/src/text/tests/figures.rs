@@ -39,6 +39,7 @@ fn a_gap_made_by_style_is_a_space() {
     }
     assert_shown(&[
         ("<div style='display:flex'><span>120</span><span>95</span></div>", "120 95"),
+        ("120<span style='position:absolute;right:0'>95</span>", "120 95"),
         ("120<img src=space.gif width=20>95", "120 95"),
         ("120<span style='visibility:hidden'>00</span>95", "120 95"),
         ("120<span style='display:block'>95</span>7", "120\n95\n7"),
@@ -79,6 +80,7 @@ fn inline_markup_splits_no_number() {
         ("<span>1,2</span><ix:nonFraction><span>34</span></ix:nonFraction>", "1,234"),
         ("1<span style='margin-left:0.2pt;padding:4pt 0;position:relative;top:0'>2", "12"),
         ("1<span style='min-width:fit-content;margin-right:-2pt'>2</span>3", "123"),
+        ("(31.99<font style='position:absolute;'>)</font>", "(31.99)"),
         ("1<span style='display:none;padding:9pt'>0</span>2", "12"),
     ]);
 }
