@@ -16,6 +16,8 @@ pub struct Party {
 pub enum Mark {
     /// A further name, such as a former one.
     Name,
+    /// Someone who signs for the party, with any title.
+    Signer,
     Ticker,
     /// A file, film or tax number.
     Number,

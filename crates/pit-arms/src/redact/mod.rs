@@ -4,10 +4,15 @@
 //! names, tickers, people), and whatever has the shape of an address, a phone number and the like.
 
 mod declared;
+mod definitions;
+mod file_numbers;
 mod names;
+mod numbering;
+mod people;
 mod phrases;
 mod placeholders;
 mod shapes;
+mod spellings;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
@@ -39,12 +44,20 @@ pub(crate) fn redact(text: &str, row: &Row, parties: &[Party], salt: &Salt) -> S
     let mut edits = known.find(text);
 
     let mut declared = Phrases::default();
-    declared::short_names(text, &mut edits, &mut declared);
+    let has_form = |pseudonym: &str, form: &str| {
+        let owners = parties.iter().filter(|(_, own)| own == pseudonym);
+        names::allow_form(owners.flat_map(|(party, _)| party.names()), form)
+    };
+    definitions::learn(text, &mut edits, has_form, &mut declared);
+    let signatures = parties.iter().flat_map(|(party, _)| party.marks(Mark::Signer));
+    signatures.for_each(|signature| people::add_signers(&mut declared, signature));
     edits.extend(declared::tickers_and_people(text, &mut declared));
     edits.extend(declared.find(text));
-    declared::take_in_given_names(text, &mut edits);
+    people::part_from_namesakes(text, &mut edits);
+    people::take_in_given_names(text, &mut edits);
     edits.extend(shapes::find(text));
-    apply(text, join_neighbours(text, edits))
+    edits.extend(file_numbers::find(text));
+    apply(text, numbering::number(text, join_neighbours(text, edits)))
 }
 
 fn add_particulars(phrases: &mut Phrases<'_>, party: &Party) {

@@ -1,26 +1,12 @@
 //! The ways in which a text may write a party's name.
 
 use super::phrases::{Match, Phrases, is_letter, letters};
+use super::spellings;
 use super::vocabulary::{is_common, is_legal_form};
 
 /// Words that end a name without being part of what people call the company.
 const TRAILERS: [&str; 8] =
     ["and", "com", "companies", "group", "holding", "holdings", "international", "new"];
-
-const ABBREVIATIONS: [(&str, &str); 12] = [
-    ("amer", "america"),
-    ("bk", "bank"),
-    ("finl", "financial"),
-    ("grp", "group"),
-    ("hldgs", "holdings"),
-    ("inds", "industries"),
-    ("intl", "international"),
-    ("mfg", "manufacturing"),
-    ("mgmt", "management"),
-    ("natl", "national"),
-    ("svcs", "services"),
-    ("tr", "trust"),
-];
 
 /// No real name is longer, and the number of forms grows with the square of the length.
 const MOST_WORDS: usize = 24;
@@ -29,37 +15,27 @@ const MOST_WORDS: usize = 24;
 /// and by its initials.
 pub(super) fn add_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'a str) {
     let name = without_state(name);
-    let mut words: Vec<String> =
-        name.split([' ', ',', '-', '/']).map(word).filter(|word| !word.is_empty()).collect();
-    words.truncate(MOST_WORDS);
-    if words.len() > 1 && words[0] == "the" {
-        words.remove(0);
-    }
+    let words = words_of(name);
     // `lululemon athletica` is never capitalised.
     let is_lower_case = !name.contains(char::is_uppercase);
     let rule = if is_lower_case { Match::AnyCase } else { Match::Capitalised };
     let mut add = |words: &[String], rule| {
-        let expanded = words.iter().map(|word| {
-            let known = ABBREVIATIONS.iter().find(|(short, _)| short == word);
-            known.map_or(word.as_str(), |(_, long)| long)
-        });
-        phrases.add(&words.concat(), rule, pseudonym);
-        phrases.add(&expanded.collect::<String>(), rule, pseudonym);
-        let without_and = words.iter().filter(|word| *word != "and").map(String::as_str);
-        phrases.add(&without_and.collect::<String>(), rule, pseudonym);
+        spellings::of(words).iter().for_each(|spelling| phrases.add(spelling, rule, pseudonym));
     };
 
     let length_without = |is_dropped: &dyn Fn(&str) -> bool| {
         words.iter().rposition(|word| !is_dropped(word)).map_or(words.len(), |last| last + 1)
     };
-    let is_form = |word: &str| is_legal_form(word) || word.len() == 1 || word == "and";
+    let is_form =
+        |word: &str| is_legal_form(word) || word.len() == 1 || matches!(word, "and" | "the");
     let proper = length_without(&is_form);
     let core = length_without(&|word| is_form(word) || TRAILERS.contains(&word));
     add(&words, if proper < words.len() { Match::AnyCase } else { rule });
     for length in 1..=words.len() {
         let first = &words[..length];
-        let stands_alone =
-            length == proper || length == core && (length > 1 || !is_common(&first[0]));
+        let stands_alone = length == proper
+            || length == core && (length > 1 || !is_common(&first[0]))
+            || length > 2 && is_legal_form(&first[length - 1]);
         let ends_well = !matches!(&*first[length - 1], "and" | "of" | "the" | "for");
         if stands_alone || ends_well && first.iter().any(|word| is_distinctive(word)) {
             add(first, rule);
@@ -78,6 +54,22 @@ pub(super) fn add_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'
     if initials.len() >= 3 && !is_common(&initials) {
         phrases.add(&initials, Match::Symbol, pseudonym);
     }
+}
+
+/// Whether a party with these names may have this legal form, as it may any if they give none.
+pub(super) fn allow_form<'a>(names: impl Iterator<Item = &'a str>, form: &str) -> bool {
+    let words = names.flat_map(|name| words_of(without_state(&name.replace(" L P", " LP"))));
+    let mut own = words.filter(|word| is_legal_form(word)).peekable();
+    own.peek().is_none() || own.any(|own| spellings::are_alike(&own, form))
+}
+
+fn words_of(name: &str) -> Vec<String> {
+    let words = name.split([' ', ',', '-', '/']).map(word).filter(|word| !word.is_empty());
+    let mut words: Vec<String> = words.take(MOST_WORDS).collect();
+    if words.len() > 1 && words[0] == "the" {
+        words.remove(0);
+    }
+    words
 }
 
 fn word(written: &str) -> String {

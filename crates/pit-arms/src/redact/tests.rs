@@ -95,14 +95,14 @@ fn particulars_go_and_amounts_stay() {
         ),
         (
             "/s/ TESTA B. SIGNER\nTesta B. Signer\nSecretary. Ms. Signer",
-            "/s/ [person]\n[person]\nSecretary. Ms. [person]",
+            "/s/ [person 1]\n[person 1]\nSecretary. Ms. [person 1]",
         ),
         (
             "Testa Q. Officer left. See Exhibit A. Please",
             "Testa Q. Officer left. See Exhibit A. Please",
         ),
-        ("Testa Q. Lastname left; Dear Firstname Othername:", "[person] left; Dear [person]:"),
-        ("said Firstname Lastname, CEO. Lastname added", "said [person], CEO. [person] added"),
+        ("Testa Q. Lastname left; Dear Firstname Othername:", "[person 1] left; Dear [person 2]:"),
+        ("said Firstname Lastname, CEO. Lastname added", "said [person 1], CEO. [person 1] added"),
         (
             "Executive Vice President, Chief Financial Officer",
             "Executive Vice President, Chief Financial Officer",
@@ -112,10 +112,112 @@ fn particulars_go_and_amounts_stay() {
 }
 
 #[test]
+fn names_of_common_words_go_however_they_are_abbreviated() {
+    let cases = [
+        ("HEALTH CORP INTERNATIONAL", "Health Corporation International; Health", "X; Health"),
+        ("HOME SERVICE CORP OF AMERICA INC", "Home Service Corporation of America, Inc.", "X"),
+        ("HOME SERVICE CORP OF AMERICA INC", "Home Service Corp grew", "X grew"),
+        ("NATIONAL WESTERN TRUST INS CO", "National Western Trust Insurance Company", "X"),
+        ("PUBLIC SVC CO NEW YORK", "Public Service Company of New York", "X"),
+        ("GENERAL POWER SYSTEMS INTERNATIONAL", "General Power Sys. Int'l rose", "X rose"),
+        ("FIRST FED SVGS & LOAN ASSN", "First Federal Savings and Loan Association", "X"),
+        (
+            "CONTINENTAL BUILDING PRODUCTS INC",
+            "Continental Building Products, Inc. (“Continental”). Continental sells Building kits",
+            "X (“X”). X sells Building kits",
+        ),
+        ("BANK OF THE WEST", "Bank of the West (the “Bank”). The Bank", "X (the “Bank”). The Bank"),
+    ];
+    assert_all(
+        cases.map(|(name, text, expected)| (masked(name, Party::default(), text), expected)),
+    );
+}
+
+fn assert_masks(cases: &[(&str, &'static str)]) {
+    let mask = |text| masked("QUILLFORD MARINE CORP", Party::default(), text);
+    assert_all(cases.iter().map(|(text, expected)| (mask(text), *expected)));
+}
+
+#[test]
+fn short_file_numbers_go_beside_their_caption_and_ranges_stay() {
+    assert_masks(&[
+        (
+            "Delaware   0-91234   12-3456789\n(State)  (Commission File Number)",
+            "Delaware   [number]   [number]\n(State)  (Commission File Number)",
+        ),
+        ("Commission file number 1-87.", "Commission file number [number]."),
+        ("(FILE NO. 33-4821)", "(FILE NO. [number])"),
+        (
+            "Ohio | 1‑432\n(State) | (Commission\nFile",
+            "Ohio | [number]\n(State) | (Commission\nFile",
+        ),
+        (
+            "File Number | Name\n1-16169 | A\n1-1839 | B",
+            "File Number | Name\n[number] | A\n[number] | B",
+        ),
+        (
+            "File No. 2-5; 0-100 staff, $1-2500, 1-250%",
+            "File No. [number]; 0-100 staff, $1-2500, 1-250%",
+        ),
+        ("lots 1-4321", "lots 1-4321"),
+    ]);
+}
+
+#[test]
+fn distinct_parties_stay_distinct() {
+    assert_masks(&[
+        (
+            "BL Co., a subsidiary of Quillford Marine Corp (“BL”). BL will merge",
+            "[party 1] Co., a subsidiary of X (“[party 1]”). [party 1] will merge",
+        ),
+        (
+            "a bank owned by Quillford (“Tarn”), and an affiliate of Quillford (“Fell”)",
+            "a bank owned by X (“[party 1]”), and an affiliate of X (“[party 2]”)",
+        ),
+        (
+            "Quillford (together with its subsidiaries, “Tarn”)",
+            "X (together with its subsidiaries, “X”)",
+        ),
+        ("Quillford and Zorvane (collectively, “Tarn”)", "X and Y (collectively, “[party 1]”)"),
+        ("a subsidiary of Quillford Marine Corp (“QMar”)", "a subsidiary of X (“X”)"),
+        (
+            "Quillford Marine Corporation and Quillford Marine, LLC (“OpCo”)",
+            "X and X, LLC (“[party 1]”)",
+        ),
+        (
+            "Quillford (together with its lenders, the “Quillford Parties”)",
+            "X (together with its lenders, the “X Parties”)",
+        ),
+    ]);
+}
+
+#[test]
+fn distinct_people_stay_distinct() {
+    assert_masks(&[
+        (
+            "Mr. Alder will resign and Mr. Cove will succeed Mr. Alder.",
+            "Mr. [person 1] will resign and Mr. [person 2] will succeed Mr. [person 1].",
+        ),
+        (
+            "Timothy D. Alder hired Jane P. Alder; Tim Alder and Ms. Alder agreed",
+            "[person 1] hired [person 2]; [person 1] and Ms. [person] agreed",
+        ),
+        ("Mr. Quillford sold to Quillford", "Mr. [person 1] sold to X"),
+    ]);
+}
+
+#[test]
+fn a_signer_is_not_the_company() {
+    let (mut party, signature) = (Party::default(), "Ola Tarn, Attorney-in-Fact for Ben Fell");
+    party.mark(Mark::Signer, signature);
+    assert_eq!(masked("ACME INC", party, signature), "[person 1], Attorney-in-Fact for [person 2]");
+}
+
+#[test]
 fn no_fuzzed_jumble_panics_or_leaves_the_name() {
     let parts = [
         " Acme ", "é", "É", "“", "(", ")", "/s/ ", "Mr. ", "Inc", ".", ",", " ", "\u{a0}", "A",
-        "Bé", "&", "/", "1", "’s",
+        "File No", "-", "Bé", "&", "/", "1", "’s",
     ];
     for mut random in pit_test_support::cases("jumbles", 1500) {
         let mut jumble =
