@@ -6,9 +6,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_arms::Party;
-use pit_release::{Accession, RowKey};
-
+use pit_base::Error;
 use pit_base::spool::Spooled;
+use pit_release::{Accession, RowKey};
 
 /// The kinds of source, the most trusted first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,16 +43,65 @@ pub(crate) struct Details {
     pub(crate) other_names: Vec<String>,
     pub(crate) items: Vec<String>,
     pub(crate) event_at: Option<Timestamp>,
-    pub(crate) acceptance_at: Option<Timestamp>,
+    pub(crate) acceptance: Option<Acceptance>,
     pub(crate) available_at: Option<Timestamp>,
     pub(crate) index_date: Option<Date>,
     /// The date on the `<SEC-DOCUMENT>` line: when EDGAR last wrote the public copy.
     pub(crate) written_on: Option<Date>,
     pub(crate) private_to_public: bool,
     pub(crate) row_key: Option<RowKey>,
+    pub(crate) title: Option<Box<str>>,
     pub(crate) text: Option<TextSource>,
     /// The file and line of a table's row, for errors that only the merge can find.
     pub(crate) place: Option<(Arc<Path>, u64)>,
+}
+
+/// One source's stamp of when EDGAR accepted a filing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Acceptance {
+    pub(crate) at: Timestamp,
+    /// The earlier instant that a JSON stamp may mean, where its file does not settle its zone.
+    pub(crate) if_utc: Option<Timestamp>,
+}
+
+impl Acceptance {
+    pub(crate) fn settled(at: Timestamp) -> Self {
+        Self { at, if_utc: None }
+    }
+
+    pub(crate) fn earliest(self) -> Timestamp {
+        self.if_utc.unwrap_or(self.at)
+    }
+}
+
+/// A row that gives no claim, with as much of it as can be read. It stops only a build that uses it.
+#[derive(Debug)]
+pub(crate) struct BadRow {
+    pub(crate) error: Error,
+    pub(crate) accession: Option<Accession>,
+    pub(crate) form: Option<Box<str>>,
+    /// The latest day that it gives, under which a release would file it.
+    pub(crate) day: Option<Date>,
+}
+
+/// The rows of an index, a JSON file or a table.
+#[derive(Debug, Default)]
+pub(crate) struct Rows {
+    pub(crate) claims: Vec<Claim>,
+    pub(crate) bad: Vec<BadRow>,
+}
+
+impl Extend<Result<Claim, BadRow>> for Rows {
+    fn extend<I: IntoIterator<Item = Result<Claim, BadRow>>>(&mut self, rows: I) {
+        let rows = rows.into_iter();
+        self.claims.reserve(rows.size_hint().0);
+        for row in rows {
+            match row {
+                Ok(claim) => self.claims.push(claim),
+                Err(bad) => self.bad.push(bad),
+            }
+        }
+    }
 }
 
 /// Where to get a filing's text once its day is being written.

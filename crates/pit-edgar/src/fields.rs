@@ -8,6 +8,8 @@ use pit_base::{Error, Result};
 use pit_calendar::{FIRST_DAY, LAST_DAY, from_new_york};
 use pit_input::table::quote;
 
+use crate::Progress;
+
 /// Paper filings that EDGAR lists are dated before its own first day, but none before this.
 const EARLIEST_DAY: Date = jiff::civil::date(1934, 1, 1);
 
@@ -57,8 +59,13 @@ pub(crate) fn form(typed: &str) -> String {
 }
 
 /// The forms of a `--forms` flag.
-pub(crate) fn forms(typed: &[String]) -> BTreeSet<String> {
-    typed.iter().map(|typed| form(typed)).filter(|form| !form.is_empty()).collect()
+pub(crate) fn forms(typed: &[String], progress: &dyn Progress) -> BTreeSet<String> {
+    let forms: BTreeSet<String> =
+        typed.iter().map(|typed| form(typed)).filter(|form| !form.is_empty()).collect();
+    if forms.is_empty() && !typed.is_empty() {
+        progress.warn("--forms names no form, so filings of every form are taken");
+    }
+    forms
 }
 
 pub(crate) fn check_window(start: Option<Date>, end: Option<Date>) -> Result<()> {

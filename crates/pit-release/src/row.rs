@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use jiff::civil::Date;
+use jiff::civil::{Date, Time, time};
 use jiff::{Timestamp, ToSpan};
 use pit_base::{Error, Result};
+use pit_calendar::edgar::is_business_day;
 use pit_calendar::in_new_york;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -95,15 +96,20 @@ pub struct Times {
 }
 
 impl Times {
-    /// Refuses an `available_at` that is before acceptance, or long before filing. The `pit` clock
-    /// trusts it, so it would leak. Builders call this; the error names the row as `filing`.
+    /// The time in New York after which a filing may bear the next business day's date.
+    pub const CUTOFF: Time = time(17, 30, 0, 0);
+
+    /// Refuses an `available_at` that is before the filing was or can have been accepted. The `pit`
+    /// clock trusts it, so it would leak. The error names the row as `filing`.
     pub fn check(&self, filing: impl fmt::Display) -> Result<()> {
         let Self { available_at: Some(seen), filed_date, .. } = *self else { return Ok(()) };
+        let (day, time_of_day) = (in_new_york(seen).date(), in_new_york(seen).time());
         // A filing accepted on the eve of a long weekend is dated some days later.
-        let is_long_before = in_new_york(seen).date() < filed_date.saturating_sub(7.days());
+        let is_before_filing = day < filed_date.saturating_sub(7.days())
+            || (day < filed_date && is_business_day(day) && time_of_day < Self::CUTOFF);
         let bound = match self.acceptance_at {
             Some(accepted) if seen < accepted => format!("EDGAR accepted it, at {accepted}"),
-            None if is_long_before => format!("it was filed, on {filed_date}"),
+            None if is_before_filing => format!("it was filed, on {filed_date}"),
             _ => return Ok(()),
         };
         Err(Error::new(format!("{filing} is said to be available at {seen}, before {bound}"))

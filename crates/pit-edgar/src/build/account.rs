@@ -17,6 +17,8 @@ pub(super) enum Omission {
     HeldBack,
     #[strum(to_string = "in a table alone, without their form, company or filed_date")]
     Incomplete,
+    #[strum(to_string = "bad, and outside the window or of other forms")]
+    Bad,
 }
 
 /// What became of the inputs' entries: each was kept, merged into another, or left out.

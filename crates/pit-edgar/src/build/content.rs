@@ -1,13 +1,12 @@
 //! A row's text and the parties to mask in it, read only when the row is written.
 
-use std::collections::BTreeMap;
-
 use pit_arms::{Party, Source};
 use pit_base::Result;
 use pit_base::spool::Spool;
 use pit_release::Row;
 
-use super::merge::Claims;
+use super::claims::Claims;
+use super::directory::Directory;
 use crate::claim::TextSource;
 use crate::source::{self, envelope};
 use crate::text::{self, Text};
@@ -15,7 +14,7 @@ use crate::text::{self, Text};
 pub(super) fn load(
     row: &Row,
     claims: Claims,
-    directory: &BTreeMap<u64, Vec<Party>>,
+    directory: &Directory,
     spool: &Spool,
 ) -> Result<Source> {
     let Some(Text { body, mut author }) = best_text(claims, spool)? else {
@@ -30,7 +29,11 @@ pub(super) fn load(
     let listed = claims.0.iter().filter_map(|claim| claim.listed_under.as_ref());
     parties.extend(listed.map(|(cik, name)| Party::new(Some(*cik), name)));
     let ciks = row.co_filers.iter().map(|filer| filer.cik).chain([row.cik]).flatten();
-    parties.extend(ciks.filter_map(|cik| directory.get(&cik)).flatten().cloned());
+    for cik in ciks {
+        let has_name = parties.iter().any(|it| it.cik == Some(cik) && !it.name.is_empty())
+            || (row.cik == Some(cik) && parties.iter().any(|it| it.name == row.company));
+        parties.extend(directory.parties(cik, row.times.filed_date, has_name));
+    }
     // The masking must not learn in which order, or how often, the inputs were given.
     parties.sort();
     parties.dedup();

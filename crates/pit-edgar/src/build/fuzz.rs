@@ -16,8 +16,9 @@ const SPLINTERS: &str = "<DOCUMENT>~</DOCUMENT>~<TEXT>~</TEXT>~<SEC-HEADER>~</SE
 
 /// Reads the files as a build does, and checks what must hold of any row that comes of them.
 fn exercise(files: &[Arc<Path>], spool: &Spool) -> Result<()> {
-    let sources = inputs::read(files, None, spool, &())?;
-    let (rows, counts) = Build::default().merge(&sources.claims, &BTreeSet::new())?;
+    let mut sources = inputs::read(files, None, spool, &())?;
+    let all = Selection::new(None, None, BTreeSet::new());
+    let (rows, counts) = Build::default().merge(&mut sources, &all, &())?;
     assert_eq!(
         counts.entries,
         counts.kept + counts.merged + counts.left_out.values().sum::<usize>()

@@ -14,11 +14,12 @@ use pit_release::IndexDay;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use crate::claim::{Claim, TextSource};
+use super::directory::Directory;
+use crate::claim::{BadRow, Claim, Rows, TextSource};
 use crate::source::index::{self, Index};
 use crate::source::submissions::{self, Company, Page};
 use crate::source::table::{self, UserTable};
-use crate::source::{self, Input, Kind, envelope, tickers};
+use crate::source::{self, Input, Kind, downloader, envelope, tickers};
 use crate::{Progress, fields};
 
 /// All that the inputs say.
@@ -26,11 +27,11 @@ use crate::{Progress, fields};
 pub(super) struct Sources {
     /// Sorted by accession, and then by rank.
     pub(super) claims: Vec<Claim>,
+    pub(super) bad_rows: Vec<BadRow>,
     pub(super) index_days: BTreeMap<Date, IndexDay>,
     /// The days for which more than the XBRL index was read.
     pub(super) fully_indexed: BTreeSet<Date>,
-    /// What submissions JSON and maps of tickers say of each CIK.
-    pub(super) directory: BTreeMap<u64, Vec<Party>>,
+    pub(super) directory: Directory,
     pub(super) files_by_kind: BTreeMap<&'static str, usize>,
     pub(super) warnings: Vec<String>,
 }
@@ -43,6 +44,7 @@ enum Parsed {
     Header(Claim),
     Table(UserTable),
     Unused,
+    CopyOfMainDocument,
 }
 
 /// The files under `inputs`, each once, less hidden ones and an earlier release at `out`.
@@ -81,7 +83,7 @@ pub(super) fn read(
     // Few enough that a bad file stops the build early, and that claims are not held twice.
     const FILES_AT_ONCE: usize = 256;
     let mut sources = Sources::default();
-    let (mut companies, mut pages) = (BTreeMap::<u64, Vec<Company>>::new(), Vec::new());
+    let mut pages = Vec::new();
     progress.begin("reading files", files.len());
     for files in files.chunks(FILES_AT_ONCE) {
         let parse = |path| parse(path, zone, spool).inspect(|_| progress.advance());
@@ -94,9 +96,8 @@ pub(super) fn read(
                     "submissions and headers"
                 }
                 Parsed::Company(company, recent) => {
-                    sources.claims.extend(recent.of(|day| (company.cik, company.name_on(day))));
-                    sources.add_party(company.party.clone());
-                    companies.entry(company.cik).or_default().push(company);
+                    sources.add_rows(path, recent.of(|day| (company.cik, company.name_on(day))));
+                    sources.directory.add_company(company);
                     "submissions JSON"
                 }
                 Parsed::Page(page) => {
@@ -104,31 +105,38 @@ pub(super) fn read(
                     "submissions JSON"
                 }
                 Parsed::Tickers(parties) => {
-                    parties.into_iter().for_each(|party| sources.add_party(party));
+                    parties.into_iter().for_each(|party| sources.directory.add_listing(party));
                     "maps of tickers"
                 }
                 Parsed::Unused => "listings and corrections, unused",
+                Parsed::CopyOfMainDocument => "copies of a submission's main document, unused",
             };
             *sources.files_by_kind.entry(kind).or_default() += 1;
         }
     }
     for (path, page) in pages {
-        let (cik, parents) = parents_of(path, &page, &companies)?;
+        let (cik, parents) = parents_of(path, &page, &sources.directory.companies)?;
         let name_on = |day| parents.iter().map(|parent| parent.name_on(day)).min().unwrap_or("");
-        sources.claims.extend(page.of(|day| (cik, name_on(day))));
+        let rows = page.of(|day| (cik, name_on(day)));
+        sources.add_rows(path, rows);
     }
     sources.claims.par_sort_by_key(|claim| (claim.accession, claim.rank));
     Ok(sources)
 }
 
 fn parse(path: &Arc<Path>, zone: Option<&TimeZone>, spool: &Spool) -> Result<Parsed> {
+    if downloader::is_copy_of_main_document(path) {
+        return Ok(Parsed::CopyOfMainDocument);
+    }
     let input = Input::open(path)?;
     let kind = input.kind;
     if kind == Kind::Other {
         return table::parse(path, input.into_reader(), zone, spool).map(Parsed::Table);
     }
-    let bytes = input.into_bytes()?;
-    let text = &*source::decode(&bytes);
+    input.with_text(|text| parse_text(path, kind, text))
+}
+
+fn parse_text(path: &Arc<Path>, kind: Kind, text: &str) -> Result<Parsed> {
     Ok(match kind {
         Kind::Index => Parsed::Index(index::parse(text)?),
         Kind::Company => {
@@ -147,7 +155,7 @@ fn parse(path: &Arc<Path>, zone: Option<&TimeZone>, spool: &Spool) -> Result<Par
             Parsed::Header(claim)
         }
         Kind::Unused => Parsed::Unused,
-        Kind::Other => unreachable!("tables are read above"),
+        Kind::Other => unreachable!("a table is not read as one text"),
         Kind::ErrorReply => return Err(source::error_reply(text)),
         Kind::Manifest => {
             return Err(Error::new("this is a release's manifest")
@@ -189,7 +197,7 @@ impl Sources {
         if index.ends_in_mid_line {
             self.warn(path, "it lacks a final line break, so it may be only part of an index");
         }
-        self.claims.extend(index.claims);
+        self.add_rows(path, index.rows);
         "indexes"
     }
 
@@ -198,12 +206,14 @@ impl Sources {
         if !unread.is_empty() {
             self.warn(path, &format!("a row has no field for {}", unread.join(", ")));
         }
-        self.claims.extend(table.claims);
+        self.add_rows(path, table.rows);
         "tables"
     }
 
-    fn add_party(&mut self, party: Party) {
-        self.directory.entry(party.cik.unwrap_or(0)).or_default().push(party);
+    fn add_rows(&mut self, path: &Path, rows: Rows) {
+        self.claims.extend(rows.claims);
+        let placed = |row: BadRow| BadRow { error: row.error.in_file(path), ..row };
+        self.bad_rows.extend(rows.bad.into_iter().map(placed));
     }
 
     fn warn(&mut self, path: &Path, warning: &str) {

@@ -1,11 +1,16 @@
 //! From EDGAR's files and users' tables to a release.
 
 mod account;
+mod claims;
 mod content;
+mod directory;
+mod doubt;
 #[cfg(test)]
 mod fuzz;
 mod inputs;
 mod merge;
+mod selection;
+mod times;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -14,18 +19,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use jiff::civil::Date;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 use pit_arms::Arms;
+use pit_base::spool::Spool;
 use pit_base::{Error, Result, did_you_mean};
 use pit_calendar::edgar::is_business_day;
 use pit_input::table::quote;
-use pit_release::{Accession, Plan, Row, Salt, Scope, Window};
+use pit_release::{Plan, Row, Salt, Scope, Window};
 
 pub use account::Account;
 use account::{MergeCounts, Omission};
+use claims::Claims;
+use doubt::Doubts;
 use inputs::Sources;
-use merge::Claims;
-use pit_base::spool::Spool;
+use selection::Selection;
 
-use crate::claim::Claim;
+use crate::claim::{BadRow, Claim};
 use crate::{Progress, fields};
 
 /// A release to build.
@@ -55,12 +62,15 @@ impl Build {
         let files = inputs::list(&self.inputs, &self.out)?;
         let spool = Spool::beside(&self.out)?;
 
-        let sources = inputs::read(&files, zone.as_ref(), &spool, progress)?;
+        if self.salt.0.trim().is_empty() {
+            progress.warn("--salt is blank, so anyone can work out the keys, pseudonyms and shift");
+        }
+        let selection = Selection::new(self.start, self.end, fields::forms(&self.forms, progress));
+        let mut sources = inputs::read(&files, zone.as_ref(), &spool, progress)?;
         sources.warnings.iter().for_each(|warning| progress.warn(warning));
-        let forms = fields::forms(&self.forms);
-        check_forms(&forms, &sources.claims)?;
-        let (rows, counts) = self.merge(&sources.claims, &forms)?;
-        let plan = self.plan(&sources, &rows, forms).ok_or_else(|| nothing_left(&counts))?;
+        let (rows, counts) = self.merge(&mut sources, &selection, progress)?;
+        check_forms(&selection.forms, &sources.claims)?;
+        let plan = self.plan(&sources, &rows, selection).ok_or_else(|| nothing_left(&counts))?;
 
         progress.begin("writing rows", rows.len());
         let with_text = AtomicUsize::new(0);
@@ -79,41 +89,52 @@ impl Build {
         Ok(Account { files_by_kind, counts, with_text, business_days_without_index, release })
     }
 
-    fn keeps(&self, day: Date) -> bool {
-        self.start.unwrap_or(pit_calendar::FIRST_DAY) <= day
-            && day <= self.end.unwrap_or(pit_calendar::LAST_DAY)
-    }
-
-    fn merge(&self, claims: &[Claim], forms: &BTreeSet<String>) -> Result<(Vec<Row>, MergeCounts)> {
-        let mut counts = MergeCounts { entries: claims.len(), ..MergeCounts::default() };
-        let mut rows = Vec::new();
-        for claims in claims.chunk_by(|a, b| a.accession == b.accession).map(Claims) {
+    fn merge(
+        &self,
+        sources: &mut Sources,
+        selection: &Selection,
+        progress: &dyn Progress,
+    ) -> Result<(Vec<Row>, MergeCounts)> {
+        let Sources { claims: all, bad_rows, .. } = sources;
+        let entries = all.len() + bad_rows.len();
+        let mut counts = MergeCounts { entries, ..MergeCounts::default() };
+        counts.left_out.extend((!bad_rows.is_empty()).then_some((Omission::Bad, bad_rows.len())));
+        let (mut rows, mut doubts) = (Vec::new(), Doubts::default());
+        for claims in all.chunk_by(|a, b| a.accession == b.accession).map(Claims) {
             counts.merged += claims.0.len() - 1;
             let outcome = match claims.form() {
-                Some(form) if !forms.is_empty() && !forms.contains(form) => {
-                    Err(Omission::OtherForm)
-                }
-                _ => claims.merge(&self.salt)?,
+                Some(form) if !selection.keeps_form(form) => Err(Omission::OtherForm),
+                _ => claims.merge(&self.salt),
             };
+            if let Ok(row) = &outcome
+                && let Err(error) = claims.check(row.times)
+            {
+                let accession = Some(claims.0[0].accession);
+                bad_rows.push(BadRow { error, accession, form: None, day: None });
+            }
             match outcome {
-                Ok(row) if self.keeps(row.times.index_date) => {
+                Ok(row) if selection.keeps_day(row.times.index_date) => {
                     counts.kept += 1;
                     counts.with_acceptance += usize::from(row.times.acceptance_at.is_some());
                     counts.with_availability += usize::from(row.times.available_at.is_some());
                     counts.disputed += usize::from(claims.disagree_on_acceptance(&row));
+                    doubts.examine(&row, claims);
                     rows.push(row);
                 }
                 Ok(_) => *counts.left_out.entry(Omission::OutsideWindow).or_default() += 1,
                 Err(omission) => *counts.left_out.entry(omission).or_default() += 1,
             }
         }
+        let skipped = selection.excuse(bad_rows, all)?;
+        skipped.into_iter().chain(doubts.warnings()).for_each(|warning| progress.warn(&warning));
         Ok((rows, counts))
     }
 
     /// `None` when there are no rows.
-    fn plan(&self, sources: &Sources, rows: &[Row], forms: BTreeSet<String>) -> Option<Plan> {
+    fn plan(&self, sources: &Sources, rows: &[Row], selection: Selection) -> Option<Plan> {
         let mut index_days = sources.index_days.clone();
-        index_days.retain(|day, _| self.keeps(*day));
+        index_days.retain(|day, _| selection.keeps_day(*day));
+        let forms = selection.forms;
         let days = rows.iter().map(|row| row.times.index_date);
         let known =
             [days.clone().min()?, days.max()?].into_iter().chain(index_days.keys().copied());
@@ -128,9 +149,7 @@ impl Build {
 }
 
 fn claims_of<'a>(row: &Row, claims: &'a [Claim]) -> Result<Claims<'a>> {
-    let accession: Accession = row.accession.as_deref().unwrap_or("").parse()?;
-    let from = &claims[claims.partition_point(|claim| claim.accession < accession)..];
-    Ok(Claims(&from[..from.iter().take_while(|claim| claim.accession == accession).count()]))
+    Ok(Claims::about(row.accession.as_deref().unwrap_or("").parse()?, claims))
 }
 
 fn time_zone(name: &str) -> Result<TimeZone> {

@@ -85,7 +85,7 @@ impl Fetch {
         let indexes = self.get_indexes(&client, &mut fetched, progress)?;
         let filings = self.listed_in(&indexes, progress)?;
         if self.text {
-            self.get_tickers(&client)?;
+            self.get_tickers(&client, progress)?;
         }
         fetched.filings = self.get_filings(&client, &filings, progress)?;
         Ok(fetched)
@@ -133,7 +133,7 @@ impl Fetch {
         client: &Client,
         fetched: &mut Fetched,
         progress: &dyn Progress,
-    ) -> Result<Vec<PathBuf>> {
+    ) -> Result<Vec<(Date, PathBuf)>> {
         let days: Vec<Date> = pit_calendar::days(self.start, self.end).collect();
         let mut indexes = Vec::new();
         progress.begin("daily indexes", days.len());
@@ -147,13 +147,14 @@ impl Fetch {
                 let file = self.out.join(format!("indexes/master.{}.idx", day.strftime("%Y%m%d")));
                 if !file.exists()
                     && let Some(name) = folder.master_index(day)
-                    && let Some(bytes) = client
-                        .get(&format!("{path}/{name}"), |_, text| index::parse(text).map(drop))?
+                    && let Some(bytes) = client.get(&format!("{path}/{name}"), |_, text| {
+                        index::parse_whole(text).map(drop)
+                    })?
                 {
                     atomic::write(&file, bytes)?;
                 }
                 if file.exists() {
-                    indexes.push(file);
+                    indexes.push((day, file));
                 } else if is_business_day(day) {
                     fetched.business_days_without_index.push(day);
                 }
@@ -165,18 +166,27 @@ impl Fetch {
     }
 
     /// The filings of the chosen forms, each once, in the order of their days.
-    fn listed_in(&self, indexes: &[PathBuf], progress: &dyn Progress) -> Result<Vec<Listed>> {
+    fn listed_in(
+        &self,
+        indexes: &[(Date, PathBuf)],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Listed>> {
         if indexes.is_empty() {
             let cause =
                 format!("the server has no daily index from {} to {}", self.start, self.end);
             let hint = "daily indexes begin in July 1994, and a day's appears after 22:00 New York";
             return Err(Error::new(cause).hint(hint));
         }
-        let forms = fields::forms(&self.forms);
+        let forms = fields::forms(&self.forms, progress);
         let (mut filings, mut seen, mut present) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
-        for path in indexes {
-            let index = source::with_text(path, index::parse);
-            for claim in index.map_err(|error| error.hint("delete it and fetch again"))?.claims {
+        for (day, path) in indexes {
+            let index = source::with_text(path, index::parse_whole);
+            let index = index.map_err(|error| error.hint("delete it and fetch again"))?;
+            if !index.days.iter().map(|(covered, _)| covered).eq([day]) {
+                let path = path.display();
+                progress.warn(&format!("{path}: by its heading, this is not the index of {day}"));
+            }
+            for claim in index.rows.claims {
                 let (Some(form), Some((cik, _)), Some(filed_date)) =
                     (claim.form, claim.listed_under, claim.filed_date)
                 else {
@@ -200,13 +210,16 @@ impl Fetch {
     }
 
     /// Gets today's tickers, which the masking hides where a filing does not tag its own.
-    fn get_tickers(&self, client: &Client) -> Result<()> {
+    fn get_tickers(&self, client: &Client, progress: &dyn Progress) -> Result<()> {
         let file = self.out.join("tickers/company_tickers.json");
         let check = |_, text: &str| tickers::parse_map(text).map(drop);
         if !file.exists()
             && let Some(bytes) = client.get("files/company_tickers.json", check)?
         {
             atomic::write(&file, bytes)?;
+        }
+        if !file.exists() {
+            progress.warn("the server has no map of tickers, so masking may miss some");
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use pit_input::table::quote;
 use pit_release::Accession;
 
 use super::{damaged, items};
-use crate::claim::{Claim, Details, Rank};
+use crate::claim::{Acceptance, Claim, Details, Rank};
 use crate::fields;
 
 /// A party's part in a filing. The filing is about the first party with the earliest role here.
@@ -60,7 +60,9 @@ impl<'a> Header<'a> {
                 let date = value.rsplit_once(':').map(|(_, date)| date.trim());
                 self.details.written_on = date.and_then(|date| fields::day(date).ok());
             }
-            "ACCEPTANCE DATETIME" => self.details.acceptance_at = acceptance(value)?,
+            "ACCEPTANCE DATETIME" => {
+                self.details.acceptance = acceptance(value)?.map(Acceptance::settled);
+            }
             "PRIVATE TO PUBLIC" => self.details.private_to_public = true,
             "ACCESSION NUMBER" if self.accession.is_none() => self.accession = Some(value.parse()?),
             "TYPE" | "CONFORMED SUBMISSION TYPE" if !value.is_empty() => {

@@ -6,16 +6,16 @@ use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_calendar::edgar::is_business_day;
 use pit_input::table::quote;
-use pit_release::IndexDay;
+use pit_release::{Accession, IndexDay};
 
 use super::{cut_off, damaged};
-use crate::claim::{Claim, Rank};
+use crate::claim::{BadRow, Claim, Rank, Rows};
 use crate::fields;
 
 /// One index file.
 #[derive(Debug)]
 pub(crate) struct Index {
-    pub(crate) claims: Vec<Claim>,
+    pub(crate) rows: Rows,
     /// The days for which it lists every filing in its scope.
     pub(crate) days: Vec<(Date, IndexDay)>,
     pub(crate) xbrl_only: bool,
@@ -54,17 +54,39 @@ pub(crate) fn parse(text: &str) -> Result<Index> {
     let column = second_column(heading.layout, &lines);
     let listed_on = heading.daily.then_some(heading.last_received);
     let read = |&(number, line): &(u64, &str)| {
-        parse_line(line, heading.layout, column, listed_on).map_err(|error| {
-            let is_last = lines.last().is_some_and(|last| last.0 == number);
-            if is_last && ends_in_mid_line { cut_off("index") } else { damaged(error) }.line(number)
+        let fields = split_line(line, heading.layout, column);
+        let not_a_line = || Error::new(format!("{} is not a line of an index", quote(line)));
+        fields.ok_or_else(not_a_line).and_then(|it| claim(it, listed_on)).map_err(|error| BadRow {
+            error: damaged(error).line(number),
+            accession: fields.and_then(|[.., path]| accession(path).ok()),
+            // In a line that has lost a field, another may stand in the form's place.
+            form: fields
+                .filter(|[cik, _, _, date, _]| {
+                    fields::cik(cik).is_ok() && date.starts_with(|c: char| c.is_ascii_digit())
+                })
+                .map(|[_, _, form, ..]| form.into()),
+            day: fields.and_then(|[.., date, _]| fields::day(date).ok()).max(listed_on),
         })
     };
-    let claims = lines.iter().map(read).collect::<Result<Vec<_>>>()?;
+    if let Some(last) = lines.last().filter(|last| ends_in_mid_line && read(last).is_err()) {
+        return Err(cut_off("index").line(last.0));
+    }
+    let mut rows = Rows::default();
+    rows.extend(lines.iter().map(read));
     let days = match listed_on {
-        Some(day) => vec![(day, if claims.is_empty() { IndexDay::Empty } else { IndexDay::Rows })],
-        None => days_of_quarter(&heading, &claims),
+        Some(day) => vec![(day, if lines.is_empty() { IndexDay::Empty } else { IndexDay::Rows })],
+        None => days_of_quarter(&heading, &rows.claims),
     };
-    Ok(Index { claims, days, xbrl_only: heading.xbrl_only, ends_in_mid_line })
+    Ok(Index { rows, days, xbrl_only: heading.xbrl_only, ends_in_mid_line })
+}
+
+/// As [`parse`], for a reader that can do without no line.
+pub(crate) fn parse_whole(text: &str) -> Result<Index> {
+    let index = parse(text)?;
+    match index.rows.bad.first() {
+        Some(bad) => Err(bad.error.clone()),
+        None => Ok(index),
+    }
 }
 
 impl Heading {
@@ -115,7 +137,9 @@ impl Heading {
 fn has_lost_its_end(lines: &[(u64, &str)]) -> bool {
     match lines {
         [] => true,
-        [.., (_, before), (_, last)] => before.ends_with(' ') && last.len() < before.len(),
+        [.., (_, before), (_, last)] => {
+            before.ends_with(' ') && last.chars().count() < before.chars().count()
+        }
         [_] => false,
     }
 }
@@ -131,7 +155,7 @@ fn second_column(layout: Layout, lines: &[(u64, &str)]) -> usize {
             Layout::FormFirst => names.find("  "),
             Layout::CompanyFirst => names.rfind("  "),
         }?;
-        Some(names.len() - names[gap..].trim_start().len())
+        Some(names[..names.len() - names[gap..].trim_start().len()].chars().count())
     };
     let mut votes = BTreeMap::<usize, usize>::new();
     for column in lines.iter().take(SAMPLE).filter_map(|(_, line)| start(line)) {
@@ -141,7 +165,12 @@ fn second_column(layout: Layout, lines: &[(u64, &str)]) -> usize {
     votes.into_iter().rev().max_by_key(|(_, votes)| *votes).map_or(usual, |(column, _)| column)
 }
 
-fn parse_line(line: &str, layout: Layout, column: usize, listed_on: Option<Date>) -> Result<Claim> {
+/// A line's CIK, company, form, date and path. `column` counts characters.
+fn split_line(line: &str, layout: Layout, column: usize) -> Option<[&str; 5]> {
+    let column = match layout == Layout::Piped || line.is_ascii() {
+        true => column,
+        false => line.char_indices().nth(column).map_or(column, |(byte, _)| byte),
+    };
     let split = || match layout {
         Layout::Piped => {
             // A company's name may itself hold a `|`, so the fields are taken from both ends.
@@ -162,17 +191,21 @@ fn parse_line(line: &str, layout: Layout, column: usize, listed_on: Option<Date>
             Some([cik, company, form, date, path])
         }
     };
-    let [cik, company, form, date, path] = split()
-        .map(|fields| fields.map(str::trim))
-        .filter(|[_, _, form, ..]| !form.is_empty())
-        .ok_or_else(|| Error::new(format!("{} is not a line of an index", quote(line))))?;
+    split().map(|fields| fields.map(str::trim)).filter(|[_, _, form, ..]| !form.is_empty())
+}
+
+fn accession(path: &str) -> Result<Accession> {
     let file_name = path.rsplit('/').next().unwrap_or(path);
-    let accession = [".txt", "-index.htm", "-index.html"]
+    [".txt", "-index.htm", "-index.html"]
         .iter()
         .find_map(|ending| file_name.strip_suffix(ending))
-        .ok_or_else(|| Error::new(format!("{} is not the path of a filing", quote(path))))?;
+        .ok_or_else(|| Error::new(format!("{} is not the path of a filing", quote(path))))?
+        .parse()
+}
+
+fn claim([cik, company, form, date, path]: [&str; 5], listed_on: Option<Date>) -> Result<Claim> {
     Ok(Claim {
-        accession: accession.parse()?,
+        accession: accession(path)?,
         rank: Rank::Index,
         form: Some(form.into()),
         filed_date: Some(fields::day(date)?),

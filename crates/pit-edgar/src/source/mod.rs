@@ -1,5 +1,6 @@
 //! The readers of each kind of input.
 
+pub(crate) mod downloader;
 pub(crate) mod envelope;
 mod header;
 pub(crate) mod index;
@@ -11,6 +12,8 @@ pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tickers;
+mod time_columns;
+mod zone;
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
@@ -56,16 +59,21 @@ impl Input {
         BufReader::new(io::Cursor::new(self.head).chain(self.rest))
     }
 
-    pub(crate) fn into_bytes(self) -> Result<Vec<u8>> {
-        let expected = self.size_on_disk as usize;
-        read_all(self.into_reader(), expected)
+    /// Gives `parse` the whole text.
+    pub(crate) fn with_text<T>(self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        let (kind, expected) = (self.kind, self.size_on_disk as usize);
+        let bytes = read_all(self.into_reader(), expected)?;
+        match kind {
+            // This is the Encoding Standard's name for Latin-1.
+            Kind::Index => parse(&encoding_rs::WINDOWS_1252.decode(&bytes).0),
+            _ => parse(&decode(&bytes)),
+        }
     }
 }
 
 /// Gives `parse` the text of a file, and names the file in any error.
 pub(crate) fn with_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let bytes = Input::open(path).and_then(Input::into_bytes);
-    bytes.and_then(|bytes| parse(&decode(&bytes))).map_err(|error| error.in_file(path))
+    Input::open(path).and_then(|input| input.with_text(parse)).map_err(|error| error.in_file(path))
 }
 
 pub(crate) fn is_gzip(bytes: &[u8]) -> bool {

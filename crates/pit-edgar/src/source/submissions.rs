@@ -1,23 +1,21 @@
 //! Submissions JSON: a company's own file, and its pages of older filings.
 
-use jiff::Timestamp;
-use jiff::civil::{Date, DateTime, Time, time};
-use jiff::tz::Offset;
+use jiff::civil::{Date, DateTime};
 use pit_arms::{Mark, Party};
 use pit_base::{Error, Result};
-use pit_calendar::in_new_york;
 use pit_input::table::quote;
 use serde::Deserialize;
 
+use super::zone::{Part, Printed, Zones};
 use super::{damaged, from_json, items};
-use crate::claim::{Claim, Details, Rank};
+use crate::claim::{BadRow, Claim, Details, Rank, Rows};
 use crate::fields;
 
 /// A company as its own file describes it on the day of the download.
 #[derive(Debug)]
 pub(crate) struct Company {
     pub(crate) cik: u64,
-    pub(crate) party: Party,
+    party: Party,
     /// Each former name after its last day, oldest first.
     former_names: Vec<(Date, String)>,
     pages: Vec<PageEntry>,
@@ -30,28 +28,40 @@ impl Company {
         former.map_or(&self.party.name, |(_, name)| name)
     }
 
+    /// The company with only the names that it had taken by `day`. On a name's last day the next
+    /// one counts too, since that day's filing is the one to announce it.
+    pub(crate) fn party_on(&self, day: Date) -> Party {
+        let ended = self.former_names.partition_point(|(last_day, _)| *last_day <= day);
+        let names = self.former_names.iter().map(|(_, name)| name).chain([&self.party.name]);
+        let mut party = self.party.clone();
+        self.name_on(day).clone_into(&mut party.name);
+        names.take(ended + 1).for_each(|name| party.mark(Mark::Name, name));
+        party
+    }
+
     /// Whether the company's file lists a page with this many filings from this first day.
     pub(crate) fn lists(&self, page: &Page) -> bool {
-        let first = page.0.iter().filter_map(|claim| claim.filed_date).min();
+        let first = page.0.claims.iter().filter_map(|claim| claim.filed_date).min();
+        let count = page.0.claims.len() + page.0.bad.len();
         self.pages.iter().any(|entry| {
-            entry.filing_count == page.0.len() && fields::day(&entry.filing_from).ok() == first
+            entry.filing_count == count && fields::day(&entry.filing_from).ok() == first
         })
     }
 }
 
 /// A list of filings. It does not name their company.
 #[derive(Debug)]
-pub(crate) struct Page(Vec<Claim>);
+pub(crate) struct Page(Rows);
 
 impl Page {
     /// The page's claims, under the name that `company` had on each filing's day.
-    pub(crate) fn of<'a>(self, company: impl Fn(Date) -> (u64, &'a str)) -> Vec<Claim> {
-        let Self(mut claims) = self;
-        for claim in &mut claims {
+    pub(crate) fn of<'a>(self, company: impl Fn(Date) -> (u64, &'a str)) -> Rows {
+        let Self(mut rows) = self;
+        for claim in &mut rows.claims {
             claim.listed_under =
                 claim.filed_date.map(&company).map(|(cik, name)| (cik, name.into()));
         }
-        claims
+        rows
     }
 }
 
@@ -136,58 +146,77 @@ pub(crate) fn parse_company(text: &str) -> Result<(Company, Page)> {
 
     let mut former_names = Vec::new();
     for FormerName { name, to } in file.former_names {
-        party.mark(Mark::Name, &name);
         // `to` is midnight in UTC or in New York, so its first ten characters are the day in both.
-        if let Some(last_day) = to.as_deref().and_then(|to| to.get(..10)) {
-            former_names.push((fields::day(last_day).map_err(damaged)?, name.trim().to_owned()));
+        match to.as_deref().and_then(|to| to.get(..10)) {
+            Some(last_day) => {
+                former_names
+                    .push((fields::day(last_day).map_err(damaged)?, name.trim().to_owned()));
+            }
+            None => party.mark(Mark::Name, &name),
         }
     }
     former_names.sort();
     let company = Company { cik, party, former_names, pages: file.filings.files };
-    Ok((company, file.filings.recent.into_page()?))
+    Ok((company, file.filings.recent.into_page(Part::Newest)?))
 }
 
 /// Reads `CIK##########-submissions-NNN.json`.
 pub(crate) fn parse_page(text: &str) -> Result<Page> {
-    from_json::<Columns>(text, "page of submissions")?.into_page()
+    from_json::<Columns>(text, "page of submissions")?.into_page(Part::Older)
 }
 
 impl Columns {
-    fn into_page(self) -> Result<Page> {
+    fn into_page(self, part: Part) -> Result<Page> {
         let rows = self.accession_number.len();
         let optional = [&self.acceptance_date_time, &self.report_date, &self.items];
         let lengths = optional.into_iter().flatten().map(Vec::len);
         if lengths.chain([self.filing_date.len(), self.form.len()]).any(|length| length != rows) {
             return Err(damaged(Error::new("the lists of filings differ in length")));
         }
-        let printed = each_filing(rows, |row| printed_time(cell(&self.acceptance_date_time, row)))?;
-        let zone = Zone::judge(printed.iter().flatten().copied());
-        let claim = |row: usize| {
-            let (form, filed) = (self.form[row].trim(), fields::day(&self.filing_date[row])?);
-            let details = Details {
-                items: items::numbers(form, filed, cell(&self.items, row).split(',')),
-                event_at: fields::event(cell(&self.report_date, row)),
-                acceptance_at: printed[row].and_then(|printed| zone.stamp(printed)),
-                ..Details::default()
-            };
-            Ok(Claim {
-                accession: self.accession_number[row].parse()?,
-                rank: Rank::Json,
-                form: (!form.is_empty()).then(|| form.into()),
-                filed_date: Some(filed),
-                listed_under: None,
-                listed_on: None,
-                details: Some(Box::new(details)),
+        let stamps: Vec<_> = (0..rows).map(|row| self.stamp(row)).collect();
+        let zones = Zones::judge(stamps.iter().flatten().flatten().copied(), part);
+        let mut page = Rows::default();
+        page.extend(stamps.into_iter().enumerate().map(|(row, stamp)| {
+            stamp.and_then(|stamp| self.claim(row, stamp, &zones)).map_err(|error| BadRow {
+                error: damaged(error.about(format!("filing {} of {rows}", row + 1))),
+                accession: self.accession_number[row].parse().ok(),
+                form: self.form(row),
+                day: fields::day(&self.filing_date[row]).ok(),
             })
-        };
-        each_filing(rows, claim).map(Page)
+        }));
+        Ok(Page(page))
     }
-}
 
-/// Reads each of a page's filings, and says in an error which one it was.
-fn each_filing<T>(rows: usize, read: impl Fn(usize) -> Result<T>) -> Result<Vec<T>> {
-    let place = |row: usize, error: Error| error.about(format!("filing {} of {rows}", row + 1));
-    (0..rows).map(|row| read(row).map_err(|error| damaged(place(row, error)))).collect()
+    fn form(&self, row: usize) -> Option<Box<str>> {
+        Some(self.form[row].trim()).filter(|form| !form.is_empty()).map(Into::into)
+    }
+
+    fn stamp(&self, row: usize) -> Result<Option<Printed<'_>>> {
+        let (accession, form) = (&self.accession_number[row], self.form[row].trim());
+        let filed_date = fields::day(&self.filing_date[row])?;
+        let at = printed_time(cell(&self.acceptance_date_time, row))?;
+        Ok(at.map(|at| Printed { at, accession, form, filed_date }))
+    }
+
+    fn claim(&self, row: usize, stamp: Option<Printed>, zones: &Zones) -> Result<Claim> {
+        let filed = fields::day(&self.filing_date[row])?;
+        let accepted = stamp.and_then(|stamp| zones.read(stamp));
+        let details = Details {
+            items: items::numbers(self.form[row].trim(), filed, cell(&self.items, row).split(',')),
+            event_at: fields::event(cell(&self.report_date, row)),
+            acceptance: accepted,
+            ..Details::default()
+        };
+        Ok(Claim {
+            accession: self.accession_number[row].parse()?,
+            rank: Rank::Json,
+            form: self.form(row),
+            filed_date: Some(filed),
+            listed_under: None,
+            listed_on: None,
+            details: Some(Box::new(details)),
+        })
+    }
 }
 
 fn cell(column: &Option<Vec<Option<String>>>, row: usize) -> &str {
@@ -204,42 +233,4 @@ fn printed_time(text: &str) -> Result<Option<DateTime>> {
         .filter(|at| fields::is_plausible(at.date()))
         .map(|at| Some(at.date().at(at.hour(), at.minute(), at.second(), 0)))
         .ok_or_else(|| Error::new(format!("{} is not an `acceptanceDateTime`", quote(text))))
-}
-
-/// The zone in which a file prints its stamps.
-#[derive(Clone, Copy)]
-enum Zone {
-    NewYork,
-    Utc,
-}
-
-impl Zone {
-    /// The reading that puts fewer stamps outside EDGAR's hours. A tie goes to New York, which
-    /// gives the later instant and so cannot leak.
-    fn judge(printed: impl Iterator<Item = DateTime> + Clone) -> Self {
-        const HOURS: std::ops::RangeInclusive<Time> = time(6, 0, 0, 0)..=time(22, 0, 0, 0);
-        // Midnight stands for an unknown time, and is not counted. Read in the wrong zone it falls
-        // in open hours, so a company's many old filings would outweigh its real stamps.
-        let is_placeholder = |at: &DateTime| {
-            [Self::NewYork, Self::Utc].iter().any(|zone| zone.wall_time(*at).time() == Time::MIN)
-        };
-        let stamps = printed.filter(|at| !is_placeholder(at));
-        let outside = |zone: Self| {
-            stamps.clone().filter(|at| !HOURS.contains(&zone.wall_time(*at).time())).count()
-        };
-        if outside(Self::Utc) < outside(Self::NewYork) { Self::Utc } else { Self::NewYork }
-    }
-
-    fn wall_time(self, printed: DateTime) -> DateTime {
-        match self {
-            Self::NewYork => printed,
-            Self::Utc => Offset::UTC.to_timestamp(printed).map_or(printed, in_new_york),
-        }
-    }
-
-    fn stamp(self, printed: DateTime) -> Option<Timestamp> {
-        // A file of placeholders alone cannot be judged, so they are known under either reading.
-        let is_placeholder = Self::Utc.wall_time(printed).time() == Time::MIN;
-        fields::new_york_stamp(self.wall_time(printed)).filter(|_| !is_placeholder)
-    }
 }

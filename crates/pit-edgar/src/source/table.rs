@@ -5,19 +5,18 @@ use std::io::BufRead;
 use std::path::Path;
 use std::sync::Arc;
 
-use jiff::Timestamp;
-use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use pit_arms::Party;
 use pit_base::spool::Spool;
 use pit_base::{Error, Result};
-use pit_calendar::from_new_york;
-use pit_input::table::{Column, Moment, Table, same_name};
+use pit_calendar::in_new_york;
+use pit_input::table::{Column, Table, same_name};
 use pit_release::Row;
 use serde_json::Value;
 
+use super::time_columns::TimeColumn;
 use super::{items, pieces};
-use crate::claim::{Claim, Details, Rank, TextSource};
+use crate::claim::{Acceptance, BadRow, Claim, Details, Rank, Rows, TextSource};
 use crate::fields;
 
 /// The fields that go by several names. EDGAR's `acceptanceDateTime` is left out on purpose: it
@@ -27,10 +26,10 @@ const COMPANY: &[&str] = &["company", "company_name"];
 const FORM: &[&str] = &["form", "form_type"];
 const FILED_DATE: &[&str] = &["filed_date", "filing_date", "date_filed"];
 
-/// A table's claims, and the names of the columns that are no field of a row.
+/// A table's rows, and the names of the columns that fill no field.
 #[derive(Default)]
 pub(crate) struct UserTable {
-    pub(crate) claims: Vec<Claim>,
+    pub(crate) rows: Rows,
     pub(crate) unread_columns: BTreeSet<String>,
 }
 
@@ -62,59 +61,81 @@ fn add(
         Error::new(format!("this is no file of EDGAR's, and as a table it has {}", error.cause()))
             .hint("give indexes, submissions JSON, filings, or tables with an `accession` column")
     })?;
-    let (read, unread): (Vec<Column>, Vec<Column>) =
-        table.columns().partition(|column| known.iter().any(|name| same_name(column.name(), name)));
+    let is_read = |column: &Column| {
+        let mut fields = [ACCESSION, COMPANY, FORM, FILED_DATE].into_iter();
+        let is_named = |name: &&str| same_name(column.name(), name);
+        match fields.find(|names| names.iter().any(is_named)) {
+            Some(names) => table.column(names).is_ok_and(|chosen| chosen == Some(*column)),
+            None => known.iter().any(is_named),
+        }
+    };
+    let (cik, company, form) =
+        (table.column(&["cik"])?, table.column(COMPANY)?, table.column(FORM)?);
+    let filed_dates = TimeColumn::dates(table.column(FILED_DATE)?)?;
+    let (read, unread): (Vec<Column>, Vec<Column>) = table.columns().partition(is_read);
     if read.len() < 2 {
         return Err(Error::new("no column besides `accession` is a field of a row")
             .hint("head the stamps `acceptance_at` or `available_at`"));
     }
 
     let column = |name| table.column(&[name]);
-    let (cik, company, form) = (column("cik")?, table.column(COMPANY)?, table.column(FORM)?);
     let (co_filers, items) = (column("co_filers")?, column("items")?);
-    let (row_key, text) = (column("row_key")?, column("text")?);
-    let filed_dates = dates(table.column(FILED_DATE)?)?;
-    let index_dates = dates(column("index_date")?)?;
-    let acceptances = stamps(column("acceptance_at")?, zone)?;
-    let availabilities = stamps(column("available_at")?, zone)?;
-    let events = moments(column("event_at")?, |moment| {
-        let day_alone = moment.time.is_none().then(|| from_new_york(moment.date.into()));
-        day_alone.map_or_else(|| instant(moment, zone), Ok)
-    })?;
+    let (row_key, title, text) = (column("row_key")?, column("title")?, column("text")?);
+    let index_dates = TimeColumn::dates(column("index_date")?)?;
+    let acceptances = TimeColumn::stamps(column("acceptance_at")?, zone)?;
+    let availabilities = TimeColumn::stamps(column("available_at")?, zone)?;
+    let events = TimeColumn::events(column("event_at")?, zone)?;
 
-    for row in 0..table.len() {
-        let name = company.map_or("", |column| column.text(row));
+    let form_of = |row| filled(form, row).map(|form| fields::form(form).into());
+    let claim = |row: usize, text: Option<TextSource>| {
+        let name = filled(company, row).unwrap_or("");
         let filer = Party::new(cell(cik, row, "is not a CIK", read_cik)?, name);
         let others = cell(co_filers, row, "is not a list of `cik` and `company`", read_co_filers)?;
-        let text = text.map(|column| column.verbatim(row)).filter(|text| !text.is_empty());
         let details = Details {
             parties: [filer].into_iter().chain(others.into_iter().flatten()).collect(),
             items: cell(items, row, "is not a list of items", read_items)?.unwrap_or_default(),
-            event_at: at(&events, row),
-            acceptance_at: at(&acceptances, row),
-            available_at: at(&availabilities, row),
-            index_date: at(&index_dates, row),
+            event_at: events.at(row)?,
+            acceptance: acceptances.at(row)?.map(Acceptance::settled),
+            available_at: availabilities.at(row)?,
+            index_date: index_dates.at(row)?,
             row_key: cell(row_key, row, "is not `row_` and 16 hex digits", |key| key.parse().ok())?,
-            text: text.map(|text| spool.put(text)).transpose()?.map(TextSource::Spooled),
+            title: filled(title, row).map(Into::into),
+            text,
             place: Some((Arc::clone(path), table.line(row))),
             ..Details::default()
         };
-        whole.claims.push(Claim {
+        Ok(Claim {
             accession: accession.text(row).parse().map_err(|_| {
                 let hint = "write it with its dashes, which keep a spreadsheet from rounding it";
                 accession.error(row, "is not like 0001193125-23-067777").hint(hint)
             })?,
             rank: Rank::Table,
-            form: cell(form, row, "is not a form", |form| Some(fields::form(form).into()))?,
-            filed_date: at(&filed_dates, row),
+            form: form_of(row),
+            filed_date: filed_dates.at(row)?,
             listed_under: None,
             listed_on: None,
             details: Some(Box::new(details)),
-        });
+        })
+    };
+    let bad_row = |row: usize, error: Error| {
+        let stamps = [&acceptances, &availabilities].map(|stamps| stamps.at(row).ok().flatten());
+        let dates = [&filed_dates, &index_dates].map(|dates| dates.at(row).ok().flatten());
+        let days = stamps.into_iter().flatten().map(|at| in_new_york(at).date());
+        let day = days.chain(dates.into_iter().flatten()).max();
+        BadRow { error, accession: accession.text(row).parse().ok(), form: form_of(row), day }
+    };
+    for row in 0..table.len() {
+        let text = text.map(|column| column.verbatim(row)).filter(|text| !text.is_empty());
+        let text = text.map(|text| spool.put(text)).transpose()?.map(TextSource::Spooled);
+        whole.rows.extend([claim(row, text).map_err(|error| bad_row(row, error))]);
     }
     let names = unread.iter().map(Column::name).filter(|name| !name.is_empty());
     whole.unread_columns.extend(names.map(str::to_owned));
     Ok(())
+}
+
+fn filled(column: Option<Column<'_>>, row: usize) -> Option<&str> {
+    column.map(|column| column.text(row)).filter(|text| !text.is_empty())
 }
 
 /// One cell of a column that may be absent; `None` if it is, or if the cell is empty.
@@ -128,65 +149,6 @@ fn cell<T>(
     column
         .map(|column| read(column.text(row)).ok_or_else(|| column.error(row, problem)))
         .transpose()
-}
-
-/// One value of a column that was read whole, and is empty if the table lacks it.
-fn at<T: Copy>(values: &[Option<T>], row: usize) -> Option<T> {
-    values.get(row).copied().flatten()
-}
-
-fn dates(column: Option<Column>) -> Result<Vec<Option<Date>>> {
-    moments(column, |moment| Ok(moment.date))
-}
-
-/// Why a date or an instant cannot be used, and what to do.
-type ProblemAndHint = (&'static str, &'static str);
-
-fn moments<T>(
-    column: Option<Column>,
-    read: impl Fn(Moment) -> Result<T, ProblemAndHint>,
-) -> Result<Vec<Option<T>>> {
-    let Some(column) = column else { return Ok(Vec::new()) };
-    let read = |moment: Moment| match fields::is_plausible(moment.date) {
-        true => read(moment),
-        false => Err(("is not in EDGAR's time", "check its year")),
-    };
-    let convert = |(row, moment): (usize, Option<Moment>)| {
-        let value = moment.map(read).transpose();
-        value.map_err(|(problem, hint)| column.error(row, problem).hint(hint))
-    };
-    column.moments()?.into_iter().enumerate().map(convert).collect()
-}
-
-fn stamps(column: Option<Column>, zone: Option<&TimeZone>) -> Result<Vec<Option<Timestamp>>> {
-    let stamps = moments(column, |moment| instant(moment, zone))?;
-    // A column of dates that passed through a data frame comes out as instants, all at midnight.
-    let is_midnight = |at: &Timestamp| {
-        let zones = [Some(&TimeZone::UTC), Some(pit_calendar::new_york()), zone];
-        zones.into_iter().flatten().any(|zone| zone.to_datetime(*at).time() == Time::MIN)
-    };
-    let given = stamps.iter().flatten();
-    if let (Some(column), Some(first)) = (column, stamps.iter().position(Option::is_some))
-        && given.clone().count() > 2
-        && given.clone().all(is_midnight)
-    {
-        let problem = "is midnight like every other stamp, so these are dates and not instants";
-        return Err(column.error(first, problem).hint(DATES_ARE_NOT_STAMPS));
-    }
-    Ok(stamps)
-}
-
-const DATES_ARE_NOT_STAMPS: &str = "give the time of day, or put the date in `index_date`";
-
-fn instant(moment: Moment, zone: Option<&TimeZone>) -> Result<Timestamp, ProblemAndHint> {
-    let wall_time = moment.wall_time().ok_or(("has no time of day", DATES_ARE_NOT_STAMPS))?;
-    let in_zone = || zone?.to_ambiguous_timestamp(wall_time).later().ok();
-    let instant = moment.instant().or_else(in_zone).ok_or((
-        "has no time zone",
-        "end it with Z or an offset, or name its zone, as in --timezone America/New_York",
-    ))?;
-    // Clocks are compared with whole seconds, so dropping a fraction changes no answer.
-    Ok(Timestamp::from_second(instant.as_second()).unwrap_or(instant))
 }
 
 /// A data frame writes whole numbers as `320193.0` once its column has a gap.

@@ -18,7 +18,7 @@ fn lines(index: &str) -> Vec<String> {
         let (cik, name) = claim.listed_under.unwrap();
         format!("{} {cik} {name}: {}", claim.accession, claim.form.unwrap())
     };
-    index::parse(index).unwrap().claims.into_iter().map(line).collect()
+    index::parse_whole(index).unwrap().rows.claims.into_iter().map(line).collect()
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_quarterly_index_covers_business_days_up_to_its_last_data() {
     for unknown in [date(2023, 1, 16), date(2023, 3, 11), date(2023, 3, 14)] {
         assert_eq!(listing(unknown), None);
     }
-    assert!(index.claims.iter().all(|claim| claim.listed_on.is_none()));
+    assert!(index.rows.claims.iter().all(|claim| claim.listed_on.is_none()));
 }
 
 #[test]
@@ -98,36 +98,6 @@ fn the_issuer_comes_first_in_either_spelling_of_line_ends() {
             [Some(906), Some(903)]
         );
     }
-}
-
-/// The stamps that a JSON file with these times on 6 May 2019, in summer time, gives.
-fn stamps(times: &[&str]) -> Vec<String> {
-    let column = |cell: &str| vec![cell.to_owned(); times.len()];
-    let printed: Vec<_> = times.iter().map(|time| format!("2019-05-06T{time}:00.000Z")).collect();
-    let file = serde_json::json!({
-        "accessionNumber": column("0000000901-19-000007"),
-        "filingDate": column("2019-05-06"),
-        "form": column("4"),
-        "acceptanceDateTime": printed,
-    });
-    let claims = submissions::parse_page(&file.to_string()).unwrap().of(|_| (901, ""));
-    let stamps = claims.into_iter().map(|claim| claim.details.unwrap().acceptance_at);
-    stamps.map(|at| at.map_or("none".into(), |at| at.strftime("%H:%M").to_string())).collect()
-}
-
-#[test]
-fn the_zone_is_the_one_that_keeps_edgars_hours() {
-    assert_eq!(stamps(&["07:00", "16:00"]), ["11:00", "20:00"]);
-    assert_eq!(stamps(&["23:00", "16:00"]), ["23:00", "16:00"]);
-    assert_eq!(stamps(&["16:00"]), ["20:00"], "a tie takes the later instant");
-}
-
-#[test]
-fn placeholders_are_no_stamps_and_have_no_vote() {
-    assert_eq!(stamps(&["00:00", "00:00", "16:00"]), ["none", "none", "20:00"]);
-    assert_eq!(stamps(&["04:00", "04:00", "23:00"]), ["none", "none", "23:00"]);
-    assert_eq!(stamps(&["04:00"]), ["none"]);
-    assert_eq!(stamps(&["00:00", "23:00"]), ["00:00", "23:00"], "20:00 in New York is real");
 }
 
 #[test]

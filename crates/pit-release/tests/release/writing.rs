@@ -96,7 +96,8 @@ fn a_filing_cannot_be_available_before_acceptance_or_long_before_filing() {
         times.check("X").err().map(|error| error.cause().to_owned())
     };
     assert_eq!(cause("2023-03-10T12:00:00Z", "2023-03-10T12:00:00Z"), None);
-    assert_eq!(cause("", "2023-03-03T05:00:00Z"), None);
+    assert_eq!(cause("", "2023-03-09T22:30:00Z"), None);
+    assert!(cause("", "2023-03-09T22:29:59Z").is_some());
     assert_eq!(
         cause("", "2023-03-03T04:59:59Z").unwrap(),
         "X is said to be available at 2023-03-03T04:59:59Z, before it was filed, on 2023-03-10"

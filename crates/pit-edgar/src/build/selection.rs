@@ -1,0 +1,66 @@
+//! Which filings a build keeps, and so which bad rows it can do without.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use jiff::civil::Date;
+use pit_base::Result;
+
+use super::claims::Claims;
+use crate::claim::{BadRow, Claim};
+
+/// What `--start`, `--end` and `--forms` ask for.
+pub(super) struct Selection {
+    days: RangeInclusive<Date>,
+    /// Empty when all are kept.
+    pub(super) forms: BTreeSet<String>,
+}
+
+impl Selection {
+    pub(super) fn new(start: Option<Date>, end: Option<Date>, forms: BTreeSet<String>) -> Self {
+        let (start, end) =
+            (start.unwrap_or(pit_calendar::FIRST_DAY), end.unwrap_or(pit_calendar::LAST_DAY));
+        Self { days: start..=end, forms }
+    }
+
+    pub(super) fn keeps_day(&self, day: Date) -> bool {
+        self.days.contains(&day)
+    }
+
+    pub(super) fn keeps_form(&self, form: &str) -> bool {
+        self.forms.is_empty() || self.forms.contains(form)
+    }
+
+    /// A warning about the bad rows, if the build uses none; else the error of the first it may use.
+    pub(super) fn excuse(&self, bad_rows: &[BadRow], claims: &[Claim]) -> Result<Option<String>> {
+        if let Some(used) = bad_rows.iter().find(|row| !self.leaves_out(row, claims)) {
+            return Err(used.error.clone());
+        }
+        Ok(bad_rows.first().map(|first| {
+            let error = first.error.to_string();
+            let error = error.lines().next().unwrap_or_default();
+            let skipped = match bad_rows.len() - 1 {
+                0 => "this row is".to_owned(),
+                others => format!("this bad row and {others} more are"),
+            };
+            format!("{error}; {skipped} skipped, being outside --start, --end or --forms")
+        }))
+    }
+
+    /// Whether all that can be read of the row, and all that other sources say of its filing,
+    /// places it outside the selection.
+    fn leaves_out(&self, row: &BadRow, claims: &[Claim]) -> bool {
+        let others = row.accession.map_or(Claims(&[]), |it| Claims::about(it, claims));
+        let mut forms = row.form.as_deref().into_iter().chain(others.form()).peekable();
+        if forms.peek().is_some() && !forms.any(|form| self.keeps_form(form)) {
+            return true;
+        }
+        let merged = others.best(|claim| claim.filed_date).map(|(_, filed_date)| {
+            others.times(filed_date).map_or(filed_date, |times| times.index_date)
+        });
+        let mut days = row.day.into_iter().chain(merged);
+        days.clone().next().is_some()
+            && (days.clone().all(|day| day < *self.days.start())
+                || days.all(|day| day > *self.days.end()))
+    }
+}
