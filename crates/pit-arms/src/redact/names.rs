@@ -37,7 +37,9 @@ pub(super) fn add_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'
             || length == core && (length > 1 || !is_common(&first[0]))
             || length > 2 && is_legal_form(&first[length - 1]);
         let ends_well = !matches!(&*first[length - 1], "and" | "of" | "the" | "for");
-        if stands_alone || ends_well && first.iter().any(|word| is_distinctive(word)) {
+        // `UTD STATES` looks distinctive only until it is written out.
+        let tells = |word: &String| is_distinctive(word) && !spellings::has_others(word);
+        if stands_alone || ends_well && first.iter().any(tells) {
             add(first, rule);
         }
     }

@@ -29,6 +29,10 @@ fn alike(word: &str) -> Option<&'static [&'static str]> {
     WORDS.get(word).map(Vec::as_slice)
 }
 
+pub(super) fn has_others(word: &str) -> bool {
+    alike(word).is_some()
+}
+
 pub(super) fn are_alike(word: &str, other: &str) -> bool {
     word == other || alike(word).is_some_and(|all| all.contains(&other))
 }

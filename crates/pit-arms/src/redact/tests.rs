@@ -126,6 +126,7 @@ fn names_of_common_words_go_however_they_are_abbreviated() {
             "Continental Building Products, Inc. (“Continental”). Continental sells Building kits",
             "X (“X”). X sells Building kits",
         ),
+        ("UTD STATES STEEL CORP", "United States; United States Steel", "United States; X"),
         ("BANK OF THE WEST", "Bank of the West (the “Bank”). The Bank", "X (the “Bank”). The Bank"),
     ];
     assert_all(
