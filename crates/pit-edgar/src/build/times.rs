@@ -67,12 +67,9 @@ impl Claims<'_> {
         }
         let accession = self.0[0].accession;
         let by_edgar = self.of_edgar().acceptance().map(Acceptance::earliest);
-        times
-            .check(accession)
-            .and_then(|()| match by_edgar {
-                Some(_) => Times { acceptance_at: by_edgar, ..times }.check(accession),
-                None => Ok(()),
-            })
+        by_edgar
+            .map_or(Ok(()), |at| Times { acceptance_at: Some(at), ..times }.check(accession))
+            .and_then(|()| times.check(accession))
             .map_err(|error| self.blame(times.available_at, error))
     }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::zone::{Part, Printed, Zones};
 use super::{damaged, from_json, items};
-use crate::claim::{BadRow, Claim, Details, Rank, Rows};
+use crate::claim::{Acceptance, BadRow, Claim, Details, Rank, Rows};
 use crate::fields;
 
 /// A company as its own file describes it on the day of the download.
@@ -173,11 +173,14 @@ impl Columns {
         if lengths.chain([self.filing_date.len(), self.form.len()]).any(|length| length != rows) {
             return Err(damaged(Error::new("the lists of filings differ in length")));
         }
-        let stamps: Vec<_> = (0..rows).map(|row| self.stamp(row)).collect();
-        let zones = Zones::judge(stamps.iter().flatten().flatten().copied(), part);
+        let dated: Vec<_> = (0..rows).map(|row| self.date_and_stamp(row)).collect();
+        let zones = Zones::judge(dated.iter().flatten().filter_map(|(_, stamp)| *stamp), part);
         let mut page = Rows::default();
-        page.extend(stamps.into_iter().enumerate().map(|(row, stamp)| {
-            stamp.and_then(|stamp| self.claim(row, stamp, &zones)).map_err(|error| BadRow {
+        page.extend(dated.into_iter().enumerate().map(|(row, dated)| {
+            let claim = dated.and_then(|(filed, stamp)| {
+                self.claim(row, filed, stamp.and_then(|stamp| zones.read(stamp)))
+            });
+            claim.map_err(|error| BadRow {
                 error: damaged(error.about(format!("filing {} of {rows}", row + 1))),
                 accession: self.accession_number[row].parse().ok(),
                 form: self.form(row),
@@ -191,20 +194,18 @@ impl Columns {
         Some(self.form[row].trim()).filter(|form| !form.is_empty()).map(Into::into)
     }
 
-    fn stamp(&self, row: usize) -> Result<Option<Printed<'_>>> {
+    fn date_and_stamp(&self, row: usize) -> Result<(Date, Option<Printed>)> {
         let (accession, form) = (&self.accession_number[row], self.form[row].trim());
-        let filed_date = fields::day(&self.filing_date[row])?;
+        let filed = fields::day(&self.filing_date[row])?;
         let at = printed_time(cell(&self.acceptance_date_time, row))?;
-        Ok(at.map(|at| Printed { at, accession, form, filed_date }))
+        Ok((filed, at.and_then(|at| Printed::new(at, accession, form, filed))))
     }
 
-    fn claim(&self, row: usize, stamp: Option<Printed>, zones: &Zones) -> Result<Claim> {
-        let filed = fields::day(&self.filing_date[row])?;
-        let accepted = stamp.and_then(|stamp| zones.read(stamp));
+    fn claim(&self, row: usize, filed: Date, acceptance: Option<Acceptance>) -> Result<Claim> {
         let details = Details {
             items: items::numbers(self.form[row].trim(), filed, cell(&self.items, row).split(',')),
             event_at: fields::event(cell(&self.report_date, row)),
-            acceptance: accepted,
+            acceptance,
             ..Details::default()
         };
         Ok(Claim {

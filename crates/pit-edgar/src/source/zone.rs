@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time, time};
 use jiff::tz::Offset;
-use pit_calendar::{LAST_DAY, from_new_york, in_new_york};
+use pit_calendar::{LAST_DAY, in_new_york};
 use pit_release::Times;
 
 use crate::claim::Acceptance;
@@ -27,13 +27,12 @@ const WELL_PAST_CUTOFF: Time = time(18, 30, 0, 0);
 /// An outage, or a date that the staff adjusted, can make one or two days look like UTC.
 const DAYS_THAT_PROVE_UTC: usize = 3;
 
-/// A stamp's digits, with what its row says of the filing.
+/// A stamp as it is printed, and what its row shows of its zone.
 #[derive(Clone, Copy)]
-pub(super) struct Printed<'a> {
-    pub(super) at: DateTime,
-    pub(super) accession: &'a str,
-    pub(super) form: &'a str,
-    pub(super) filed_date: Date,
+pub(super) struct Printed {
+    at: DateTime,
+    as_utc: Timestamp,
+    evidence: Option<Evidence>,
 }
 
 /// What one stamp shows of its own zone.
@@ -60,44 +59,45 @@ type Run<'a> = &'a [(DateTime, Evidence)];
 pub(super) struct Zones {
     /// The newest first.
     evidence: Vec<(DateTime, Evidence)>,
-    proven_utc: Vec<RangeInclusive<DateTime>>,
+    proven_utc: Vec<UtcSpan>,
+}
+
+struct UtcSpan {
+    printed: RangeInclusive<DateTime>,
+    /// A stamp printed after this, just before the span's end, may be a newer one in New York time.
+    end_in_new_york: DateTime,
 }
 
 impl Zones {
-    pub(super) fn judge<'a>(stamps: impl Iterator<Item = Printed<'a>>, part: Part) -> Self {
-        let mut evidence: Vec<_> = stamps.filter_map(|it| Some((it.at, it.evidence()?))).collect();
+    pub(super) fn judge(stamps: impl Iterator<Item = Printed>, part: Part) -> Self {
+        let mut evidence: Vec<_> = stamps.filter_map(|it| Some((it.at, it.evidence?))).collect();
         evidence.sort_by_key(|(at, _)| Reverse(*at));
         let (newest, oldest) = (evidence.first(), evidence.last());
         let proven = |run: Run| {
             let (proof, last) = (newest_proof(run)?, run.last()?);
             let from = if Some(last) == oldest { DateTime::MIN } else { last.0 };
             let holds_to_end = part == Part::Older && run.first() == newest;
-            Some(from..=if holds_to_end { LAST_DAY.into() } else { proof })
+            let end = if holds_to_end { LAST_DAY.into() } else { proof };
+            Some(UtcSpan { printed: from..=end, end_in_new_york: in_new_york(utc(end)?) })
         };
         let runs = evidence.split(|(_, shown)| *shown == Evidence::NewYork);
         let proven_utc = runs.filter_map(proven).collect();
         Self { evidence, proven_utc }
     }
 
-    /// `None` for a placeholder.
     pub(super) fn read(&self, stamp: Printed) -> Option<Acceptance> {
-        let as_utc = utc(stamp.at)?;
-        // In UTC, midnight is a real time on the evening before, and the filing may bear that date.
-        let is_midnight_of_its_date = stamp.at == DateTime::from(stamp.filed_date);
-        if is_midnight_of_its_date || in_new_york(as_utc).time() == Time::MIN {
-            return None;
-        }
         if self.is_utc(stamp) {
-            return Some(Acceptance::settled(as_utc));
+            return Some(Acceptance::settled(stamp.as_utc));
         }
-        let if_utc = (!self.is_new_york(stamp.at)).then_some(as_utc);
+        let if_utc = (!self.is_new_york(stamp.at)).then_some(stamp.as_utc);
         Some(Acceptance { at: fields::new_york_stamp(stamp.at)?, if_utc })
     }
 
     fn is_utc(&self, stamp: Printed) -> bool {
-        self.proven_utc.iter().filter(|proven| proven.contains(&stamp.at)).any(|proven| {
-            // A stamp printed just before the proof may be a newer one in New York time.
-            Some(from_new_york(stamp.at)) <= utc(*proven.end()) || stamp.evidence().is_some()
+        self.proven_utc.iter().any(|span| {
+            let shows_utc = |shown| shown != Evidence::NewYork;
+            span.printed.contains(&stamp.at)
+                && stamp.evidence.map_or(stamp.at <= span.end_in_new_york, shows_utc)
         })
     }
 
@@ -114,7 +114,8 @@ impl Zones {
 /// one adjusted date among newer rows in New York time would stretch the run over them.
 fn newest_proof(run: Run) -> Option<DateTime> {
     let day = |at: DateTime| utc(at).map(|at| in_new_york(at).date());
-    let days: Vec<Run> = run.chunk_by(|a, b| day(a.0) == day(b.0)).collect();
+    let days: Vec<Run> =
+        run.chunk_by(|a, b| day(a.0) == day(b.0)).take(DAYS_THAT_PROVE_UTC).collect();
     if days.len() < DAYS_THAT_PROVE_UTC {
         return None;
     }
@@ -122,30 +123,38 @@ fn newest_proof(run: Run) -> Option<DateTime> {
     Some(by_hours.unwrap_or(&days[1][0]).0)
 }
 
-impl Printed<'_> {
-    fn evidence(self) -> Option<Evidence> {
-        // SEC's own notices keep no hours: `EFFECT` is stamped at 00:15.
-        let is_from_sec =
-            ["999999999", "0000000000"].iter().any(|it| self.accession.starts_with(it));
-        let (if_new_york, if_utc) = (self.at, in_new_york(utc(self.at)?));
-        if is_from_sec || if_new_york.time() == Time::MIN || if_utc.time() == Time::MIN {
+impl Printed {
+    /// `None` for midnight in New York, in either zone, which stands for an unknown time.
+    pub(super) fn new(at: DateTime, accession: &str, form: &str, filed_date: Date) -> Option<Self> {
+        let as_utc = utc(at)?;
+        let if_utc = in_new_york(as_utc).time();
+        // In UTC, midnight is a real time on the evening before, and the filing may bear that date.
+        if if_utc == Time::MIN || at == DateTime::from(filed_date) {
             return None;
         }
-        let has_cutoff = FORMS_WITH_CUTOFF.contains(&self.form.trim_end_matches("/A"));
-        let is_dated_later = if_new_york.date() < self.filed_date;
-        match (OPEN.contains(&if_new_york.time()), OPEN.contains(&if_utc.time())) {
-            (true, false) => Some(Evidence::NewYork),
-            (false, true) => Some(Evidence::UtcByHours),
-            (true, true) if has_cutoff && is_dated_later => {
-                let cutoff = if_utc.time()..=if_new_york.time();
-                cutoff.contains(&Times::CUTOFF).then_some(Evidence::NewYork)
-            }
-            (true, true) if has_cutoff && if_new_york.date() == self.filed_date => {
-                (if_new_york.time() > WELL_PAST_CUTOFF).then_some(Evidence::UtcByDate)
-            }
-            _ => None,
-        }
+        // SEC's own notices keep no hours: `EFFECT` is stamped at 00:15.
+        let is_from_sec = accession.starts_with("999999999") || accession.starts_with("0000000000");
+        let counts = !is_from_sec && at.time() != Time::MIN;
+        let evidence = counts.then(|| evidence(at, if_utc, form, filed_date)).flatten();
+        Some(Self { at, as_utc, evidence })
     }
+}
+
+/// `if_utc` is the time in New York if the `printed` one is UTC.
+fn evidence(printed: DateTime, if_utc: Time, form: &str, filed_date: Date) -> Option<Evidence> {
+    let shown = match (OPEN.contains(&printed.time()), OPEN.contains(&if_utc)) {
+        (true, false) => return Some(Evidence::NewYork),
+        (false, true) => return Some(Evidence::UtcByHours),
+        (false, false) => return None,
+        _ if printed.date() < filed_date && (if_utc..=printed.time()).contains(&Times::CUTOFF) => {
+            Evidence::NewYork
+        }
+        _ if printed.date() == filed_date && printed.time() > WELL_PAST_CUTOFF => {
+            Evidence::UtcByDate
+        }
+        _ => return None,
+    };
+    FORMS_WITH_CUTOFF.contains(&form.trim_end_matches("/A")).then_some(shown)
 }
 
 fn utc(printed: DateTime) -> Option<Timestamp> {
