@@ -164,3 +164,11 @@ def test_real_files_come_through_secs_own_errors(cli, fetch, server, real_data, 
     listed = set(re.findall(rb"\|20-F/A\|.*/(.*)\.txt", daily))
     assert f"{len(listed)}   not on the server" in done.stdout
     assert tree(tmp_path / "daily") == {"indexes/master.20200103.idx": daily}
+
+
+def test_another_days_index_and_an_absent_map_are_noticed(server, fetch):
+    assert "warning" not in fetch("--text", out="whole").stderr
+    server.add_index("20230313", index("Mar 9, 2023", []).encode())
+    del server.files["/files/company_tickers.json"]
+    warnings = fetch("--text").stderr
+    assert "not the index of 2023-03-13" in warnings and "no map of tickers" in warnings
