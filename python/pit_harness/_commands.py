@@ -15,6 +15,7 @@ from pit_harness._shipping import importable_name, pickled
 
 Path = str | os.PathLike[str]
 Settings = Path | Mapping[str, Any]
+PriceBasis = Literal["raw", "split_adjusted", "adjusted"]
 
 
 class Verification(dict[str, Any]):
@@ -117,11 +118,12 @@ def backtest(
     dividends: Path | None = None,
     splits: Path | None = None,
     symbol: str | None = None,
+    price_basis: PriceBasis | None = None,
     out: Path | None = None,
 ) -> Json:
     """Backtests a policy under declared assumptions: `stats`, `dates`, `equity` and `trades`."""
     with (
-        inputs(policy, prices, dividends, splits, symbol) as files,
+        inputs(policy, prices, dividends, splits, symbol, price_basis) as files,
         as_file(assumptions, "assumptions") as declared,
     ):
         return with_warnings(native.backtest(files, declared, out))
@@ -134,10 +136,11 @@ def sweep(
     dividends: Path | None = None,
     splits: Path | None = None,
     symbol: str | None = None,
+    price_basis: PriceBasis | None = None,
     out: Path | None = None,
 ) -> Json:
     """Backtests a policy under every combination of assumptions: `runs` and `effects`."""
-    with inputs(policy, prices, dividends, splits, symbol) as files:
+    with inputs(policy, prices, dividends, splits, symbol, price_basis) as files:
         return with_warnings(native.sweep(files, out))
 
 
@@ -150,10 +153,11 @@ def diagnose(
     dividends: Path | None = None,
     splits: Path | None = None,
     symbol: str | None = None,
+    price_basis: PriceBasis | None = None,
     tolerance: float | None = None,
 ) -> Json:
     """Finds the assumptions that reproduce an equity curve."""
-    with inputs(policy, prices, dividends, splits, symbol) as files:
+    with inputs(policy, prices, dividends, splits, symbol, price_basis) as files:
         if assumptions is None:
             return with_warnings(native.diagnose(files, equity, None, tolerance))
         with as_file(assumptions, "assumptions") as declared:
@@ -162,11 +166,11 @@ def diagnose(
 
 @contextmanager
 def inputs(
-    policy: Settings, prices: Path, dividends: Path | None, splits: Path | None, symbol: str | None
+    policy: Settings, prices: Path, dividends: Path | None, splits: Path | None, symbol: str | None, price_basis: PriceBasis | None
 ) -> Iterator[str]:
     with as_file(policy, "policy") as path:
         market = {"prices": prices, "dividends": dividends, "splits": splits, "symbol": symbol}
-        yield encode({"policy": path, **market})
+        yield encode({"policy": path, "price_basis": price_basis, **market})
 
 
 @contextmanager

@@ -9,7 +9,7 @@ use pit_input::table::CsvWriter;
 use serde::Serialize;
 
 use crate::simulation::Simulation;
-use crate::{Assumptions, DividendTreatment, Fill, Market, Policy, Statistics};
+use crate::{Assumptions, Fill, Market, Policy, Statistics};
 
 /// The result of a backtest.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -51,7 +51,7 @@ pub fn backtest(policy: &Policy, market: &Market, assumptions: Assumptions) -> R
         equity,
         trades,
         stats,
-        warnings: simulation.warnings(assumptions.dividend_treatment != DividendTreatment::Ignore),
+        warnings: simulation.warnings(Some(assumptions)),
     })
 }
 

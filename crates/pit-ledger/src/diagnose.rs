@@ -106,7 +106,7 @@ pub fn diagnose(
     let nearest = *nearest.expect("any data supports `ignore` with `same_close`");
     let declared = all.iter().find(|tried| Some(tried.assumptions) == declared).copied();
 
-    let mut warnings = simulation.warnings(true);
+    let mut warnings = simulation.warnings(None);
     if let extra @ 1.. = curve.len() - points.len() {
         warnings
             .push(format!("{extra} of the curve's rows are on no session, and were not compared"));

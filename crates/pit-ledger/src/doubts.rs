@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use jiff::civil::Date;
 use pit_calendar::nyse;
 use pit_input::prices::{PriceDoubt, is_whole_cents};
 use pit_input::table::Quoted;
@@ -10,12 +11,19 @@ use crate::market::{Market, PlacedDoubt};
 
 /// How many doubts of one rank are listed before the rest are counted.
 const SHOWN: usize = 10;
+/// The rank of the doubts that cannot matter where dividends are ignored.
+const OF_DIVIDENDS: u8 = 8;
 
 /// What the market's own numbers put in doubt, with what its reader doubted, in order of rank.
 pub(crate) fn find(market: &Market, of_reader: Vec<PriceDoubt>) -> Vec<PlacedDoubt> {
     let jumps = (0..market.symbols().len()).flat_map(|symbol| market.jumps(symbol));
     let all = jumps.chain(market.doubtful_dividends()).chain(market.missing_sessions());
-    let mut placed: Vec<_> = all.chain(of_reader).filter_map(|doubt| market.place(doubt)).collect();
+    let unused = market.bad_rows.chunk_by(|a, b| (a.0, a.1.date) == (b.0, b.1.date)).map(|rows| {
+        let symbol = Quoted(market.symbols()[rows[0].0].clone());
+        PriceDoubt::BadRowUnused { symbol, date: rows[0].1.date }
+    });
+    let mut placed: Vec<_> =
+        all.chain(unused).chain(of_reader).filter_map(|doubt| market.place(doubt)).collect();
     placed.sort_by_key(|placed| placed.rank);
     placed
 }
@@ -23,19 +31,19 @@ pub(crate) fn find(market: &Market, of_reader: Vec<PriceDoubt>) -> Vec<PlacedDou
 impl Market {
     /// What looks wrong in the data of these days.
     pub fn doubts(&self, days: Range<usize>) -> Vec<PriceDoubt> {
-        self.doubts_of(days, |_| true)
+        self.doubts_of(days, true, |_| true)
     }
 
     pub(crate) fn doubts_of(
         &self,
         days: Range<usize>,
+        counts_dividends: bool,
         is_held: impl Fn(usize) -> bool,
     ) -> Vec<PriceDoubt> {
         let matters = |it: &&PlacedDoubt| {
-            // An adjustment changes every earlier close, so a later one matters too.
-            let reaches_back = matches!(it.doubt, PriceDoubt::ClosesLookAdjusted { .. });
-            it.day > days.start
-                && (it.day < days.end || reaches_back)
+            days.start < it.until
+                && it.from < days.end
+                && (counts_dividends || it.rank != OF_DIVIDENDS)
                 && it.symbol.is_none_or(&is_held)
         };
         let mut shown = Vec::new();
@@ -51,22 +59,47 @@ impl Market {
 
     fn place(&self, doubt: PriceDoubt) -> Option<PlacedDoubt> {
         use PriceDoubt::*;
-        let (rank, symbol, date) = match &doubt {
-            ClosesLookAdjusted { symbol, date } => (0, Some(symbol), date),
-            JumpWithoutSplit { symbol, date, .. } => (1, Some(symbol), date),
-            SmallSplitApplied { symbol, date } | SplitAlreadyInPrices { symbol, date } => {
-                (2, Some(symbol), date)
+        let day = |date: &Date| self.dates().partition_point(|session| session < date);
+        let on = |date| (day(date), day(date));
+        // An adjustment changes every earlier figure, so a later one matters too.
+        let up_to = |date| (0, day(date));
+        let always = (0, usize::MAX);
+        let (rank, symbol, (from, until)) = match &doubt {
+            ClosesLookAdjusted { symbol, date } => (0, Some(symbol), up_to(date)),
+            JumpWithoutSplit { symbol, date, .. } => (1, Some(symbol), on(date)),
+            SmallSplitApplied { symbol, date }
+            | SplitAlreadyInPrices { symbol, date }
+            | SplitNotApplied { symbol, date }
+            | DisputedSplitApplied { symbol, date }
+            | UnlistedSplitApplied { symbol, date }
+            | AdjustedCloseSteps { symbol, date } => (2, Some(symbol), on(date)),
+            SplitOnAnotherDay { symbol, listed, date } => {
+                (2, Some(symbol), (day(listed.min(date)), day(listed.max(date))))
             }
             DividendListedTwice { symbol, date, .. } | DividendLeftOut { symbol, date, .. } => {
-                (3, Some(symbol), date)
+                (3, Some(symbol), on(date))
             }
-            DividendWithoutFall { symbol, date, .. } => (4, Some(symbol), date),
-            SessionsSkipped { to, .. } => (5, None, to),
+            DividendWithoutFall { symbol, date, .. } => (4, Some(symbol), on(date)),
+            SessionsSkipped { to, .. } => (5, None, on(to)),
+            RawPricesWithoutSplits { symbol } => (6, Some(symbol), always),
+            SymbolReused { symbol, date } | ActionOnFirstBar { symbol, date } => {
+                (7, Some(symbol), on(date))
+            }
+            DividendsAlike { symbol, date, .. } => (OF_DIVIDENDS, Some(symbol), on(date)),
+            DividendBasisUnknown { symbol, date }
+            | DividendsRestated { symbol, date }
+            | AdjustedDividendsTaken { symbol, date } => (OF_DIVIDENDS, Some(symbol), up_to(date)),
+            DividendsEndEarly { symbol, date, .. } => {
+                (OF_DIVIDENDS, Some(symbol), (day(date), usize::MAX))
+            }
+            DeclaredDividendsWithoutSplits { symbol } | ClosesMayBeAdjusted { symbol } => {
+                (OF_DIVIDENDS, Some(symbol), always)
+            }
+            BadRowUnused { symbol, .. } => (9, Some(symbol), always),
             MoreLikeTheLast { .. } => return None,
         };
-        let day = self.dates().partition_point(|session| session < date);
         let symbol = symbol.and_then(|name| self.symbol(&name.0));
-        Some(PlacedDoubt { doubt, rank, symbol, day })
+        Some(PlacedDoubt { doubt, rank, symbol, from, until })
     }
 
     fn jumps(&self, symbol: usize) -> impl Iterator<Item = PriceDoubt> {

@@ -3,6 +3,7 @@
 //! `docs/backtests.md` has the conventions.
 
 mod backtest;
+mod bad_rows;
 mod book;
 mod diagnose;
 mod doubts;
@@ -17,8 +18,9 @@ mod simulation;
 mod splice;
 mod statistics;
 mod sweep;
-mod v1;
+pub mod v1;
 mod valuation;
+mod warnings;
 
 pub use backtest::{Backtest, Trade, backtest};
 pub use book::{Book, Fill, Terms, Totals};
@@ -31,7 +33,7 @@ pub use menu::{
     Assumptions, CostModel, DividendTreatment, ExecutionTiming, HolidayRule, Rebalance,
     RebalanceDay, ShareMode,
 };
-pub use pit_input::prices::PriceDoubt;
+pub use pit_input::prices::{PriceBasis, PriceDoubt};
 pub use policy::Policy;
 pub use statistics::Statistics;
 pub use sweep::{Effect, LeftOut, Sweep, SweepRun, sweep};

@@ -1,7 +1,8 @@
 //! The ways to make a market. Each lays out its series, and then looks for what may be wrong.
 
-use pit_base::Result;
+use pit_base::{Error, Result};
 use pit_input::prices::{self, PriceData, PriceFiles, Series};
+use pit_input::table::quote;
 
 use crate::{Market, doubts};
 
@@ -11,6 +12,7 @@ impl Market {
         Self::of(PriceData { series, ..PriceData::default() })
     }
 
+    /// Reads every symbol. A job must [`check_rows`](Self::check_rows) for the days that it uses.
     pub fn load(files: &PriceFiles) -> Result<Self> {
         Self::of(prices::read(files, None)?).map_err(|error| error.in_file(&files.prices))
     }
@@ -22,6 +24,14 @@ impl Market {
 
     fn of(data: PriceData) -> Result<Self> {
         let mut market = Self::lay_out(data.series, data.sessions)?;
+        let mut symbols = market.symbols().iter().enumerate();
+        if let Some((_, twice)) = symbols.find(|(place, it)| market.symbol(it) != Some(*place)) {
+            return Err(Error::new(format!("{} has two series of prices", quote(twice))));
+        }
+        let bad_rows = data.bad_rows.into_iter();
+        market.bad_rows =
+            bad_rows.filter_map(|(name, row)| Some((market.symbol(&name)?, row))).collect();
+        market.bad_rows.sort_by_key(|(symbol, row)| (row.date, *symbol));
         market.doubts = doubts::find(&market, data.doubts);
         Ok(market)
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
-use pit_input::prices::{Bar, PriceDoubt, Series};
+use pit_input::prices::{BadRow, Bar, PriceDoubt, Series};
 use pit_input::symbol::SymbolIndex;
 use pit_input::table::quote;
 
@@ -46,7 +46,9 @@ pub(crate) struct PlacedDoubt {
     /// Doubts of one rank are reported together, the lowest rank first.
     pub(crate) rank: u8,
     pub(crate) symbol: Option<usize>,
-    pub(crate) day: usize,
+    /// It matters to a job that runs to `from` or later, and starts before `until`.
+    pub(crate) from: usize,
+    pub(crate) until: usize,
 }
 
 /// Prices, dividends and splits of some securities. Its sessions are the dates on which any of
@@ -74,6 +76,10 @@ pub struct Market {
     /// The day of each payment with its index in `dividends`, by day and then symbol.
     pub(crate) paid_on_ex_date: Vec<(usize, usize)>,
     pub(crate) paid_on_pay_date: Vec<(usize, usize)>,
+    /// The day and symbol of each halt, in order.
+    pub(crate) halts: Vec<(usize, usize)>,
+    /// With each one's symbol, by date.
+    pub(crate) bad_rows: Vec<(usize, BadRow)>,
     /// What looks wrong in the data. It is worked out once, so that no backtest pays for it.
     pub(crate) doubts: Vec<PlacedDoubt>,
 }
@@ -84,10 +90,6 @@ impl Market {
         series.iter_mut().try_for_each(Series::tidy)?;
         series.sort_by(|a, b| a.symbol.cmp(&b.symbol));
         let index = SymbolIndex::new(series.iter().map(|series| &series.symbol));
-        let is_second = |(place, it): &(usize, &Series)| index.find(&it.symbol) != Some(*place);
-        if let Some((_, twice)) = series.iter().enumerate().find(is_second) {
-            return Err(Error::new(format!("{} has two series of prices", quote(&twice.symbol))));
-        }
         dates.extend(series.iter().flat_map(|series| &series.bars).map(|bar| bar.date));
         dates.sort();
         dates.dedup();
@@ -113,6 +115,7 @@ impl Market {
         }
         self.status.resize(slots, Status::Absent);
         series.into_iter().for_each(|series| self.add(series));
+        self.halts.sort();
         self.splits.sort_by_key(|split| split.day);
         self.dividends.sort_by_key(|dividend| dividend.day);
         self.paid_on_ex_date = self.payments(|dividend| Some(dividend.day));
@@ -140,6 +143,7 @@ impl Market {
                 }
             }
             if let Some(bar) = bars.next_if(|bar| bar.date == *date) {
+                self.halts.extend(bar.halted.then_some((day, symbol)));
                 (mark, last_day) = (bar.close, day);
                 self.opens[slot] = bar.open.unwrap_or(0.0);
                 self.status[slot] = if bar.halted { Status::Halted } else { Status::Trading };

@@ -8,19 +8,16 @@ use pit_base::{Error, Result};
 use pit_input::prices::no_prices;
 use pit_input::table::quote;
 
-use crate::market::{BLOCK, within};
+use crate::market::BLOCK;
 use crate::menu::every;
 use crate::{
     Assumptions, Auction, Book, DividendTreatment, ExecutionTiming, Fees, Fill, HolidayRule,
     Market, Policy, Rebalance, RebalanceDay, Statistics, Terms,
 };
 
-/// A window may begin or end this many days from the prices, as over a long weekend.
-const SLACK_DAYS: i64 = 5;
-
 /// The part of a backtest that no assumption changes, so that a sweep prepares it once.
 pub(crate) struct Simulation<'a> {
-    policy: &'a Policy,
+    pub(crate) policy: &'a Policy,
     pub(crate) market: &'a Market,
     pub(crate) days: Range<usize>,
     /// Each symbol with its weight, in order of symbol.
@@ -50,6 +47,8 @@ impl<'a> Simulation<'a> {
             let symbol = quote(&market.symbols()[*twice]);
             return Err(Error::new(format!("`targets` names {symbol} twice")));
         }
+        let is_held = |symbol| targets.binary_search_by_key(&symbol, |it| it.0).is_ok();
+        market.check_rows_at(Auction::Close, policy.start..=policy.end, is_held)?;
         let dates = market.dates();
         let days = dates.partition_point(|date| *date < policy.start)
             ..dates.partition_point(|date| *date <= policy.end);
@@ -85,8 +84,12 @@ impl<'a> Simulation<'a> {
 
     /// Refuses a timing whose prices are not there.
     pub(crate) fn check_timing(&self, timing: ExecutionTiming) -> Result<()> {
-        match (timing == ExecutionTiming::NextOpen).then(|| self.first_gap(Auction::Open)).flatten()
-        {
+        if timing != ExecutionTiming::NextOpen {
+            return Ok(());
+        }
+        let dates = self.policy.start..=self.policy.end;
+        self.market.check_rows_at(Auction::Open, dates, |symbol| self.holds(symbol))?;
+        match self.first_gap(Auction::Open) {
             None => Ok(()),
             Some((symbol, date)) => Err(Error::new(format!(
                 "`next_open` needs opening prices, and {symbol} has none on {date}"
@@ -110,47 +113,11 @@ impl<'a> Simulation<'a> {
         })
     }
 
-    /// What the user should know before trusting a result, which may or may not count dividends.
-    pub(crate) fn warnings(&self, counts_dividends: bool) -> Vec<String> {
-        let policy = self.policy;
-        let (first, last) = (self.dates()[0], self.dates()[self.days.len() - 1]);
-        let doubts = self.market.doubts_of(self.days.clone(), |symbol| self.holds(symbol));
-        let mut warnings: Vec<String> = doubts.iter().map(ToString::to_string).collect();
-        let slack = jiff::SignedDuration::from_hours(24 * SLACK_DAYS);
-        if first.duration_since(policy.start) > slack || policy.end.duration_since(last) > slack {
-            warnings.push(format!(
-                "the policy runs from {} to {}, and the prices cover only {first} to {last}",
-                policy.start, policy.end
-            ));
-        }
-        if self.days.len() > 4 && last.duration_since(first) > slack * self.days.len() as i32 {
-            warnings.push("these bars are not daily, which volatility and Sharpe assume".into());
-        }
-        let names = |wanted: &dyn Fn(usize) -> bool| {
-            let symbols = self.targets.iter().map(|target| target.0).filter(|s| wanted(*s));
-            symbols.map(|symbol| quote(&self.market.symbols()[symbol])).collect::<Vec<_>>()
-        };
-        let adjusted = names(&|symbol| self.market.is_dividend_adjusted(symbol));
-        if !adjusted.is_empty() {
-            let adjusted = adjusted.join(", ");
-            warnings.push(format!(
-                "the closes of {adjusted} are adjusted, so dividends are in the result even under \
-                 `ignore`"
-            ));
-        }
-        let dividends = within(&self.market.dividends, self.days.clone());
-        let unpaid = names(&|symbol| {
-            counts_dividends
-                && !self.market.is_dividend_adjusted(symbol)
-                && dividends.iter().all(|dividend| dividend.symbol != symbol)
-        });
-        if !unpaid.is_empty() {
-            warnings.push(format!(
-                "the data has no dividends for {} on these dates",
-                unpaid.join(", ")
-            ));
-        }
-        warnings
+    /// Whether a rebalance fills on `day`.
+    pub(crate) fn fills_on(&self, day: usize, assumptions: Assumptions) -> bool {
+        let decided = day.checked_sub(delay_and_auction(assumptions.execution_timing).0);
+        let decisions = &self.decisions[assumptions.holiday_rule as usize];
+        decided.is_some_and(|day| decisions.binary_search(&day).is_ok())
     }
 
     /// The length of the buffer for [`run`](Self::run): one number a session, and padding.
@@ -168,11 +135,7 @@ impl<'a> Simulation<'a> {
         curve: &mut [f64],
         mut on_fill: impl FnMut(usize, usize, Fill),
     ) -> Statistics {
-        let (delay, fill_auction) = match assumptions.execution_timing {
-            ExecutionTiming::SameClose => (0, Auction::Close),
-            ExecutionTiming::NextOpen => (1, Auction::Open),
-            ExecutionTiming::NextClose => (1, Auction::Close),
-        };
+        let (delay, fill_auction) = delay_and_auction(assumptions.execution_timing);
         let terms = Terms {
             dividends: assumptions.dividend_treatment,
             shares: assumptions.share_mode,
@@ -228,6 +191,15 @@ impl<'a> Simulation<'a> {
                 on_fill(day, symbol, fill);
             }
         }
+    }
+}
+
+/// The sessions from a decision to its fill, and the auction at which it fills.
+fn delay_and_auction(timing: ExecutionTiming) -> (usize, Auction) {
+    match timing {
+        ExecutionTiming::SameClose => (0, Auction::Close),
+        ExecutionTiming::NextOpen => (1, Auction::Open),
+        ExecutionTiming::NextClose => (1, Auction::Close),
     }
 }
 

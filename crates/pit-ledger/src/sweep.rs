@@ -83,7 +83,7 @@ pub fn sweep(policy: &Policy, market: &Market) -> Result<Sweep> {
         runs,
         effects,
         left_out,
-        warnings: simulation.warnings(true),
+        warnings: simulation.warnings(None),
     })
 }
 

@@ -1,8 +1,19 @@
 //! The digest of a market that version 1 receipts hold. Its method must never change.
 
-use pit_base::{Digest, Hasher};
+use pit_base::{Digest, Hasher, Result};
+pub use pit_input::prices::v1::{PriceCorrection, corrections};
+use pit_input::prices::{self, PriceFiles};
 
 use crate::Market;
+
+/// The digest that 0.1.0 gave for these files. It identifies them, however they are read today.
+pub fn digest_of_files(files: &PriceFiles) -> Result<Digest> {
+    let data = prices::v1::read(files)?;
+    if let Some((_, row)) = data.bad_rows.into_iter().next() {
+        return Err(row.error);
+    }
+    Ok(Market::lay_out(data.series, data.sessions)?.digest_v1())
+}
 
 impl Market {
     /// A digest of everything that the ledger reads. The files' names and layout are no part of it.

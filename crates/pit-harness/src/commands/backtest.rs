@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pit_base::Result;
-use pit_input::prices::PriceFiles;
+use pit_input::prices::{PriceBasis, PriceFiles};
 use pit_ledger::{Inputs, LeftOut, Statistics};
 
 use crate::console::say;
@@ -37,11 +38,20 @@ pub(super) struct InputArgs {
     /// The symbol of a single price file in which nothing names it
     #[arg(long)]
     symbol: Option<String>,
+    /// What the prices are adjusted for; by default, what the files show
+    #[arg(long, value_name = "BASIS", value_parser = price_basis())]
+    price_basis: Option<PriceBasis>,
+}
+
+fn price_basis() -> impl TypedValueParser<Value = PriceBasis> {
+    PossibleValuesParser::new(PriceBasis::NAMES).try_map(|name| name.parse::<PriceBasis>())
 }
 
 impl From<InputArgs> for Inputs {
-    fn from(InputArgs { policy, prices, dividends, splits, symbol }: InputArgs) -> Self {
-        Self { policy, files: PriceFiles { prices, dividends, splits, symbol } }
+    fn from(
+        InputArgs { policy, prices, dividends, splits, symbol, price_basis }: InputArgs,
+    ) -> Self {
+        Self { policy, files: PriceFiles { prices, dividends, splits, symbol, basis: price_basis } }
     }
 }
 

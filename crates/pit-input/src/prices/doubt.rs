@@ -47,6 +47,86 @@ pub enum PriceDoubt {
         fall to match; check that dividends and prices have the same unit and split adjustment")]
     DividendWithoutFall { symbol: Quoted, date: Date, amount: String, price: f64 },
 
+    #[strum(
+        to_string = "nothing settles whether the prices of {symbol} are adjusted for its split \
+        on {date}, and it is not applied; say what they are with --price-basis or `price_basis`"
+    )]
+    SplitNotApplied { symbol: Quoted, date: Date },
+
+    #[strum(
+        to_string = "the split of {symbol} on {date} is applied, though the prices and what is \
+        said of them disagree; check its date and ratio, and --price-basis or `price_basis`"
+    )]
+    DisputedSplitApplied { symbol: Quoted, date: Date },
+
+    #[strum(to_string = "the split of {symbol} that is listed on {listed} is taken to be on \
+        {date}, where the prices show it")]
+    SplitOnAnotherDay { symbol: Quoted, listed: Date, date: Date },
+
+    #[strum(to_string = "the adjusted close of {symbol} shows a split on {date} that is not \
+        listed, and it is applied; list it as a dividend if it was one")]
+    UnlistedSplitApplied { symbol: Quoted, date: Date },
+
+    #[strum(to_string = "the adjusted close of {symbol} shows a split or a large dividend on \
+        {date} that is not listed, and so not counted")]
+    AdjustedCloseSteps { symbol: Quoted, date: Date },
+
+    #[strum(to_string = "the prices of {symbol} are as traded and no table lists its splits, so \
+        any split counts as a move; give one, which may have no rows")]
+    RawPricesWithoutSplits { symbol: Quoted },
+
+    #[strum(
+        to_string = "the dividends of {symbol} are as declared and no table lists its splits, \
+        so they are wrong if the prices are adjusted for one; give a table, which may have no rows"
+    )]
+    DeclaredDividendsWithoutSplits { symbol: Quoted },
+
+    #[strum(
+        to_string = "nothing settles whether the dividends of {symbol} and its prices are both \
+        adjusted for its split on {date}, and they are taken to match; head the amounts \
+        `declared_amount` or `adjusted_amount`"
+    )]
+    DividendBasisUnknown { symbol: Quoted, date: Date },
+
+    #[strum(to_string = "the dividends of {symbol} before its split on {date} seem to be for \
+        another share than its prices, and are restated by the split's ratio; head the amounts \
+        `declared_amount` or `adjusted_amount` to settle it")]
+    DividendsRestated { symbol: Quoted, date: Date },
+
+    #[strum(to_string = "the dividends of {symbol} up to {date} are given both as declared and \
+        adjusted for splits, and the adjusted ones are taken; if the prices are as traded, say so \
+        with --price-basis or `price_basis`")]
+    AdjustedDividendsTaken { symbol: Quoted, date: Date },
+
+    #[strum(
+        to_string = "{symbol} pays {amount} twice within days of {date}, and both are counted; \
+        remove one if they are the same dividend"
+    )]
+    DividendsAlike { symbol: Quoted, date: Date, amount: String },
+
+    #[strum(to_string = "the table with the dividends of {symbol} ends on {last}, and its prices \
+        run on past {date}; any later dividends are missing")]
+    DividendsEndEarly { symbol: Quoted, last: Date, date: Date },
+
+    #[strum(
+        to_string = "the closes of {symbol} are said not to include dividends, and their file \
+        suggests that they do; if so, any rule but `ignore` counts them twice"
+    )]
+    ClosesMayBeAdjusted { symbol: Quoted },
+
+    #[strum(to_string = "{symbol} passes to another security on {date}, so its prices before and \
+        after are not one investment")]
+    SymbolReused { symbol: Quoted, date: Date },
+
+    #[strum(
+        to_string = "{symbol} has a split or a dividend on {date}, its first day, which is not \
+        counted for shares that were held under a former symbol"
+    )]
+    ActionOnFirstBar { symbol: Quoted, date: Date },
+
+    #[strum(to_string = "a row of {symbol} for {date} cannot be right, and is not used")]
+    BadRowUnused { symbol: Quoted, date: Date },
+
     #[strum(to_string = "the prices skip {count} of the NYSE's sessions between {from} and {to}")]
     SessionsSkipped { count: usize, from: Date, to: Date },
 

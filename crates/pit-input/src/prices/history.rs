@@ -1,17 +1,17 @@
-//! One symbol's rows of prices, checked and turned into a series.
+//! One symbol's rows of prices, checked and turned into bars.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use jiff::civil::{Time, Weekday, time};
+use jiff::civil::{Date, Time, Weekday, time};
 use jiff::tz::Offset;
 use pit_base::{Error, Result};
 
+use super::bad_row::BadRow;
+use super::record::{Closes, ListedActions, Record};
+use super::series::Bar;
 use crate::table::{Moment, quote};
-
-use super::actions::{self, ListedActions};
-use super::doubt::PriceDoubt;
-use super::series::{Bar, Dividend, Series, Split, is_whole_cents};
 
 const NOON: Time = time(12, 0, 0, 0);
 
@@ -21,19 +21,19 @@ pub(super) struct History {
     pub(super) quotes: Vec<Quote>,
     /// Dividends and splits from the price table's own columns.
     pub(super) listed: ListedActions,
-    /// The only close is one that calls itself adjusted.
-    pub(super) is_adjusted: bool,
-    /// yfinance adjusts `Close` unless it also writes `Adj Close`.
-    pub(super) is_yfinance_default: bool,
-    /// Some `Close` has no `Adj Close` beside it, or differs from it.
-    pub(super) has_own_close: bool,
-    pub(super) is_split_adjusted: bool,
+    pub(super) closes: Closes,
+    pub(super) lists_splits: bool,
+    /// The first day of each security that had the symbol, where the vendor tells them apart.
+    pub(super) securities: BTreeMap<String, Date>,
+    pub(super) bad_rows: Vec<BadRow>,
 }
 
 pub(super) struct Quote {
     pub(super) moment: Moment,
     pub(super) open: Option<f64>,
     pub(super) close: f64,
+    /// The adjusted close beside it, or 0.
+    pub(super) adjusted: f64,
     pub(super) volume: Option<f64>,
     pub(super) dividend: f64,
     /// Whether open, high and low equal the close; `None` if the table has none of them.
@@ -44,57 +44,69 @@ pub(super) struct Quote {
 
 impl History {
     pub(super) fn join(&mut self, other: Self) {
-        self.quotes.extend(other.quotes);
+        if self.quotes.is_empty() {
+            self.quotes = other.quotes;
+        } else {
+            self.quotes.extend(other.quotes);
+        }
         self.listed.dividends.extend(other.listed.dividends);
         self.listed.splits.extend(other.listed.splits);
-        self.is_adjusted |= other.is_adjusted;
-        self.is_yfinance_default |= other.is_yfinance_default;
-        self.has_own_close |= other.has_own_close;
-        self.is_split_adjusted |= other.is_split_adjusted;
+        self.closes.is_adjusted |= other.closes.is_adjusted;
+        self.closes.is_yahoo |= other.closes.is_yahoo;
+        self.closes.is_yfinance_default |= other.closes.is_yfinance_default;
+        self.closes.has_own_close |= other.closes.has_own_close;
+        self.closes.conventions.extend(other.closes.conventions);
+        self.lists_splits |= other.lists_splits;
+        for (security, date) in other.securities {
+            self.securities
+                .entry(security)
+                .and_modify(|first| *first = date.min(*first))
+                .or_insert(date);
+        }
+        self.bad_rows.extend(other.bad_rows);
     }
 
     /// `sources` are the dividends and splits of other files, of which an earlier one wins.
-    pub(super) fn into_series(
+    pub(super) fn into_record(
         mut self,
         symbol: String,
         mut sources: Vec<ListedActions>,
-        doubts: &mut Vec<PriceDoubt>,
-    ) -> Result<Series> {
-        self.quotes.sort_by_key(|quote| quote.moment.date);
+    ) -> Result<Record> {
+        if !self.quotes.is_sorted_by_key(|quote| quote.moment.date) {
+            self.quotes.sort_by_key(|quote| quote.moment.date);
+        }
+        if self.quotes.is_empty() {
+            return Err(self.bad_rows.swap_remove(0).error);
+        }
         self.check_days(&symbol)?;
         self.quotes.dedup_by_key(|quote| quote.moment.date);
-        let bars = self.bars();
-        let mut own = std::mem::take(&mut self.listed);
+        let (bars, adjusted) = (self.bars(), self.quotes.iter().map(|it| it.adjusted).collect());
+        let Self { mut listed, closes, lists_splits, securities, mut bad_rows, .. } = self;
         // A repeated row of prices repeats its dividend, which needs no warning.
-        own.dividends.sort_by_key(|dividend| dividend.ex_date);
-        own.dividends.dedup();
-        sources.push(own);
-        let splits: Vec<Split> = sources.iter().flat_map(|source| source.splits.clone()).collect();
-        let dividends = sources.into_iter().map(|source| source.dividends);
-        let dividends = actions::choose_dividends(&symbol, dividends, doubts);
-        let splits =
-            actions::splits_to_apply(&symbol, splits, &bars, self.is_split_adjusted, doubts)?;
-        let dividend_adjusted = self.is_adjusted || self.seems_adjusted(&bars, &dividends);
-        Ok(Series { symbol, bars, dividends, splits, dividend_adjusted })
+        listed.dividends.sort_by_key(|dividend| dividend.ex_date);
+        listed.dividends.dedup();
+        sources.push(listed);
+        sources.iter_mut().for_each(|source| bad_rows.append(&mut source.bad_rows));
+        let first = securities.values().min().copied();
+        let handovers = securities.into_values().filter(|date| Some(*date) > first).collect();
+        Ok(Record { symbol, bars, adjusted, closes, sources, lists_splits, handovers, bad_rows })
     }
 
-    fn check_days(&self, symbol: &str) -> Result<()> {
+    fn check_days(&mut self, symbol: &str) -> Result<()> {
         let at = |row: &Quote, cause: String| Error::new(cause).line(row.line).in_file(&row.file);
         let same_day = |pair: &&[Quote; 2]| pair[0].moment.date == pair[1].moment.date;
         for [a, b] in self.quotes.array_windows().filter(same_day) {
             let (symbol, date) = (quote(symbol), a.moment.date);
             if a.moment.time.zip(b.moment.time).is_some_and(|(a, b)| a != b) {
-                return Err(at(
-                    b,
-                    format!("these are intraday bars: {symbol} has several on {date}"),
-                )
-                .hint("give one bar for each session"));
+                let cause = format!("these are intraday bars: {symbol} has several on {date}");
+                return Err(at(b, cause).hint("give one bar for each session"));
             }
             let values = |row: &Quote| (row.open, row.close, row.volume, row.dividend, row.is_flat);
             if values(a) != values(b) {
                 let other = format!("{}, line {}", a.file.display(), a.line);
-                return Err(at(b, format!("{symbol} has two different rows for {date}"))
-                    .hint(format!("keep this one or the one at {other}")));
+                let error = at(b, format!("{symbol} has two different rows for {date}"))
+                    .hint(format!("keep this one or the one at {other}"));
+                self.bad_rows.push(BadRow::new(date, error));
             }
         }
         // East of Greenwich, local midnight falls on the day before in UTC.
@@ -118,18 +130,5 @@ impl History {
             Bar { date: quote.moment.date, open: quote.open, close: quote.close, halted }
         };
         self.quotes.iter().map(bar).collect()
-    }
-
-    /// Whether the layout suggests adjusted closes, and the closes do not show otherwise by being
-    /// whole cents where an adjustment would have scaled them.
-    fn seems_adjusted(&self, bars: &[Bar], dividends: &[Dividend]) -> bool {
-        let before = |dividend: &Dividend| bars.partition_point(|bar| bar.date < dividend.ex_date);
-        let scaled = dividends.iter().map(before).filter(|count| (1..bars.len()).contains(count));
-        let (is_suspect, sample) = match scaled.max() {
-            Some(count) => (!self.has_own_close, &bars[count.saturating_sub(10)..count]),
-            None => (false, bars),
-        };
-        (is_suspect || self.is_yfinance_default)
-            && !sample.iter().all(|bar| is_whole_cents(bar.close))
     }
 }

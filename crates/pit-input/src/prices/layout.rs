@@ -1,17 +1,18 @@
 //! Which column of a price table holds what, and for which symbol.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use pit_base::Result;
 
 use crate::table::{Column, Table, same_name};
 
-use super::files::tidy_symbol;
+use super::basis::PriceBasis;
+use super::files::{NamedFile, SYMBOL};
+use super::rules::Rules;
+use super::vendors;
 
 pub(crate) const DATE: &[&str] =
     &["date", "datetime", "timestamp", "trade_date", "session", "day", "time", "datum"];
-pub(super) const SYMBOL: &[&str] = &["symbol", "ticker", "tic", "ticker_symbol"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum PriceColumn {
@@ -29,8 +30,10 @@ pub(super) enum PriceColumn {
     YahooSplit,
 }
 
+pub(super) const FIELD_COUNT: usize = 11;
+
 /// Each field's names, of which an earlier one wins over a later.
-const FIELDS: [(PriceColumn, &[&str]); 11] = [
+const FIELDS: [(PriceColumn, &[&str]); FIELD_COUNT] = [
     (PriceColumn::Open, &["open", "open_price", "opening_price", "px_open", "1. open"]),
     (PriceColumn::High, &["high", "high_price", "px_high", "2. high"]),
     (PriceColumn::Low, &["low", "low_price", "px_low", "3. low"]),
@@ -88,13 +91,21 @@ pub(super) struct PriceTable {
     pub(super) table: Table,
     /// Each column's symbol, where a second row of the header gives them, as yfinance's does.
     tickers: Option<Vec<String>>,
+    pub(super) convention: Option<PriceBasis>,
+    rules: Rules,
 }
 
 impl PriceTable {
-    pub(super) fn read(path: &Path) -> Result<Self> {
+    pub(super) fn read(file: &NamedFile, rules: Rules) -> Result<Self> {
         let fields = FIELDS.iter().flat_map(|(_, names)| names.iter());
         let known: Vec<&str> = fields.chain(DATE).chain(SYMBOL).copied().collect();
-        let mut table = Table::read(path, &known)?;
+        let mut table = Table::read_with(&file.path, &known, rules.decoding)?;
+        let by_header = if rules.knows_vendors { vendors::recognise(&mut table)? } else { None };
+        if let Some(date) = &file.date
+            && table.column(DATE)?.is_none()
+        {
+            table = table.with_column("date", date)?;
+        }
         let is_label = |text: &str, names: &[&str]| names.iter().any(|name| same_name(text, name));
         let row = |cell: &dyn Fn(Column) -> String| table.columns().map(cell).collect::<Vec<_>>();
         let is_tickers = |row: &[String]| {
@@ -110,7 +121,12 @@ impl PriceTable {
         // pandas gives the name of the index a row of its own.
         let first_cell = table.columns().next().filter(|_| !table.is_empty()).map(|c| c.text(0));
         table.drop_first_rows(first_cell.is_some_and(|cell| is_label(cell, DATE)).into());
-        Ok(Self { table, tickers: below.or(above) })
+        Ok(Self {
+            table,
+            tickers: below.or(above),
+            convention: by_header.or(file.convention),
+            rules,
+        })
     }
 
     pub(super) fn is_from_yfinance(&self) -> bool {
@@ -139,7 +155,8 @@ impl PriceTable {
                 _ if is_compound => continue,
                 _ => (column.name(), "close"),
             };
-            named.entry(tidy_symbol(symbol)).or_default().push((field, column));
+            column.check_name(symbol)?;
+            named.entry(self.rules.symbol(symbol)).or_default().push((field, column));
         }
         let group = |(symbol, columns): (String, Vec<_>)| {
             Ok(SymbolColumns {

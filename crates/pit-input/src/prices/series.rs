@@ -41,6 +41,13 @@ pub struct Split {
     pub ratio: f64,
 }
 
+impl Split {
+    /// Sources round a ratio such as 1 for 3 differently.
+    pub(super) fn has_ratio_of(&self, other: &Self) -> bool {
+        (self.ratio / other.ratio - 1.0).abs() < 1e-4
+    }
+}
+
 /// Everything known of one security, in any order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Series {

@@ -1,21 +1,21 @@
 //! One price file, read into each symbol's rows.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
-use std::sync::Arc;
+use std::ops::Range;
 
 use jiff::civil::{Date, Time};
 use pit_base::Result;
 
+use super::crsp;
+use super::files::NamedFile;
+use super::history::History;
+use super::layout::{PriceTable, SymbolSource, date_column};
+use super::rows::ParsedColumns;
+use super::rules::Rules;
+use crate::symbol::caseless;
 use crate::table::{Column, Moment};
 
-use super::actions;
-use super::files::tidy_symbol;
-use super::history::{History, Quote};
-use super::layout::{PriceColumn, PriceTable, SymbolColumns, SymbolSource, date_column};
-use super::series::{self, PRICES};
-
-/// The symbols to read, in upper case, or `None` for all.
+/// The symbols to read, as [`caseless`] spells them, or `None` for all.
 pub(super) type Wanted<'a> = Option<&'a BTreeSet<String>>;
 
 /// What one price file holds.
@@ -30,9 +30,15 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    /// Reads a price file. `fallback` is its symbol if nothing in it gives one.
-    pub(super) fn read(path: &Path, fallback: &str, wanted: Wanted) -> Result<Self> {
-        let layout = PriceTable::read(path)?;
+    pub(super) fn read(file: &NamedFile, wanted: Wanted, rules: Rules) -> Result<Self> {
+        let layout = PriceTable::read(file, rules)?;
+        let is_wanted = |symbol: &str| wanted.is_none_or(|it| it.contains(&caseless(symbol)));
+        if rules.knows_vendors && crsp::is_crsp(&layout.table) {
+            let (dates, mut histories) = crsp::read(&layout.table)?;
+            let symbols = histories.keys().cloned().collect();
+            histories.retain(|symbol, history| is_wanted(symbol) && !history.quotes.is_empty());
+            return Ok(Self { histories, dates, symbols, is_named_by_file: false });
+        }
         let date = date_column(&layout.table)?;
         let groups = layout.groups(date)?;
         let mut moments = date.moments()?;
@@ -47,36 +53,52 @@ impl Sheet {
             let all = 0..layout.table.len();
             match &group.symbol {
                 SymbolSource::InHeader(symbol) => _ = rows.insert(symbol.clone(), all.collect()),
-                SymbolSource::InColumn(column) => all.for_each(|row| {
-                    rows.entry(tidy_symbol(column.text(row))).or_default().push(row);
-                }),
+                SymbolSource::InColumn(column) => rows = rows_by_symbol(*column, all, rules),
                 SymbolSource::Unnamed => {
                     sheet.is_named_by_file = true;
-                    rows.insert(fallback.to_owned(), all.collect());
+                    rows.insert(file.symbol.clone(), all.collect());
                 }
             }
             if let (SymbolSource::InColumn(column), Some(rows)) = (&group.symbol, rows.get("")) {
                 return Err(column.error(rows[0], "names no symbol"));
             }
             sheet.symbols.extend(rows.keys().cloned());
-            rows.retain(|symbol, _| wanted.is_none_or(|wanted| wanted.contains(symbol)));
+            rows.retain(|symbol, _| is_wanted(symbol));
             if rows.is_empty() {
                 continue;
             }
             let cells = ParsedColumns::read(&layout, group, date, &moments)?;
             for (symbol, rows) in rows {
-                let history = cells.history(&rows)?;
+                let mut history = cells.history(&rows)?;
                 if !history.quotes.is_empty() {
+                    sheet.histories.insert(symbol, history);
+                } else if !history.bad_rows.is_empty() {
+                    // A day's file has one row of a symbol, and the other days may be good.
+                    if !file.is_piece {
+                        return Err(history.bad_rows.swap_remove(0).error);
+                    }
                     sheet.histories.insert(symbol, history);
                 }
             }
         }
         Ok(sheet)
     }
+}
 
-    pub(super) fn has(&self, symbol: &str) -> bool {
-        self.histories.contains_key(symbol)
+fn rows_by_symbol(
+    column: Column,
+    rows: Range<usize>,
+    rules: Rules,
+) -> BTreeMap<String, Vec<usize>> {
+    let mut as_written = BTreeMap::<&str, Vec<usize>>::new();
+    rows.for_each(|row| as_written.entry(column.text(row)).or_default().push(row));
+    let mut by_symbol = BTreeMap::<String, Vec<usize>>::new();
+    for (text, rows) in as_written {
+        let all = by_symbol.entry(rules.symbol(text)).or_default();
+        all.extend(rows);
+        all.sort();
     }
+    by_symbol
 }
 
 fn add_times(moments: &mut [Option<Moment>], times: Column) {
@@ -85,99 +107,5 @@ fn add_times(moments: &mut [Option<Moment>], times: Column) {
             let digits = format!("{:0<6}", times.text(row).replace(':', ""));
             moment.time = moment.time.or_else(|| Time::strptime("%H%M%S", digits).ok());
         }
-    }
-}
-
-/// The parsed columns of one group.
-struct ParsedColumns<'a> {
-    layout: &'a PriceTable,
-    group: &'a SymbolColumns<'a>,
-    date: Column<'a>,
-    moments: &'a [Option<Moment>],
-    numbers: BTreeMap<PriceColumn, Vec<Option<f64>>>,
-    pay_dates: Option<Vec<Option<Date>>>,
-}
-
-impl<'a> ParsedColumns<'a> {
-    fn read(
-        layout: &'a PriceTable,
-        group: &'a SymbolColumns<'a>,
-        date: Column<'a>,
-        moments: &'a [Option<Moment>],
-    ) -> Result<Self> {
-        let (mut numbers, mut pay_dates) = (BTreeMap::new(), None);
-        for (&field, column) in &group.columns {
-            match field {
-                PriceColumn::PayDate => pay_dates = Some(column.dates()?),
-                PriceColumn::Split | PriceColumn::YahooSplit => {
-                    _ = numbers.insert(field, actions::ratios(&layout.table, *column)?)
-                }
-                _ => _ = numbers.insert(field, column.numbers()?),
-            }
-        }
-        Ok(Self { layout, group, date, moments, numbers, pay_dates })
-    }
-
-    fn has(&self, field: PriceColumn) -> bool {
-        self.numbers.contains_key(&field)
-    }
-
-    fn number(&self, field: PriceColumn, row: usize) -> Option<f64> {
-        self.numbers.get(&field)?[row]
-    }
-
-    fn price(&self, field: PriceColumn, row: usize) -> Result<Option<f64>> {
-        match self.number(field, row) {
-            Some(price) if !PRICES.contains(&price) => Err(self.group.columns[&field]
-                .error(row, "is not a positive price from 1e-12 to 1e15")
-                .hint("correct it, or leave the cell empty if there was no price")),
-            price => Ok(price),
-        }
-    }
-
-    fn history(&self, rows: &[usize]) -> Result<History> {
-        use PriceColumn::*;
-        let is_adjusted = !self.has(Close);
-        let (open, close) = if is_adjusted { (AdjustedOpen, AdjustedClose) } else { (Open, Close) };
-        let is_yahoo = self.layout.is_from_yfinance() || self.has(YahooSplit);
-        let mut history = History {
-            is_adjusted,
-            is_yfinance_default: is_yahoo && !self.has(AdjustedClose),
-            is_split_adjusted: is_yahoo || is_adjusted,
-            ..History::default()
-        };
-        let file: Arc<Path> = self.layout.table.path().into();
-        for &row in rows {
-            let close = self.price(close, row)?;
-            let moment = match (self.moments[row], close) {
-                (Some(moment), _) => moment,
-                (None, None) => continue,
-                (None, Some(_)) => return Err(self.date.error(row, "is not a date")),
-            };
-            if let Some(amount) = self.number(Dividend, row).filter(|amount| *amount != 0.0) {
-                let pay_date = self.pay_dates.as_ref().and_then(|dates| dates[row]);
-                let dividend = series::Dividend { ex_date: moment.date, pay_date, amount };
-                actions::check_dividend(&dividend, self.group.columns[&Dividend], row)?;
-                history.listed.dividends.push(dividend);
-            }
-            if let Some(ratio) = self.number(Split, row).or(self.number(YahooSplit, row)) {
-                history.listed.splits.push(series::Split { date: moment.date, ratio });
-            }
-            let Some(close) = close else { continue };
-            history.has_own_close |= self.number(AdjustedClose, row) != Some(close);
-            let others = [Open, High, Low].into_iter().filter_map(|field| self.number(field, row));
-            let traded = self.number(Close, row);
-            history.quotes.push(Quote {
-                moment,
-                open: self.price(open, row)?,
-                close,
-                volume: self.number(Volume, row),
-                dividend: self.number(Dividend, row).unwrap_or(0.0),
-                is_flat: others.map(|price| price == traded.unwrap_or(close)).reduce(|a, b| a && b),
-                file: Arc::clone(&file),
-                line: self.layout.table.line(row),
-            });
-        }
-        Ok(history)
     }
 }

@@ -32,6 +32,8 @@ pub struct Table {
     bounds: Vec<u32>,
     lines: Vec<u32>,
     pub(super) rows: Range<usize>,
+    /// Whether some bytes were no text, and stand as U+FFFD.
+    pub(super) has_bad_text: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -61,6 +63,21 @@ impl Table {
         self.rows.start = (self.rows.start + count).min(self.rows.end);
     }
 
+    pub(crate) fn rename(&mut self, from: &str, to: &str) {
+        self.headers.iter_mut().filter(|name| *name == from).for_each(|name| *name = to.to_owned());
+    }
+
+    /// The table with a first column that holds `value` in every row.
+    pub(crate) fn with_column(self, name: &str, value: &str) -> Result<Self> {
+        let headers = [&[name.to_owned()], &self.headers[..]].concat();
+        let mut table = Self::with_headers(self.syntax, headers)?;
+        for row in 0..self.len() {
+            let cells = (0..self.headers.len()).map(|column| self.cell(row, column));
+            table.push_row(self.line(row) as u32, [value].into_iter().chain(cells))?;
+        }
+        Ok(Self { path: self.path, has_bad_text: self.has_bad_text, ..table })
+    }
+
     /// The line on which `row` starts, or in Parquet its number; both count from 1.
     pub fn line(&self, row: usize) -> u64 {
         self.lines[self.rows.start + row].into()
@@ -85,7 +102,17 @@ impl Table {
             return Err(too_large());
         }
         let (path, above, text, lines) = Default::default();
-        Ok(Self { path, syntax, headers, above, text, bounds: vec![0], lines, rows: 0..0 })
+        Ok(Self {
+            path,
+            syntax,
+            headers,
+            above,
+            text,
+            bounds: vec![0],
+            lines,
+            rows: 0..0,
+            has_bad_text: false,
+        })
     }
 
     /// Adds a row, padded with empty cells to the header's width.

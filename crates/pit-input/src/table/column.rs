@@ -9,7 +9,9 @@ use super::number::{self, DecimalMark, NumberReading};
 use super::text::{quote, same_name};
 
 /// What vendors and spreadsheets write for a number or date that is not there.
-const MISSING: [&str; 10] = ["", "null", "nan", "nat", "none", "na", "n/a", "#n/a", "-", "--"];
+const MISSING: [&str; 11] =
+    ["", "null", "nan", "nat", "none", "na", "n/a", "#n/a", "-", "--", "0000-00-00"];
+const SAVE_AS_UTF_8: &str = "save the file as UTF-8; in Excel that is \"CSV UTF-8\"";
 
 /// One column of a [`Table`]. Rows count from 0.
 #[derive(Clone, Copy)]
@@ -24,13 +26,13 @@ impl Table {
     }
 
     /// The column with the first of `names` that the header has, whatever its case, spaces and
-    /// punctuation. Two columns with that name are an error.
+    /// punctuation. Two columns with that name are an error, and so is a cell that is not UTF-8.
     pub fn column(&self, names: &[&str]) -> Result<Option<Column<'_>>> {
         for name in names {
             let mut found = self.columns().filter(|column| same_name(column.name(), name));
             match (found.next(), found.next()) {
                 (None, _) => {}
-                (first, None) => return Ok(first),
+                (Some(only), None) => return only.check_text().map(|()| Some(only)),
                 _ => return Err(self.repeated_column(name)),
             }
         }
@@ -80,16 +82,50 @@ impl<'a> Column<'a> {
         self.table.cell(row, self.index)
     }
 
+    /// Refuses a column that holds bytes that are no text.
+    pub fn check_text(&self) -> Result<()> {
+        let mut rows = 0..if self.table.has_bad_text { self.table.len() } else { 0 };
+        rows.find(|&row| self.is_garbled(self.text(row)))
+            .map_or(Ok(()), |row| Err(self.error(row, "")))
+    }
+
+    /// Refuses such bytes in a header that is more than a label.
+    pub(crate) fn check_name(&self, name: &str) -> Result<()> {
+        if !self.is_garbled(name) {
+            return Ok(());
+        }
+        let cause = format!("the header has {}, which is not UTF-8", quote(name));
+        Err(Error::new(cause).in_file(&self.table.path).hint(SAVE_AS_UTF_8))
+    }
+
+    fn is_garbled(&self, text: &str) -> bool {
+        self.table.has_bad_text && text.contains(char::REPLACEMENT_CHARACTER)
+    }
+
     /// An error that reads: FILE, line N: `COLUMN` is `VALUE`, which `problem`.
     pub fn error(&self, row: usize, problem: &str) -> Error {
         let name = quote(self.name());
         let value =
             if self.text(row).is_empty() { "empty".to_owned() } else { quote(self.text(row)) };
-        self.table.error(row, format!("{name} is {value}, which {problem}"))
+        let error = |problem| self.table.error(row, format!("{name} is {value}, which {problem}"));
+        if self.is_garbled(self.text(row)) {
+            error("is not UTF-8").hint(SAVE_AS_UTF_8)
+        } else {
+            error(problem)
+        }
     }
 
     /// Every cell as a finite number, or `None` where it is missing.
     pub fn numbers(&self) -> Result<Vec<Option<f64>>> {
+        self.read_numbers(|row| Err(self.error(row, "is not a number")))
+    }
+
+    /// Like [`numbers`](Self::numbers), with NaN for a cell that is no number.
+    pub(crate) fn numbers_or_nan(&self) -> Result<Vec<Option<f64>>> {
+        self.read_numbers(|_| Ok(f64::NAN))
+    }
+
+    fn read_numbers(&self, unreadable: impl Fn(usize) -> Result<f64>) -> Result<Vec<Option<f64>>> {
         let mut numbers = vec![None; self.table.len()];
         let mut proven: Option<(DecimalMark, usize)> = None;
         let mut undecided = Vec::new();
@@ -107,7 +143,7 @@ impl<'a> Column<'a> {
                     undecided.push((row, point, comma));
                     None
                 }
-                None => return Err(self.error(row, "is not a number")),
+                None => Some(unreadable(row)?),
             };
         }
         if let Some(&(row, ..)) = undecided.first() {
@@ -213,7 +249,10 @@ impl<'a> Column<'a> {
     }
 
     fn present(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        let is_missing = |text: &str| MISSING.iter().any(|word| text.eq_ignore_ascii_case(word));
+        let is_missing = |text: &str| {
+            !matches!(text.as_bytes(), [b'1'..=b'9', ..])
+                && MISSING.iter().any(|word| text.eq_ignore_ascii_case(word))
+        };
         (0..self.table.len())
             .map(|row| (row, self.text(row)))
             .filter(move |(_, text)| !is_missing(text))

@@ -1,4 +1,5 @@
-//! JSONL, or one JSON array of objects. The columns are all the keys that any object has.
+//! JSONL, one JSON array of objects, or Polygon's replies. The columns are all the keys that any
+//! object has.
 
 use std::collections::BTreeMap;
 
@@ -15,10 +16,10 @@ pub(super) fn is_json(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Table> {
-    let objects = split(text)?;
+    let objects = open_replies(split(text)?)?;
     let mut headers: Vec<String> = Vec::new();
-    for &(line, object) in &objects {
-        for key in parse(line, object)?.into_keys() {
+    for row in &objects {
+        for key in row.parse()?.into_keys() {
             if let Err(place) = headers.binary_search(&key) {
                 headers.insert(place, key);
             }
@@ -28,8 +29,8 @@ pub(super) fn read(text: &str) -> Result<Table> {
         }
     }
     let mut table = Table::with_headers(TableSyntax::Json, headers.clone())?;
-    for (line, object) in objects {
-        let object = parse(line, object)?;
+    for row in objects {
+        let (line, object) = (row.line, row.parse()?);
         let cells: Vec<String> = headers
             .iter()
             .map(|key| object.get(key).map_or(Ok(String::new()), |value| cell(value.get())))
@@ -40,13 +41,39 @@ pub(super) fn read(text: &str) -> Result<Table> {
     Ok(table)
 }
 
+struct JsonRow<'a> {
+    line: u32,
+    text: &'a str,
+    /// What the reply around it says of all its rows.
+    inherited: Object<'a>,
+}
+
+impl<'a> JsonRow<'a> {
+    fn parse(&self) -> Result<Object<'a>> {
+        let mut object = parse(self.line, self.text)?;
+        for (key, value) in &self.inherited {
+            object.entry(key.clone()).or_insert(value);
+        }
+        Ok(object)
+    }
+}
+
 /// Each object's text, with the line on which it starts.
 fn split(text: &str) -> Result<Vec<(u32, &str)>> {
-    if !text.trim_start().starts_with('[') {
-        return Ok((1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect());
+    if text.trim_start().starts_with('[') {
+        return elements(text, 1, text);
     }
-    let items: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| invalid(&error, 1))?;
-    let (mut line, mut counted) = (1, 0);
+    if serde_json::from_str::<&RawValue>(text).is_ok() && is_reply(&parse(1, text)?) {
+        return Ok(vec![(1, text)]);
+    }
+    Ok((1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect())
+}
+
+/// The items of `array`, which lies within `text`, which starts on `line`.
+fn elements<'a>(text: &'a str, mut line: u32, array: &'a str) -> Result<Vec<(u32, &'a str)>> {
+    let items: Vec<&RawValue> =
+        serde_json::from_str(array).map_err(|error| invalid(&error, line))?;
+    let mut counted = 0;
     let with_line = items.into_iter().map(|item| {
         let start = item.get().as_ptr().addr() - text.as_ptr().addr();
         line += text[counted..start].matches('\n').count() as u32;
@@ -54,6 +81,34 @@ fn split(text: &str) -> Result<Vec<(u32, &str)>> {
         (line, item.get())
     });
     Ok(with_line.collect())
+}
+
+fn is_reply(object: &Object) -> bool {
+    let has = |key: &&str| object.contains_key(*key);
+    object.get("results").is_some_and(|results| results.get().starts_with('['))
+        && ["status", "request_id", "resultsCount", "adjusted"].iter().any(has)
+}
+
+/// The objects as rows or, if they are the pages of a reply, the `results` of each.
+fn open_replies<'a>(objects: Vec<(u32, &'a str)>) -> Result<Vec<JsonRow<'a>>> {
+    let row = |(line, text), inherited| JsonRow { line, text, inherited };
+    if !objects.first().is_some_and(|&(line, it)| parse(line, it).is_ok_and(|it| is_reply(&it))) {
+        return Ok(objects.into_iter().map(|object| row(object, Object::new())).collect());
+    }
+    let mut rows = Vec::new();
+    for (index, &(line, text)) in objects.iter().enumerate() {
+        let mut page = parse(line, text)?;
+        if index + 1 == objects.len() && page.get("next_url").is_some_and(|it| it.get() != "null") {
+            return Err(Error::new("this reply has a `next_url`, so more of it is to come")
+                .line(line.into())
+                .hint("save all its pages in one file, with one on each line"));
+        }
+        let results =
+            page.get("results").map_or(Ok(Vec::new()), |it| elements(text, line, it.get()));
+        page.retain(|key, _| ["ticker", "adjusted"].contains(&key.as_str()));
+        rows.extend(results?.into_iter().map(|object| row(object, page.clone())));
+    }
+    Ok(rows)
 }
 
 fn parse(line: u32, object: &str) -> Result<Object<'_>> {

@@ -107,7 +107,7 @@ pub(super) fn read(text: &str) -> Option<DateReading> {
     plain.map(DateReading::Plain)
 }
 
-/// A spreadsheet's day number, `YYYYMMDD[HHMMSS]`, or Unix seconds or milliseconds.
+/// A spreadsheet's day number, `YYYYMMDD[HHMMSS]`, or a Unix time in any usual unit.
 fn from_digits(digits: &str) -> Option<Moment> {
     let number: i64 = digits.parse().ok()?;
     let day = |date| Moment { date, time: None, offset: None };
@@ -119,6 +119,8 @@ fn from_digits(digits: &str) -> Option<Moment> {
         9 | 10 => unix(Timestamp::from_second(number).ok()?),
         12 | 13 => unix(Timestamp::from_millisecond(number).ok()?),
         14 => at(DateTime::strptime("%Y%m%d%H%M%S", digits).ok()?, None),
+        15 | 16 => unix(Timestamp::from_microsecond(number).ok()?),
+        18 | 19 => unix(Timestamp::from_nanosecond(number.into()).ok()?),
         _ => return None,
     };
     // `YYYYMMDDHHMM` would pass for milliseconds in 1976.
@@ -146,7 +148,7 @@ fn split_time(text: &str) -> Option<(&str, Option<Time>, Option<Offset>)> {
     Some((day_text, Some(time), offset))
 }
 
-fn offset(zone: &str) -> Option<Offset> {
+pub(super) fn offset(zone: &str) -> Option<Offset> {
     let zone = zone.split_once('[').map_or(zone, |(offset, _name)| offset);
     let minutes = match zone.trim_start_matches("UTC").trim_start_matches("GMT") {
         "" | "Z" => 0,

@@ -1,7 +1,7 @@
 //! Parquet, with each value spelled as a clean CSV file would have it.
 
 use jiff::Timestamp;
-use jiff::tz::Offset;
+use jiff::tz::{Offset, TimeZone};
 use parquet::basic::{LogicalType, TimeUnit};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
@@ -11,13 +11,14 @@ use pit_base::{Error, Result, quietly};
 use serde_json::Value;
 
 use super::cells::{MAX_CELLS, Table, TableSyntax, too_large};
+use super::{arrow_zones, moment};
 
-pub(super) fn read(bytes: Vec<u8>) -> Result<Table> {
-    quietly(|| read_rows(bytes))
+pub(super) fn read(bytes: Vec<u8>, keeps_zones: bool) -> Result<Table> {
+    quietly(|| read_rows(bytes, keeps_zones))
         .unwrap_or_else(|| Err(unreadable("it is damaged, or has a type that is not supported")))
 }
 
-fn read_rows(bytes: Vec<u8>) -> Result<Table> {
+fn read_rows(bytes: Vec<u8>, keeps_zones: bool) -> Result<Table> {
     let failed = |error: ParquetError| unreadable(&error.to_string());
     let reader = SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(failed)?;
     let metadata = reader.metadata().file_metadata();
@@ -28,26 +29,56 @@ fn read_rows(bytes: Vec<u8>) -> Result<Table> {
     if columns.is_empty() {
         return Err(unreadable("it has no columns"));
     }
+    let mut notes = metadata.key_value_metadata().into_iter().flatten();
+    let schema = notes.find(|note| keeps_zones && note.key == "ARROW:schema");
+    let stored = match schema.and_then(|note| note.value.as_deref()) {
+        Some(schema) => {
+            arrow_zones::read(schema).ok_or_else(|| unreadable("its schema is damaged"))?
+        }
+        None => Default::default(),
+    };
+    let zones: Vec<Zone> = columns.iter().map(|column| zone(stored.get(column.name()))).collect();
     let headers = columns.iter().map(|column| column.name().to_owned()).collect();
     let mut table = Table::with_headers(TableSyntax::Parquet, headers)?;
     for (number, row) in (1..).zip(reader.get_row_iter(None).map_err(failed)?) {
         let row = row.map_err(failed)?;
-        let fields = row.get_column_iter().zip(columns);
-        let cells: Vec<String> = fields.map(|((_, field), column)| spell(field, column)).collect();
+        let fields = || row.get_column_iter().map(|(_, field)| field);
+        let typed = fields().zip(columns).zip(&zones);
+        let cells: Vec<String> =
+            typed.map(|((field, column), zone)| spell(field, column, zone)).collect();
+        table.has_bad_text |=
+            fields().any(|it| matches!(it, Field::Bytes(it) if it.as_utf8().is_err()));
         table.push_row(number, cells.iter().map(String::as_str))?;
     }
     Ok(table)
 }
 
-fn spell(field: &Field, column: &Type) -> String {
+/// The zone that a column stores, if any; as an error, its name if that is unknown.
+type Zone<'a> = Option<Result<TimeZone, &'a str>>;
+
+fn zone(name: Option<&String>) -> Zone<'_> {
+    let name = name.filter(|name| !name.is_empty())?;
+    let fixed = || moment::offset(name).map(TimeZone::fixed);
+    Some(TimeZone::get(name).ok().or_else(fixed).ok_or(name))
+}
+
+fn spell(field: &Field, column: &Type, zone: &Zone) -> String {
     let stamp = match column.get_basic_info().logical_type_ref() {
         Some(LogicalType::Timestamp(stamp)) => Some(stamp),
         _ => None,
     };
-    let zone = if stamp.is_none_or(|stamp| stamp.is_adjusted_to_u_t_c) { "Z" } else { "" };
+    let is_instant = stamp.is_none_or(|stamp| stamp.is_adjusted_to_u_t_c);
     let time = |count: i64, nanoseconds_each: i128| {
-        wall_time(i128::from(count) * nanoseconds_each)
-            .map_or_else(|| format!("{count} units from 1970"), |wall| format!("{wall}{zone}"))
+        let Some(instant) = instant(i128::from(count) * nanoseconds_each) else {
+            return format!("{count} units from 1970");
+        };
+        let in_utc = Offset::UTC.to_datetime(instant);
+        match zone {
+            _ if !is_instant => in_utc.to_string(),
+            None => format!("{in_utc}Z"),
+            Some(Ok(zone)) => in_zone(instant, zone),
+            Some(Err(name)) => format!("a time in the unknown zone {name}"),
+        }
     };
     match (field, stamp.map(|stamp| &stamp.unit)) {
         (Field::Null, _) => String::new(),
@@ -55,8 +86,10 @@ fn spell(field: &Field, column: &Type) -> String {
         (Field::Bytes(bytes), _) => String::from_utf8_lossy(bytes.data()).into_owned(),
         (Field::Float(value), _) => value.to_string(),
         (Field::Double(value), _) => value.to_string(),
-        (Field::Date(days), _) => wall_time(i128::from(*days) * 86_400_000_000_000)
-            .map_or_else(|| format!("{days} days from 1970"), |wall| wall.date().to_string()),
+        (Field::Date(days), _) => instant(i128::from(*days) * 86_400_000_000_000).map_or_else(
+            || format!("{days} days from 1970"),
+            |it| Offset::UTC.to_datetime(it).date().to_string(),
+        ),
         (Field::TimestampMillis(count), _) | (Field::Long(count), Some(TimeUnit::MILLIS)) => {
             time(*count, 1_000_000)
         }
@@ -82,14 +115,20 @@ fn as_json(field: &Field, column: &Type) -> Value {
         Field::Group(row) => {
             row.get_column_iter().map(|(key, item)| (key, as_json(item, column))).collect()
         }
-        other => spell(other, column).into(),
+        other => spell(other, column, &None).into(),
     }
 }
 
-fn wall_time(nanoseconds: i128) -> Option<jiff::civil::DateTime> {
+fn instant(nanoseconds: i128) -> Option<Timestamp> {
     let range = Timestamp::MIN.as_nanosecond()..=Timestamp::MAX.as_nanosecond();
-    let instant = range.contains(&nanoseconds).then(|| Timestamp::from_nanosecond(nanoseconds))?;
-    Some(Offset::UTC.to_datetime(instant.ok()?))
+    range.contains(&nanoseconds).then(|| Timestamp::from_nanosecond(nanoseconds))?.ok()
+}
+
+fn in_zone(instant: Timestamp, zone: &TimeZone) -> String {
+    let offset = zone.to_offset(instant);
+    let (sign, minutes) =
+        (if offset.is_negative() { '-' } else { '+' }, offset.seconds().abs() / 60);
+    format!("{}{sign}{:02}:{:02}", offset.to_datetime(instant), minutes / 60, minutes % 60)
 }
 
 fn unreadable(why: &str) -> Error {

@@ -1,0 +1,161 @@
+//! From a file or a folder to a record of each symbol.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use jiff::civil::Date;
+use pit_base::{Error, Result, atomic, did_you_mean};
+use pit_calendar::nyse;
+use rayon::prelude::*;
+
+use super::actions::ActionTables;
+use super::files::{Holds, NamedFile, PriceFiles, tables_in, tables_under};
+use super::history::History;
+use super::names::Names;
+use super::record::Record;
+use super::rules::Rules;
+use super::sheet::{Sheet, Wanted};
+use crate::symbol::caseless;
+use crate::table::quote;
+
+/// The records in order of symbol, and the NYSE sessions that have a row in the files.
+pub(super) fn records(
+    files: &PriceFiles,
+    symbols: Option<&[&str]>,
+    rules: Rules,
+) -> Result<(Vec<Record>, Vec<Date>)> {
+    let wanted = symbols.map(|all| all.iter().map(|symbol| caseless(symbol)).collect());
+    let (sheets, beside) = read_sheets(files, wanted.as_ref(), rules)?;
+    let spellings = sheets.iter().flat_map(|sheet| &sheet.symbols).cloned().collect();
+    let names = Names::new(&spellings, rules);
+    let (histories, sessions) =
+        join(sheets, symbols, &names, &spellings).map_err(|e| e.in_file(&files.prices))?;
+    let symbols = histories.keys().cloned().collect();
+    let mut actions = ActionTables::read(files, &beside, &symbols, &names, rules)?;
+    let records = histories.into_iter().map(|(symbol, mut history)| {
+        history.lists_splits |= actions.lists_splits(&symbol);
+        let listed = actions.take(&symbol);
+        history.into_record(symbol, listed)
+    });
+    Ok((records.collect::<Result<_>>()?, sessions))
+}
+
+/// The sheets of prices, and the files beside them.
+fn read_sheets(
+    files: &PriceFiles,
+    wanted: Wanted,
+    rules: Rules,
+) -> Result<(Vec<Sheet>, Vec<NamedFile>)> {
+    if fs_err::metadata(&files.prices)?.is_dir() {
+        if files.symbol.is_some() {
+            return Err(Error::new("`--symbol` names one file, and this is a folder")
+                .in_file(&files.prices)
+                .hint("name each file for its symbol, as in SPY.csv"));
+        }
+        let named = tables_under(&files.prices, rules)?;
+        return Ok((read_folder(&files.prices, &named, wanted, rules)?, named));
+    }
+    let mut file = NamedFile::new(&files.prices, rules);
+    file.symbol = files.symbol.as_deref().map_or(file.symbol, rules.tidy);
+    let sheet = Sheet::read(&file, wanted, rules)?;
+    if let Some(symbol) = files.symbol.as_ref().filter(|_| !sheet.is_named_by_file)
+        && sheet.symbols.iter().all(|other| caseless(other) != caseless(symbol))
+        && sheet.histories.is_empty()
+    {
+        return Err(Error::new("`--symbol` is for a file that names no symbol, and this one does")
+            .in_file(&files.prices)
+            .hint("leave it out, and name the symbols as the file does"));
+    }
+    // The file may be a pipe, or lie in a folder that cannot be listed.
+    let mut beside = tables_in(atomic::folder_of(&files.prices), rules).unwrap_or_default();
+    beside.retain(|file| !file.symbol.is_empty());
+    Ok((vec![sheet], beside))
+}
+
+/// The error for a symbol that is not among the `known` ones.
+pub fn no_prices(symbol: &str, known: &[String]) -> Error {
+    let error = Error::new(format!("there are no prices for {}", quote(symbol)));
+    match known.len() {
+        0 => error,
+        1..=30 => error.hint(did_you_mean(symbol, known.iter().map(String::as_str))),
+        count => error.hint(format!("check its spelling against the {count} symbols there")),
+    }
+}
+
+fn read_folder(
+    folder: &Path,
+    files: &[NamedFile],
+    wanted: Wanted,
+    rules: Rules,
+) -> Result<Vec<Sheet>> {
+    let is_needed = |file: &&NamedFile| {
+        file.is_piece || wanted.is_none_or(|wanted| wanted.contains(&caseless(&file.symbol)))
+    };
+    let (named, others): (Vec<&NamedFile>, Vec<&NamedFile>) =
+        files.iter().filter(|file| file.holds == Holds::Prices).partition(is_needed);
+    let read = |files: &[&NamedFile]| -> Vec<Result<Sheet>> {
+        files.par_iter().map(|file| Sheet::read(file, wanted, rules)).collect()
+    };
+    let mut sheets = read(&named).into_iter().collect::<Result<Vec<_>>>()?;
+    let missing = |sheets: &[Sheet]| {
+        let read = sheets.iter().flat_map(|sheet| sheet.histories.keys());
+        wanted?.difference(&read.map(|symbol| caseless(symbol)).collect()).next().cloned()
+    };
+    if missing(&sheets).is_some() {
+        // The rest may be long or wide tables, or no prices at all.
+        let mut first_fault = None;
+        for sheet in read(&others) {
+            match sheet {
+                Ok(sheet) => sheets.push(sheet),
+                Err(fault) => _ = first_fault.get_or_insert(fault),
+            }
+        }
+        if let (Some(symbol), Some(fault)) = (missing(&sheets), first_fault) {
+            return Err(no_prices(&symbol, &[])
+                .in_file(folder)
+                .hint(format!("no file is named for it, and this one cannot be read: {fault}")));
+        }
+    }
+    Ok(sheets)
+}
+
+/// Each symbol's quotes from all the sheets, and the sessions that the sheets show beyond them.
+fn join(
+    sheets: Vec<Sheet>,
+    wanted: Option<&[&str]>,
+    names: &Names,
+    spellings: &BTreeSet<String>,
+) -> Result<(BTreeMap<String, History>, Vec<Date>)> {
+    let is_lone = matches!(&sheets[..], [sheet] if sheet.is_named_by_file);
+    let kept: Option<BTreeSet<_>> =
+        wanted.map(|all| all.iter().filter_map(|it| names.find(it)).collect());
+    let is_kept = |name: &String| kept.as_ref().is_none_or(|kept| kept.contains(name));
+    let (mut histories, mut sessions) = (BTreeMap::<String, History>::new(), BTreeSet::new());
+    for mut sheet in sheets {
+        for (spelling, history) in sheet.histories {
+            if let Some(name) = names.find(&spelling).filter(is_kept) {
+                sessions.extend(std::mem::take(&mut sheet.dates));
+                histories.entry(name).or_default().join(history);
+            }
+        }
+    }
+    let is_missing = |it: &&&str| names.find(it).is_none_or(|name| !histories.contains_key(&name));
+    if let Some(symbol) = wanted.into_iter().flatten().find(is_missing) {
+        let others: Vec<String> = spellings.iter().filter(|it| it != symbol).cloned().collect();
+        let error = no_prices(symbol, &others);
+        return Err(match &others[..] {
+            [guess] if is_lone => error.hint(format!(
+                "the one file here was taken to be {}; rename it, or pass it with --symbol",
+                quote(guess)
+            )),
+            _ => error,
+        });
+    }
+    if histories.is_empty() {
+        return Err(Error::new("there are no prices here")
+            .hint("give a table with date and close columns, or a folder of SYMBOL.csv files"));
+    }
+    // A date with no price for these symbols is a gap if the NYSE was open. Otherwise it is a
+    // weekend or a holiday that the vendor padded the table with.
+    Ok((histories, sessions.into_iter().filter(|date| nyse::is_session(*date)).collect()))
+}

@@ -1,0 +1,115 @@
+//! From what the files say of a symbol to a series in which everything counts once.
+
+use jiff::civil::Date;
+use pit_base::Result;
+
+use super::bad_row::BadRow;
+use super::basis::{DividendBasis, PriceBasis};
+use super::doubt::PriceDoubt;
+use super::files::PriceFiles;
+use super::record::{ListedActions, Record};
+use super::rules::Rules;
+use super::series::{Dividend, Series};
+use super::splits::{self, Splits};
+use super::{dividend_basis, dividends, gather};
+use crate::table::Quoted;
+
+/// What some price files hold.
+#[derive(Debug, Default)]
+pub struct PriceData {
+    pub series: Vec<Series>,
+    /// The NYSE sessions that have a row in the files, even one with no price for these symbols.
+    pub sessions: Vec<Date>,
+    /// The dividends and splits that were left out, or applied on trust.
+    pub doubts: Vec<PriceDoubt>,
+    /// The rows that no job may use, each with its symbol.
+    pub bad_rows: Vec<(String, BadRow)>,
+}
+
+/// Reads every symbol, or only `symbols`. Each of those must be there, and faults in the others
+/// do not matter.
+pub fn read(files: &PriceFiles, symbols: Option<&[&str]>) -> Result<PriceData> {
+    let (records, sessions) = gather::records(files, symbols, Rules::CURRENT)?;
+    let mut data = PriceData { sessions, ..PriceData::default() };
+    for record in records {
+        let (series, bad_rows) = into_series(record, files.basis, &mut data.doubts);
+        data.bad_rows.extend(bad_rows.into_iter().map(|row| (series.symbol.clone(), row)));
+        data.series.push(series);
+    }
+    Ok(data)
+}
+
+fn into_series(
+    record: Record,
+    declared: Option<PriceBasis>,
+    doubts: &mut Vec<PriceDoubt>,
+) -> (Series, Vec<BadRow>) {
+    let symbol = || Quoted(record.symbol.clone());
+    let no_dividends = ListedActions::default();
+    let source = dividends::source(&record).unwrap_or(&no_dividends);
+    let mut dividends = dividends::once_each(&record.symbol, &source.dividends, doubts);
+    doubts.extend(dividends::missing_from(source, &record));
+    let mut splits = splits::judge(&record, &dividends, declared);
+    doubts.append(&mut splits.doubts);
+
+    if let Some(differing) = last_difference(source) {
+        if splits.is_raw != Some(true) {
+            dividends =
+                dividends::once_each(&record.symbol, &source.adjusted_dividends, &mut Vec::new());
+        }
+        let is_settled =
+            splits.is_raw.is_some() && (splits.is_raw == Some(true) || splits.applied.is_empty());
+        if !is_settled {
+            doubts.push(PriceDoubt::AdjustedDividendsTaken {
+                symbol: symbol(),
+                date: differing.ex_date,
+            });
+        }
+    } else {
+        doubts.extend(dividend_basis::restate(&mut dividends, source.basis, &record, &splits));
+    }
+    let is_declared_amounts =
+        source.basis == DividendBasis::Declared && source.adjusted_dividends.is_empty();
+    match splits.is_raw {
+        _ if record.lists_splits => {}
+        Some(true) => doubts.push(PriceDoubt::RawPricesWithoutSplits { symbol: symbol() }),
+        _ if is_declared_amounts => {
+            doubts.push(PriceDoubt::DeclaredDividendsWithoutSplits { symbol: symbol() })
+        }
+        _ => {}
+    }
+    doubts.extend(
+        record.handovers.iter().map(|&date| PriceDoubt::SymbolReused { symbol: symbol(), date }),
+    );
+    doubts.extend(action_on_first_bar(&record, &dividends, &splits));
+
+    let by_layout = record.includes_dividends(&dividends);
+    if declared.is_some_and(|it| it != PriceBasis::Adjusted) && by_layout {
+        doubts.push(PriceDoubt::ClosesMayBeAdjusted { symbol: symbol() });
+    }
+    let dividend_adjusted = declared.map_or(by_layout, |basis| basis == PriceBasis::Adjusted);
+    let Record { symbol, bars, mut bad_rows, .. } = record;
+    bad_rows.append(&mut splits.bad_rows);
+    (Series { symbol, bars, dividends, splits: splits.applied, dividend_adjusted }, bad_rows)
+}
+
+/// The last dividend that a table gives differently as declared and as adjusted.
+fn last_difference(source: &ListedActions) -> Option<&Dividend> {
+    let pairs = source.dividends.iter().zip(&source.adjusted_dividends);
+    let differing =
+        pairs.filter(|(declared, adjusted)| (declared.amount / adjusted.amount - 1.0).abs() > 1e-3);
+    differing.map(|pair| pair.0).max_by_key(|dividend| dividend.ex_date)
+}
+
+/// No buyer of this symbol gets it, but a holder under the security's former symbol did.
+fn action_on_first_bar(
+    record: &Record,
+    dividends: &[Dividend],
+    splits: &Splits,
+) -> Option<PriceDoubt> {
+    let date = record.bars[0].date;
+    let mut listed = record.sources.iter().flat_map(|source| &source.splits);
+    let has_split = splits.is_raw != Some(false) && listed.any(|split| split.date == date);
+    (has_split || dividends.iter().any(|dividend| dividend.ex_date == date))
+        .then(|| PriceDoubt::ActionOnFirstBar { symbol: Quoted(record.symbol.clone()), date })
+}
