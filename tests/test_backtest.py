@@ -2,7 +2,8 @@
 
 import csv
 import json
-from datetime import date
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -214,6 +215,52 @@ def test_parquet_gives_what_csv_gives(desk, day_type, price_type):
     assert (
         desk.folder / "out/equity.csv"
     ).read_text() == "date,equity\n2024-01-02,66\n2024-01-03,99\n"
+
+
+def save_midnights(desk, zone, stored):
+    midnights = [datetime(2024, 3, day, tzinfo=ZoneInfo(zone)) for day in (11, 12)]
+    table = {"Close": [50.0, 52.0], "Date": pa.array(midnights, pa.timestamp("us", stored))}
+    pq.write_table(pa.table(table), desk.folder / "A.parquet")
+    desk.policy({"A": 1}, "2024-03-11", "2024-03-12", capital=50)
+
+
+@pytest.mark.parametrize(
+    ("zone", "stored"),
+    [
+        ("Europe/Berlin",) * 2,
+        ("America/New_York",) * 2,
+        ("Asia/Kolkata", "+05:30"),
+        ("UTC", "America/New_York"),
+    ],
+)
+def test_parquet_is_dated_in_the_zone_that_it_stores(desk, zone, stored):
+    save_midnights(desk, zone, stored)
+    desk.backtest("A.parquet", PLAIN)
+    assert desk.rows("equity.csv")[-1] == {"date": "2024-03-12", "equity": "52"}
+
+
+def test_an_unknown_zone_is_refused(desk):
+    save_midnights(desk, "UTC", "Mars/Olympus")
+    assert "unknown zone Mars/Olympus" in desk.backtest("A.parquet", PLAIN, code=2).stderr
+
+
+def test_the_basis_of_the_prices_can_be_declared(desk):
+    desk.write("A.csv", "date,close,split\n2024-01-02,10,\n2024-01-03,10,21:20\n")
+    desk.policy({"A": 1}, "2024-01-02", "2024-01-03", capital=100)
+    for basis, equity in [("raw", 105), ("split_adjusted", 100)]:
+        assert desk.backtest("A.csv", PLAIN, "--price-basis", basis).stderr == ""
+        assert desk.stats()["final_equity"] == equity
+    assert "split_adjusted" in desk.backtest("A.csv", PLAIN, "--price-basis", "x", code=2).stderr
+
+
+def test_real_dividends_and_splits_raise_no_doubt_about_the_dividends(desk, real_data):
+    market = real_data / "market"
+    desk.policy({"AAPL": 0.5, "NVDA": 0.5}, "2020-01-02", "2024-12-31")
+    desk.backtest(market / "stocks", CASH)
+    unlisted = desk.stats()
+    flags = ["--splits", market / "splits-2020-2024.csv", "--price-basis", "split_adjusted"]
+    assert desk.backtest(market / "stocks", CASH, *flags).stderr == ""
+    assert desk.stats() == unlisted
 
 
 def test_damaged_parquet_is_refused_without_a_panic(desk):

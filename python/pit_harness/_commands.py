@@ -166,7 +166,12 @@ def diagnose(
 
 @contextmanager
 def inputs(
-    policy: Settings, prices: Path, dividends: Path | None, splits: Path | None, symbol: str | None, price_basis: PriceBasis | None
+    policy: Settings,
+    prices: Path,
+    dividends: Path | None,
+    splits: Path | None,
+    symbol: str | None,
+    price_basis: PriceBasis | None,
 ) -> Iterator[str]:
     with as_file(policy, "policy") as path:
         market = {"prices": prices, "dividends": dividends, "splits": splits, "symbol": symbol}

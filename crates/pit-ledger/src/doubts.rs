@@ -92,9 +92,9 @@ impl Market {
             DividendsEndEarly { symbol, date, .. } => {
                 (OF_DIVIDENDS, Some(symbol), (day(date), usize::MAX))
             }
-            DeclaredDividendsWithoutSplits { symbol } | ClosesMayBeAdjusted { symbol } => {
-                (OF_DIVIDENDS, Some(symbol), always)
-            }
+            DeclaredDividendsWithoutSplits { symbol }
+            | SplitUnderLaterSymbol { symbol }
+            | ClosesMayBeAdjusted { symbol } => (OF_DIVIDENDS, Some(symbol), always),
             BadRowUnused { symbol, .. } => (9, Some(symbol), always),
             MoreLikeTheLast { .. } => return None,
         };

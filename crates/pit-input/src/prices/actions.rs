@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use jiff::civil::Date;
 use pit_base::{Error, Result};
 
 use super::bad_row::BadRow;
@@ -31,7 +32,12 @@ pub(super) struct ActionTables {
     tables: Vec<BySymbol>,
     /// The symbol of each table of splits that is named for one, and `None` for any other.
     split_tables: BTreeSet<Option<String>>,
+    /// The latest day on which the tables first mention a symbol that has prices and a split.
+    pub(super) last_newcomer: Option<Date>,
 }
+
+/// When the tables first mention each symbol, and whether it has a split.
+type Mentions = BTreeMap<String, (Date, bool)>;
 
 impl ActionTables {
     pub(super) fn read(
@@ -47,18 +53,25 @@ impl ActionTables {
             named.into_iter().filter_map(|(path, holds)| Some((path.as_ref()?, holds, true)));
         // Among several symbols' prices, a table that names none could be any one's.
         let is_alone = beside.iter().filter(|file| file.holds == Holds::Prices).count() <= 1;
+        let priced = beside.iter().filter(|file| file.holds == Holds::Prices);
+        let priced: BTreeSet<_> = priced.map(|file| file.symbol.as_str()).collect();
         let beside = beside.iter().filter(|file| file.holds != Holds::Prices);
         let own = beside.clone().filter(|file| reader.ours(&file.symbol).is_some());
         let shared = beside.filter(|file| file.symbol.is_empty());
         let all = named.chain(own.chain(shared).map(|file| (&file.path, file.holds, is_alone)));
         let (mut tables, mut split_tables) = (Vec::new(), BTreeSet::new());
+        let mut mentions = Mentions::new();
         for (path, holds, is_ours) in all {
-            tables.push(reader.read(path, holds, is_ours)?);
+            tables.push(reader.read(path, holds, is_ours, &mut mentions)?);
             if holds == Holds::Splits {
                 split_tables.insert(reader.ours(&NamedFile::new(path, rules).symbol));
             }
         }
-        Ok(Self { tables, split_tables })
+        let has_prices =
+            |symbol: &str| priced.contains(symbol) || names.find_listed(symbol).is_some();
+        let newcomers =
+            mentions.iter().filter(|(symbol, (_, splits))| *splits && has_prices(symbol));
+        Ok(Self { tables, split_tables, last_newcomer: newcomers.map(|(_, it)| it.0).max() })
     }
 
     pub(super) fn lists_splits(&self, symbol: &str) -> bool {
@@ -81,7 +94,13 @@ impl TableReader<'_> {
         self.names.find_listed(spelling).filter(|name| self.symbols.contains(name))
     }
 
-    fn read(&self, path: &Path, holds: Holds, is_ours: bool) -> Result<BySymbol> {
+    fn read(
+        &self,
+        path: &Path,
+        holds: Holds,
+        is_ours: bool,
+        mentions: &mut Mentions,
+    ) -> Result<BySymbol> {
         let known = [SYMBOL, EX_DATE, PAY_DATE, AMOUNT, RATIO].concat();
         let table = Table::read_with(path, &known, self.rules.decoding)?;
         let date = table.require(&[EX_DATE, &["execution_date"]].concat())?;
@@ -99,10 +118,15 @@ impl TableReader<'_> {
                 Some(column) if column.text(row).is_empty() => {
                     return Err(column.error(row, "names no symbol"));
                 }
-                Some(column) => self.ours(&self.rules.symbol(column.text(row))),
-                None => Some(self.sole_symbol(path, is_ours)?),
+                Some(column) => self.rules.symbol(column.text(row)),
+                None => self.sole_symbol(path, is_ours)?,
             };
-            let Some(symbol) = symbol else { continue };
+            let ours = self.ours(&symbol);
+            if let Some(date) = dates[row] {
+                let (first, splits) = mentions.entry(symbol).or_insert((date, false));
+                (*first, *splits) = (date.min(*first), *splits || holds == Holds::Splits);
+            }
+            let Some(symbol) = ours else { continue };
             let date = dates[row].ok_or_else(|| date.error(row, "is not a date"))?;
             let new =
                 || ListedActions { basis: sizes.basis, last_ex_date, ..ListedActions::default() };

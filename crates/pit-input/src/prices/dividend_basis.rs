@@ -42,7 +42,13 @@ pub(super) fn restate(
         DividendBasis::Unknown => by_adjusted_close(dividends, record, &scales),
         stated => Some(stated),
     };
-    let Some(basis) = proven.or_else(|| by_continuity(dividends, &all)) else {
+    let presumed = || {
+        let basis = by_continuity(dividends, &all, NEAR)?;
+        // Leaving the amounts as they are goes unremarked, so it takes a closer match.
+        (scales.of(basis, first) != 1.0 || by_continuity(dividends, &all, 0.0).is_some())
+            .then_some(basis)
+    };
+    let Some(basis) = proven.or_else(presumed) else {
         return Some(PriceDoubt::DividendBasisUnknown { symbol, date });
     };
     let is_changed = scales.of(basis, first) != 1.0;
@@ -74,41 +80,55 @@ impl Scales<'_> {
 
 const BASES: [DividendBasis; 2] = [DividendBasis::Declared, DividendBasis::SplitAdjusted];
 
-/// The adjusted close steps by each dividend's share of the price, whatever the basis.
+/// The cash that the adjusted close implies for an ex-date, on the basis of the prices, and how far
+/// off that may be as a logarithm.
+fn implied_amount(dividend: &Dividend, record: &Record) -> Option<(f64, f64)> {
+    let day = record.day_of(dividend.ex_date);
+    let (step, rounding) = record.adjustment(day)?;
+    let (before, after) = (record.bars[day - 1].close, record.bars[day].close);
+    // Vendors divide by the close of the day before or of the day, so a move blurs the step.
+    Some((before * (1.0 - libm::exp(-step)), log(after / before).abs() + rounding / step.abs()))
+}
+
+/// Whether the adjusted close confirms the amounts closely enough to rule out even a small split.
+pub(super) fn match_adjusted_close(dividends: &[Dividend], record: &Record) -> bool {
+    let is_confirmed = |it: &Dividend| {
+        implied_amount(it, record)
+            .is_some_and(|(paid, blur)| log(paid / it.amount).abs() < 0.005 && blur < 0.03)
+    };
+    dividends.iter().any(is_confirmed)
+}
+
 fn by_adjusted_close(
     dividends: &[Dividend],
     record: &Record,
     scales: &Scales,
 ) -> Option<DividendBasis> {
     unanimous(dividends.iter().filter_map(|dividend| {
-        let day = record.day_of(dividend.ex_date);
-        let (step, rounding) = record.adjustment(day)?;
-        let paid = record.bars[day - 1].close * (1.0 - libm::exp(-step));
+        let (paid, blur) = implied_amount(dividend, record)?;
         let amounts = BASES.map(|basis| dividend.amount * scales.of(basis, dividend.ex_date));
         let slack = NEAR * log(amounts[0] / amounts[1]).abs().min(1.0);
-        // Vendors divide by the close of the day before or of the day, so a move blurs the step.
-        let blur =
-            log(record.bars[day].close / record.bars[day - 1].close).abs() + rounding / step.abs();
         let fits = |amount: f64| blur < 2.0 * slack && log(paid / amount).abs() < slack;
         BASES.into_iter().zip(amounts).find(|it| fits(it.1)).map(|it| it.0)
     }))
 }
 
-/// Across a split, declared amounts fall by its ratio and adjusted ones run on.
-fn by_continuity(dividends: &[Dividend], splits: &[Split]) -> Option<DividendBasis> {
+/// Across a split, declared amounts fall by its ratio and adjusted ones run on. They must do so to
+/// 1% or, for a large split, to within `leeway` times its logarithm.
+fn by_continuity(dividends: &[Dividend], splits: &[Split], leeway: f64) -> Option<DividendBasis> {
     unanimous(splits.iter().filter_map(|split| {
         let (before, after) =
             dividends.split_at(dividends.partition_point(|it| it.ex_date < split.date));
         let (before, after) = (before.last()?, after.first()?);
         let is_between = |it: &&Split| before.ex_date < it.date && it.date <= after.ex_date;
         let size: f64 = splits.iter().filter(is_between).map(|it| log(it.ratio)).sum();
-        let share = log(before.amount / after.amount) / size;
-        let is_telling = size.abs() >= log(TELLING_RATIO);
-        if (share - 1.0).abs() < if is_telling { NEAR } else { 0.01 } {
-            Some(DividendBasis::Declared)
-        } else {
-            (is_telling && share.abs() < NEAR).then_some(DividendBasis::SplitAdjusted)
+        let fall = log(before.amount / after.amount);
+        if size.abs() < log(TELLING_RATIO) {
+            // A cut by just a small split's ratio is telling, but a rise by it is a mere raise.
+            return ((fall - size).abs() < 0.01 * size).then_some(DividendBasis::Declared);
         }
+        let fits = |expected: f64| (fall - expected).abs() < (leeway * size.abs()).max(0.01);
+        BASES.into_iter().zip([size, 0.0]).find(|it| fits(it.1)).map(|it| it.0)
     }))
 }
 

@@ -114,6 +114,10 @@ pub enum PriceDoubt {
     )]
     ClosesMayBeAdjusted { symbol: Quoted },
 
+    #[strum(to_string = "{symbol} ends before a new symbol splits; if that is the same company, \
+        nothing settles whether the dividends and prices of {symbol} are both adjusted for it")]
+    SplitUnderLaterSymbol { symbol: Quoted },
+
     #[strum(to_string = "{symbol} passes to another security on {date}, so its prices before and \
         after are not one investment")]
     SymbolReused { symbol: Quoted, date: Date },

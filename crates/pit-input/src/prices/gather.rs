@@ -35,7 +35,9 @@ pub(super) fn records(
     let records = histories.into_iter().map(|(symbol, mut history)| {
         history.lists_splits |= actions.lists_splits(&symbol);
         let listed = actions.take(&symbol);
-        history.into_record(symbol, listed)
+        let record = history.into_record(symbol, listed)?;
+        let may_be_renamed = actions.last_newcomer > record.bars.last().map(|bar| bar.date);
+        Ok(Record { may_be_renamed, ..record })
     });
     Ok((records.collect::<Result<_>>()?, sessions))
 }

@@ -89,7 +89,17 @@ impl History {
         sources.iter_mut().for_each(|source| bad_rows.append(&mut source.bad_rows));
         let first = securities.values().min().copied();
         let handovers = securities.into_values().filter(|date| Some(*date) > first).collect();
-        Ok(Record { symbol, bars, adjusted, closes, sources, lists_splits, handovers, bad_rows })
+        Ok(Record {
+            symbol,
+            bars,
+            adjusted,
+            closes,
+            sources,
+            lists_splits,
+            handovers,
+            may_be_renamed: false,
+            bad_rows,
+        })
     }
 
     fn check_days(&mut self, symbol: &str) -> Result<()> {

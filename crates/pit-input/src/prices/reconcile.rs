@@ -67,6 +67,18 @@ fn into_series(
         }
     } else {
         doubts.extend(dividend_basis::restate(&mut dividends, source.basis, &record, &splits));
+        let is_one_basis = matches!(
+            (source.basis, splits.is_raw),
+            (DividendBasis::OfPrices, _)
+                | (DividendBasis::Declared, Some(true))
+                | (DividendBasis::SplitAdjusted, Some(false))
+        );
+        if record.may_be_renamed
+            && !is_one_basis
+            && !dividend_basis::match_adjusted_close(&dividends, &record)
+        {
+            doubts.push(PriceDoubt::SplitUnderLaterSymbol { symbol: symbol() });
+        }
     }
     let is_declared_amounts =
         source.basis == DividendBasis::Declared && source.adjusted_dividends.is_empty();

@@ -47,6 +47,8 @@ pub(super) struct Record {
     pub(super) lists_splits: bool,
     /// The days on which the symbol passes to another security.
     pub(super) handovers: Vec<Date>,
+    /// Whether a symbol that first appears after the last bar has a split.
+    pub(super) may_be_renamed: bool,
     pub(super) bad_rows: Vec<BadRow>,
 }
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, Time, Weekday};
+use jiff::tz::Offset;
 use pit_base::Result;
 
 use super::crsp;
@@ -45,6 +46,9 @@ impl Sheet {
         // Stooq gives the time of day a column of its own.
         if let Some(time) = layout.table.column(&["time"])?.filter(|time| *time != date) {
             add_times(&mut moments, time);
+        }
+        if layout.table.is_parquet() {
+            restore_utc_dates(&mut moments);
         }
         let dates = moments.iter().flatten().map(|moment| moment.date).collect();
         let mut sheet = Self { dates, ..Self::default() };
@@ -99,6 +103,19 @@ fn rows_by_symbol(
         all.sort();
     }
     by_symbol
+}
+
+/// Dates that were made midnights in UTC and then moved west put Monday's bar on Sunday evening.
+fn restore_utc_dates(moments: &mut [Option<Moment>]) {
+    let in_utc = |moment: &Moment| Some(Offset::UTC.to_datetime(moment.instant()?));
+    let is_midnight = |moment| in_utc(moment).is_some_and(|it| it.time() == Time::MIN);
+    let all = || moments.iter().flatten();
+    if all().all(is_midnight) && all().any(|moment| moment.date.weekday() == Weekday::Sunday) {
+        for moment in moments.iter_mut().flatten() {
+            let date = in_utc(moment).map_or(moment.date, |it| it.date());
+            *moment = Moment { date, time: Some(Time::MIN), offset: Some(Offset::UTC) };
+        }
+    }
 }
 
 fn add_times(moments: &mut [Option<Moment>], times: Column) {

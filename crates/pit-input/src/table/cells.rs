@@ -63,6 +63,10 @@ impl Table {
         self.rows.start = (self.rows.start + count).min(self.rows.end);
     }
 
+    pub(crate) fn is_parquet(&self) -> bool {
+        self.syntax == TableSyntax::Parquet
+    }
+
     pub(crate) fn rename(&mut self, from: &str, to: &str) {
         self.headers.iter_mut().filter(|name| *name == from).for_each(|name| *name = to.to_owned());
     }

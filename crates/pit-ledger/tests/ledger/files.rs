@@ -189,7 +189,7 @@ fn a_dividend_in_two_files_beside_the_prices_is_counted_once() {
 fn a_split_is_counted_once() {
     for (column, close, ratio, equity, warnings) in [
         ("splitFactor", 25, "4", 1000.0, 0),
-        ("splitFactor", 80, "5:4", 1000.0, 0),
+        ("splitFactor", 80, "5:4", 1000.0, 1),
         ("Stock Splits", 100, "4", 1000.0, 0),
         ("Stock Splits", 100, "1.05", 1000.0, 0),
         ("split", 100, "4", 1000.0, 1),

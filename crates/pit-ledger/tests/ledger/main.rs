@@ -2,12 +2,17 @@
 
 #![allow(clippy::unwrap_used, reason = "helpers of tests may panic too")]
 
+mod bad_rows;
+mod bases;
 mod by_hand;
+mod cases;
 mod diagnosis;
 mod files;
 mod fuzz;
 mod properties;
 mod settings;
+mod vendors;
+mod version_1;
 
 use jiff::civil::Date;
 use pit_input::prices::{Bar, Dividend, Series};
