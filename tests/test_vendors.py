@@ -8,11 +8,10 @@ import re
 import warnings
 from collections import Counter
 
+import pit_harness
 import pytest
 import vendors
 from vendors import LAYOUTS, SELF_DESCRIBING, SESSIONS
-
-import pit_harness
 
 MARKETS = 12 * int(os.environ.get("PIT_HARNESS_FUZZ_TIMES", "1"))
 ASSUMPTIONS = {

@@ -95,7 +95,8 @@ impl Market {
             DeclaredDividendsWithoutSplits { symbol }
             | SplitUnderLaterSymbol { symbol }
             | ClosesMayBeAdjusted { symbol } => (OF_DIVIDENDS, Some(symbol), always),
-            BadRowUnused { symbol, .. } => (9, Some(symbol), always),
+            CloseOutOfRange { symbol, date } => (9, Some(symbol), on(date)),
+            BadRowUnused { symbol, .. } => (10, Some(symbol), always),
             MoreLikeTheLast { .. } => return None,
         };
         let symbol = symbol.and_then(|name| self.symbol(&name.0));

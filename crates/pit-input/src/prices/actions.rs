@@ -103,6 +103,9 @@ impl TableReader<'_> {
     ) -> Result<BySymbol> {
         let known = [SYMBOL, EX_DATE, PAY_DATE, AMOUNT, RATIO].concat();
         let table = Table::read_with(path, &known, self.rules.decoding)?;
+        if table.columns().next().is_none() {
+            return Ok(BySymbol::new());
+        }
         let date = table.require(&[EX_DATE, &["execution_date"]].concat())?;
         let sizes = match holds {
             Holds::Dividends => Sizes::of_dividends(&table, date, self.rules)?,

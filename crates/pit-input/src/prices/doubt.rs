@@ -128,6 +128,12 @@ pub enum PriceDoubt {
     )]
     ActionOnFirstBar { symbol: Quoted, date: Date },
 
+    #[strum(
+        to_string = "the close of {symbol} on {date} is outside that day's low and high; if it \
+        is adjusted and the open is not, fills at the open are wrong"
+    )]
+    CloseOutOfRange { symbol: Quoted, date: Date },
+
     #[strum(to_string = "a row of {symbol} for {date} cannot be right, and is not used")]
     BadRowUnused { symbol: Quoted, date: Date },
 

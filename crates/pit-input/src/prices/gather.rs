@@ -90,9 +90,8 @@ fn read_folder(
     wanted: Wanted,
     rules: Rules,
 ) -> Result<Vec<Sheet>> {
-    let is_needed = |file: &&NamedFile| {
-        file.is_piece || wanted.is_none_or(|wanted| wanted.contains(&caseless(&file.symbol)))
-    };
+    let is_needed =
+        |file: &&NamedFile| wanted.is_none_or(|it| it.contains(&caseless(&file.symbol)));
     let (named, others): (Vec<&NamedFile>, Vec<&NamedFile>) =
         files.iter().filter(|file| file.holds == Holds::Prices).partition(is_needed);
     let read = |files: &[&NamedFile]| -> Vec<Result<Sheet>> {
@@ -106,9 +105,10 @@ fn read_folder(
     if missing(&sheets).is_some() {
         // The rest may be long or wide tables, or no prices at all.
         let mut first_fault = None;
-        for sheet in read(&others) {
+        for (sheet, file) in read(&others).into_iter().zip(others) {
             match sheet {
                 Ok(sheet) => sheets.push(sheet),
+                Err(fault) if file.is_piece => return Err(fault),
                 Err(fault) => _ = first_fault.get_or_insert(fault),
             }
         }

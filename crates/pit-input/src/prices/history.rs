@@ -56,6 +56,7 @@ impl History {
         self.closes.is_yfinance_default |= other.closes.is_yfinance_default;
         self.closes.has_own_close |= other.closes.has_own_close;
         self.closes.conventions.extend(other.closes.conventions);
+        self.closes.out_of_range.extend(other.closes.out_of_range);
         self.lists_splits |= other.lists_splits;
         for (security, date) in other.securities {
             self.securities

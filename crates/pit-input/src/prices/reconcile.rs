@@ -93,6 +93,8 @@ fn into_series(
     doubts.extend(
         record.handovers.iter().map(|&date| PriceDoubt::SymbolReused { symbol: symbol(), date }),
     );
+    let out_of_range = record.closes.out_of_range.iter();
+    doubts.extend(out_of_range.map(|&date| PriceDoubt::CloseOutOfRange { symbol: symbol(), date }));
     doubts.extend(action_on_first_bar(&record, &dividends, &splits));
 
     let by_layout = record.includes_dividends(&dividends);

@@ -31,6 +31,8 @@ pub(super) struct Closes {
     pub(super) is_yfinance_default: bool,
     /// Some `Close` has no `Adj Close` beside it, or differs from it.
     pub(super) has_own_close: bool,
+    /// The days on which the close is well outside the low and the high.
+    pub(super) out_of_range: BTreeSet<Date>,
     /// For each file, whether its vendor is known to adjust for splits.
     pub(super) conventions: BTreeSet<Option<PriceBasis>>,
 }

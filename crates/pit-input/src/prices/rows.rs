@@ -15,6 +15,9 @@ use super::series::{self, PRICES};
 use super::sizes;
 use crate::table::{Column, Moment};
 
+/// A closing auction can fall a little outside the range of the day's other trades.
+const RANGE_SLACK: f64 = 1.02;
+
 /// The parsed columns of one group.
 pub(super) struct ParsedColumns<'a> {
     layout: &'a PriceTable,
@@ -85,8 +88,8 @@ impl<'a> ParsedColumns<'a> {
             is_adjusted,
             is_yahoo,
             is_yfinance_default: is_yahoo && !self.has(AdjustedClose),
-            has_own_close: false,
             conventions: [convention].into(),
+            ..Closes::default()
         };
         let lists_splits = self.has(Split) || self.has(YahooSplit);
         let quotes = Vec::with_capacity(rows.len());
@@ -147,6 +150,12 @@ impl<'a> ParsedColumns<'a> {
             self.readable(High, row)?,
             self.readable(Low, row)?,
         ];
+        if let [_, Some(high), Some(low @ 1e-12..)] = others
+            && !is_adjusted
+            && !(low / RANGE_SLACK..=high * RANGE_SLACK).contains(&close)
+        {
+            history.closes.out_of_range.insert(moment.date);
+        }
         history.quotes.push(Quote {
             moment,
             open,

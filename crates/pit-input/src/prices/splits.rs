@@ -36,8 +36,7 @@ pub(super) fn judge(
     declared: Option<PriceBasis>,
 ) -> Splits {
     let basis = declared.or(record.convention());
-    let stated =
-        basis.map(|it| if it == PriceBasis::Raw { Verdict::Shown } else { Verdict::InPrices });
+    let stated = basis.map(verdict_of);
     let evidence = Evidence { record, dividends };
     let mut judge =
         Judge { evidence, stated, is_declared: declared.is_some(), found: Splits::default() };
@@ -149,14 +148,16 @@ impl Judge<'_> {
         let is_disputed = match by_columns {
             Some(by_columns) => by_columns != verdict,
             None => {
-                by_move.is_some_and(|it| it != stated) || looks_inverted && stated == Verdict::Shown
+                let by_vendor = self.evidence.record.convention().map(verdict_of);
+                [by_move, by_vendor].into_iter().flatten().any(|it| it != stated)
+                    || looks_inverted && stated == Verdict::Shown
             }
         };
         if is_disputed {
-            let (symbol, stated) = (self.symbol(), verdict == Verdict::Shown);
-            self.found.doubts.push(match stated {
-                true => PriceDoubt::DisputedSplitApplied { symbol, date },
-                false => PriceDoubt::SplitNotApplied { symbol, date },
+            let symbol = self.symbol();
+            self.found.doubts.push(match verdict {
+                Verdict::Shown => PriceDoubt::DisputedSplitApplied { symbol, date },
+                _ => PriceDoubt::SplitNotApplied { symbol, date },
             });
         }
         Some(verdict)
@@ -192,7 +193,7 @@ impl Judge<'_> {
         let symbol = self.symbol();
         let cause =
             format!("{symbol} splits {ratio} for 1 on {date}, but its price moves the other way");
-        let hint = "a ratio is new shares for each old one: 4 for a 4-for-1 split; if it is right, \
+        let hint = "a ratio is new shares for each old one: 4 for a 4-for-1 split; if a small one is right, \
                     say what the prices are adjusted for with --price-basis or `price_basis`";
         self.found.bad_rows.push(BadRow::new(date, Error::new(cause).hint(hint)));
     }
@@ -217,6 +218,10 @@ impl Judge<'_> {
         }
         self.found.applied.sort_by_key(|split| split.date);
     }
+}
+
+fn verdict_of(basis: PriceBasis) -> Verdict {
+    if basis == PriceBasis::Raw { Verdict::Shown } else { Verdict::InPrices }
 }
 
 fn size(ratio: f64) -> f64 {

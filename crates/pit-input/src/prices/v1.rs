@@ -73,7 +73,8 @@ pub fn corrections(files: &PriceFiles) -> Vec<(PriceCorrection, Option<String>)>
         }
     }
     let after = reconcile::read(files, None).unwrap_or_default();
-    let refused: BTreeSet<_> = after.bad_rows.iter().map(|(symbol, _)| symbol).collect();
+    let of_splits = after.bad_rows.iter().filter(|row| !before.bad_rows.contains(row));
+    let refused: BTreeSet<_> = of_splits.map(|(symbol, _)| symbol).collect();
     for (old, new) in before.series.iter().zip(&after.series) {
         let is_repeated = old.dividends.len() != new.dividends.len();
         let is_restated = new.dividends.iter().any(|dividend| !old.dividends.contains(dividend));

@@ -62,6 +62,12 @@ fn a_run_asks_about_its_own_days_and_symbols() {
 }
 
 #[test]
+fn a_close_outside_its_range_is_doubted() {
+    let row = |date: &str, n, close| format!("{date},{},60,{close}", if n == 2 { 55 } else { 40 });
+    case("ZZA.csv", table("date,low,high,close", row)).gives(10_400.0, &["outside that day's low"]);
+}
+
+#[test]
 fn an_order_that_a_halt_stops_is_warned_of() {
     for (halted, timing, is_stopped) in [
         (0, "same_close", true),

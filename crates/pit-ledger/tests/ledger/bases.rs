@@ -78,6 +78,14 @@ fn the_user_can_say_what_the_files_cannot() {
     let paying = unsettled.paying("date,amount\n2024-03-15,1");
     paying.declared(Adjusted).is_refused("count them twice");
     plain().split("03-14", "2").declared(Raw).gives(20_800.0, &["disagree"]);
+    crate::vendors::chart("BATS_ZZA, 1D.csv")
+        .split("03-14", "1.05")
+        .declared(Raw)
+        .gives(10_920.0, &["disagree"]);
+    plain()
+        .declared(Raw)
+        .and("splits.json", r#"{"results":[],"status":"OK"}"#)
+        .gives(10_400.0, &[]);
     plain().declared(Raw).gives(10_400.0, &["no table lists its splits"]);
 }
 

@@ -44,6 +44,26 @@ fn tables() {
 }
 
 #[test]
+fn vendors_layouts() {
+    let policy = crate::policy(1000.0, json!({"A": 1}));
+    let samples = [
+        "PERMNO,date,TICKER,SHRCLS,PRC,DIVAMT,FACPR,CFACPR\n1,20240130,A,,-9,,,2\n1,20240131,A,,5,1,1,1\n",
+        r#"{"ticker":"A","adjusted":true,"results":[{"c":1,"t":1706590800000},{"c":2,"t":1706677200000}]}"#,
+        "date,close,adj close,split,dividend\n2024-01-30,10,4,,\n2024-01-31,5,4,2,0.1\n2024-02-01,4,4,,\n",
+    ];
+    let paid = "date,adjDividend,dividend\n2024-01-31,0.1,0.2\n";
+    for mut random in cases("vendors_layouts", 500) {
+        let (sample, is_paid_whole) = (*random.choose(&samples), random.below(2) == 0);
+        let paid = if is_paid_whole { paid.into() } else { mutate(&mut random, paid) };
+        if let Ok(market) =
+            load(&[("A.csv", mutate(&mut random, sample)), ("paid.csv", paid)], &["A"])
+        {
+            exercise(&mut random, &policy, &market);
+        }
+    }
+}
+
+#[test]
 fn prices() {
     let policy = crate::policy(1000.0, json!({"A": 0.6, "B": 0.4}));
     for mut random in cases("prices", 500) {
