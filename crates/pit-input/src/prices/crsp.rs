@@ -107,7 +107,7 @@ impl<'a> CrspColumns<'a> {
     fn read(table: &'a Table) -> Result<Self> {
         const FACTORS: [&str; 4] = ["FACPR", "DlyFacPrc", "DlyCumFacPr", "CFACPR"];
         let numbers = |names: &[&str]| {
-            table.column(names)?.map_or(Ok(vec![None; table.len()]), |column| column.numbers())
+            table.column(names)?.map_or(Ok(vec![None; table.len()]), |it| it.numbers_or_nan())
         };
         let pay_dates = table.column(&["PAYDT"])?.map(|column| column.dates()).transpose()?;
         Ok(Self {
@@ -139,12 +139,12 @@ impl<'a> CrspColumns<'a> {
             (self.gained[row].map(f64::to_bits), values(row).2.map(f64::to_bits))
         });
         rows.dedup_by_key(|row| (values(*row), self.pay_dates[*row]));
-        let wrong = |what| self.table.error(rows[0], format!("this row's {what} cannot be right"));
+        let wrong = |row, what| self.table.error(row, format!("this row's {what} cannot be right"));
         for &row in &rows {
             // A price of 0 is none, and a negative one is the middle of bid and ask.
             let Some(price) = self.prices[row].filter(|price| *price != 0.0) else { continue };
-            if !PRICES.contains(&price.abs()) {
-                return Err(wrong("price"));
+            if !PRICES.contains(&price.abs()) || self.opens[row].is_some_and(f64::is_nan) {
+                return Err(wrong(row, "price"));
             }
             let open = self.opens[row].filter(|open| PRICES.contains(open));
             history.quotes.push(Quote {
@@ -152,7 +152,7 @@ impl<'a> CrspColumns<'a> {
                 open,
                 close: price.abs(),
                 adjusted: 0.0,
-                volume: self.volumes[row],
+                volume: self.volumes[row].filter(|volume| *volume >= 0.0),
                 dividend: 0.0,
                 is_flat: Some(open.is_none_or(|open| open == price)),
                 file: Arc::clone(&self.file),
@@ -161,10 +161,9 @@ impl<'a> CrspColumns<'a> {
         }
         rows.retain(|&row| self.gained[row] != Some(-1.0));
         let Some(&first) = rows.first() else { return Ok(()) };
-        let wrong = |what| self.table.error(first, format!("this row's {what} cannot be right"));
         let ratio = self.ratio(&rows, before);
         if !SPLIT_RATIOS.contains(&ratio) {
-            return Err(wrong("factor"));
+            return Err(wrong(first, "factor"));
         }
         history.listed.splits.extend((ratio != 1.0).then_some(Split { date: moment.date, ratio }));
         for (row, cash) in
@@ -180,7 +179,7 @@ impl<'a> CrspColumns<'a> {
             // CRSP's amounts are for a share of the day before.
             let (ex_date, amount) = (moment.date, cash / ratio);
             if !(0.0..=*PRICES.end()).contains(&amount) {
-                return Err(wrong("dividend"));
+                return Err(wrong(row, "dividend"));
             }
             let pay_date = self.pay_dates[row].filter(|paid| *paid >= ex_date);
             history.listed.dividends.push(Dividend { ex_date, pay_date, amount });
@@ -192,7 +191,7 @@ impl<'a> CrspColumns<'a> {
         let gained = rows.iter().filter_map(|&row| Some(1.0 + self.gained[row]?));
         let cumulative = || {
             let (before, now) = (self.cumulative[before?]?, self.cumulative[rows[0]]?);
-            (before > 0.0 && now > 0.0).then(|| before / now)
+            (before != 0.0 && now != 0.0).then(|| before / now)
         };
         let of_day = gained.reduce(|a, b| a * b).or(self.factors[rows[0]].filter(|it| *it != 0.0));
         of_day.or_else(cumulative).unwrap_or(1.0)

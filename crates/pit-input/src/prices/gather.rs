@@ -60,14 +60,6 @@ fn read_sheets(
     let mut file = NamedFile::new(&files.prices, rules);
     file.symbol = files.symbol.as_deref().map_or(file.symbol, rules.tidy);
     let sheet = Sheet::read(&file, wanted, rules)?;
-    if let Some(symbol) = files.symbol.as_ref().filter(|_| !sheet.is_named_by_file)
-        && sheet.symbols.iter().all(|other| caseless(other) != caseless(symbol))
-        && sheet.histories.is_empty()
-    {
-        return Err(Error::new("`--symbol` is for a file that names no symbol, and this one does")
-            .in_file(&files.prices)
-            .hint("leave it out, and name the symbols as the file does"));
-    }
     // The file may be a pipe, or lie in a folder that cannot be listed.
     let mut beside = tables_in(atomic::folder_of(&files.prices), rules).unwrap_or_default();
     beside.retain(|file| !file.symbol.is_empty());

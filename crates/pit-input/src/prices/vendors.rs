@@ -5,9 +5,8 @@ use pit_base::Result;
 use super::basis::PriceBasis;
 use crate::table::{Column, Table, same_name};
 
-/// Polygon's replies. Only case tells the ticker from the time.
-const POLYGON_LETTERS: [(&str, &str); 7] = [
-    ("T", "ticker"),
+/// The columns of Polygon's replies.
+const POLYGON_LETTERS: [(&str, &str); 6] = [
     ("t", "timestamp"),
     ("o", "open"),
     ("h", "high"),
@@ -31,25 +30,41 @@ const CONVENTIONS: [(&[&str], PriceBasis); 6] = [
 
 /// Gives a vendor's columns their usual names, and says what its closes are adjusted for.
 pub(super) fn recognise(table: &mut Table) -> Result<Option<PriceBasis>> {
-    let has = |name: &&str| table.columns().any(|column| same_name(column.name(), name));
-    let has_exactly = |name: &&str| table.columns().any(|column| column.name() == *name);
+    let header: Vec<String> = table.columns().map(|column| column.name().to_owned()).collect();
+    let spelled = |name: &str| header.iter().find(|it| same_name(it, name));
+    let has = |name: &&str| spelled(name).is_some();
     let mut basis = CONVENTIONS.iter().find(|(names, _)| names.iter().all(has)).map(|it| it.1);
-    let mut names = Vec::new();
-    if ["t", "c"].iter().all(has_exactly) && !["date", "close"].iter().any(has) {
-        names.extend(POLYGON_LETTERS);
+    let mut renames = Vec::new();
+    if ["t", "c"].iter().all(has) && !has(&"close") && is_bars(&header) {
+        // Only case tells the ticker from the time.
+        if header.iter().any(|name| name == "t") {
+            table.rename("T", "ticker");
+            table.rename("t", "timestamp");
+        }
+        renames.extend(POLYGON_LETTERS);
         basis = table.column(&["adjusted"])?.and_then(|flags| basis_of_reply(flags, table.len()));
     }
     if !has(&"date") {
-        names.push(("window_start", "date"));
+        renames.push(("window_start", "date"));
     }
     if !["dividend", "dividends"].iter().any(has) && has(&"split_ratio") {
-        let wiki = table.columns().find(|column| same_name(column.name(), "ex-dividend"));
-        if let Some(name) = wiki.map(|column| column.name().to_owned()) {
-            table.rename(&name, "dividend");
-        }
+        renames.push(("ex-dividend", "dividend"));
     }
-    names.into_iter().for_each(|(theirs, ours)| table.rename(theirs, ours));
+    for (theirs, ours) in renames {
+        spelled(theirs).into_iter().for_each(|theirs| table.rename(theirs, ours));
+    }
     Ok(basis)
+}
+
+/// A wide table of AT&T and Citigroup has the columns `T` and `C` too, beside a column of dates.
+fn is_bars(header: &[String]) -> bool {
+    let others = ["vw", "n", "otc", "ticker", "symbol", "adjusted"];
+    let is_polygons = |name: &String| {
+        POLYGON_LETTERS.iter().map(|it| it.0).chain(others).any(|known| same_name(name, known))
+    };
+    let has_index =
+        header.first().is_some_and(String::is_empty) && header.iter().any(|it| it == "vw");
+    header.iter().skip(has_index.into()).all(is_polygons)
 }
 
 fn basis_of_reply(adjusted: Column, rows: usize) -> Option<PriceBasis> {

@@ -91,6 +91,11 @@ fn polygons_replies() {
     let at_the_close = |n| (midnight(n) + 16 * 3600) * 1000;
     let row = |_: &str, n, close| format!("900,{close},{close},{},9", at_the_close(n));
     case("ZZA.csv", table("v,o,c,t,n", row)).gives(10_400.0, &[]);
+    case("ZZA.csv", table("V,O,C,T,N", row)).gives(10_400.0, &[]);
+    for header in [",t,c", "Day,T,C"] {
+        let wide = table(header, |date, _, close| format!("{date},9,{close}"));
+        case("wide.csv", wide).holding("C").gives(10_400.0, &[]);
+    }
     let grouped = |_: &str, n, close| format!("ZZA,{close},{}", at_the_close(n));
     case("all.csv", table("T,c,t", grouped)).gives(10_400.0, &[]);
     for (adjusted, ratio) in [(true, 1.0), (false, 1.1)] {
