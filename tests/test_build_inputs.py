@@ -55,6 +55,7 @@ BAD_ROWS = {
     "JSON stamp": submissions([("4", "2023-03-13", "soon")]).replace(accession(1), accession(2)),
     "table CIK": own_row(cik="seven"),
     "table accession": own_row(accession="9.0123E+10"),
+    "table date": own_row(available_at="soon"),
     "table zone": own_row(available_at="2023-03-13 10:00"),
     "table too early": own_row(available_at="2023-01-13T10:00Z"),
 }

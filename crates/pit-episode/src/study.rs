@@ -51,6 +51,7 @@ impl Study {
         let decision = DecisionKind::Picks;
         let spec = Spec { config, data, tools_version, decision, window, sessions };
         let mut study = Self { spec, release, loaded, questions: Vec::new(), scorer, worlds };
+        study.scorer.iter().try_for_each(|scorer| scorer.check_rows(study.scope()))?;
         if study.spec.config.probe {
             study.questions = study.draw_questions()?;
         }

@@ -23,7 +23,7 @@ pub fn plain(name: &str) -> String {
 }
 
 /// What all the spellings that could mean one symbol have in common.
-pub(crate) fn caseless(name: &str) -> String {
+pub fn caseless(name: &str) -> String {
     plain(name).to_uppercase()
 }
 

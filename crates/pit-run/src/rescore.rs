@@ -27,7 +27,7 @@ pub fn rescore(
     agree(&old.config, &as_the_agent_saw(&config, &old.config)).map_err(|difference| {
         Error::new(format!("these decisions were made under another config: {difference}"))
             .in_file(earlier)
-            .hint("change only bars, tickers, capital, benchmark, `delisting_return` and `assumptions`")
+            .hint("change only bars, `price_basis`, tickers, capital, benchmark, `delisting_return` and `assumptions`")
     })?;
     outputs.check(&config, None)?;
     let (study, warnings) = open_study(config, old.tools_version, observer)?;
@@ -60,6 +60,7 @@ fn as_the_agent_saw(config: &Config, earlier: &v2::Config) -> v2::Config {
         bundle_path: earlier.bundle_path,
         bars_path: earlier.bars_path,
         tickers_path: earlier.tickers_path,
+        price_basis: earlier.price_basis,
         initial_capital: earlier.initial_capital,
         benchmark_symbol: earlier.benchmark_symbol,
         delisting_return: earlier.delisting_return,

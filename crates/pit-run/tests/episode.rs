@@ -69,7 +69,9 @@ fn only_what_bears_on_the_result_is_recorded_of_a_model() {
 
 #[test]
 fn every_key_of_a_config_is_recorded() {
-    let mut config = Config::from_value(&json!({"bundle_path": "r"})).unwrap();
+    let keys =
+        json!({"bundle_path": "r", "bars_path": "b", "tickers_path": "t", "price_basis": "RAW"});
+    let mut config = Config::from_value(&keys).unwrap();
     config.bundle_format = pit_release::Format::Parquet;
     let recorded = v2::Config { bundle_format: Some(config.bundle_format), ..(&config).into() };
     let keys = |value: Value| Vec::from_iter(value.as_object().unwrap().keys().cloned());

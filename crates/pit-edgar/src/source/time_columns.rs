@@ -1,5 +1,7 @@
 //! The dates and instants in a user's table.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
@@ -31,12 +33,17 @@ impl<T: Copy> TimeColumn<T> {
             true => read(moment),
             false => Err(("is not in EDGAR's time", "check its year")),
         };
-        let convert = |(row, moment): (usize, Result<Option<Moment>>)| {
-            let value = moment?.map(read).transpose();
+        let mut unreadable = BTreeMap::new();
+        let moments = column.readable_moments(|row, error| {
+            unreadable.insert(row, error);
+            Ok(())
+        })?;
+        let convert = |(row, moment): (usize, Option<Moment>)| {
+            unreadable.remove(&row).map_or(Ok(()), Err)?;
+            let value = moment.map(read).transpose();
             value.map_err(|(problem, hint)| column.error(row, problem).hint(hint))
         };
-        let moments = column.moments()?.into_iter().map(Ok);
-        Ok(Self(moments.enumerate().map(convert).collect()))
+        Ok(Self(moments.into_iter().enumerate().map(convert).collect()))
     }
 }
 

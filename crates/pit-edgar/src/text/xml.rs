@@ -46,7 +46,8 @@ pub(super) fn to_text(xml: &str, author: &mut Party) -> String {
 
 fn mark_of_field(field: &str) -> Option<Mark> {
     Some(match field {
-        "issuerName" | "rptOwnerName" | "signatureName" | "nameOfSigner" => Mark::Name,
+        "issuerName" | "rptOwnerName" => Mark::Name,
+        "signatureName" | "nameOfSigner" => Mark::Signer,
         "issuerTradingSymbol" => Mark::Ticker,
         "rptOwnerStreet1" | "rptOwnerStreet2" | "street1" | "street2" => Mark::Address,
         _ => return None,

@@ -9,6 +9,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use pit_base::atomic::folder_of;
 use pit_base::{Error, Result, canonical};
+use pit_input::prices::{PriceBasis, PriceFiles};
 use pit_input::{lenient, settings};
 use pit_release::{Arm, Format, Selection, Window};
 use pit_world::Clock;
@@ -50,6 +51,8 @@ pub struct Config {
     pub seed: u64,
     pub bars_path: Option<PathBuf>,
     pub tickers_path: Option<PathBuf>,
+    #[serde(deserialize_with = "price_basis")]
+    pub price_basis: Option<PriceBasis>,
     pub hold_sessions: usize,
     #[serde(deserialize_with = "lenient::money")]
     pub initial_capital: f64,
@@ -84,6 +87,7 @@ impl Default for Config {
             seed: 0,
             bars_path: None,
             tickers_path: None,
+            price_basis: None,
             hold_sessions: 1,
             initial_capital: 1_000_000.0,
             benchmark_symbol: None,
@@ -126,6 +130,10 @@ fn bundle_format<'de, D: Deserializer<'de>>(input: D) -> Result<Format, D::Error
         Choice::Jsonl => Format::Jsonl,
         Choice::Parquet => Format::Parquet,
     })
+}
+
+fn price_basis<'de, D: Deserializer<'de>>(input: D) -> Result<Option<PriceBasis>, D::Error> {
+    lenient::word(input).map(Some)
 }
 
 /// EDGAR spells every form in capitals.
@@ -171,6 +179,10 @@ impl Config {
     /// The release and the market data, none of which an agent may read.
     pub fn data_paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.bundle_path].into_iter().chain(&self.bars_path).chain(&self.tickers_path)
+    }
+
+    pub fn price_files(&self) -> Option<PriceFiles> {
+        Some(PriceFiles { basis: self.price_basis, ..PriceFiles::new(self.bars_path.as_ref()?) })
     }
 
     /// The rows that a run loads of a release that covers `whole`, those of the look-back included.
@@ -233,6 +245,7 @@ impl Config {
             ),
             (None, Some(_), _) => needs_bars("tickers_path"),
             (None, _, Some(_)) => needs_bars("benchmark_symbol"),
+            (None, ..) if self.price_basis.is_some() => needs_bars("price_basis"),
             _ => Ok(()),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use pit_input::symbol::caseless;
 use pit_input::tickers::Tickers;
 
 use super::{Scope, Scorer};
@@ -21,8 +22,14 @@ pub enum SecurityCorrection {
 #[derive(Default)]
 pub struct Reach {
     pub corrections: BTreeSet<SecurityCorrection>,
-    /// In upper case, the benchmark among them.
-    pub symbols: BTreeSet<String>,
+    symbols: BTreeSet<String>,
+}
+
+impl Reach {
+    /// Whether a pick or the benchmark could trade this symbol, in any spelling.
+    pub fn has(&self, symbol: &str) -> bool {
+        self.symbols.contains(&caseless(symbol))
+    }
 }
 
 impl Scorer {
@@ -41,13 +48,13 @@ impl Scorer {
             let (listing, first) =
                 (self.listing(row, day), row.cik.and_then(|cik| self.tickers.of_company(cik, day)));
             let new = listing.map(|listing| listing.spell.symbol.as_str());
-            reach.symbols.extend(old.into_iter().chain(new).map(str::to_uppercase));
+            reach.symbols.extend(old.into_iter().chain(new).map(caseless));
 
             let series = listing.and_then(|listing| listing.series);
             let changes = self.securities.changes.iter().filter(|it| Some(it.series) == series);
             let renamed: Vec<usize> =
                 changes.filter(|it| market.dates()[it.day] > day).map(|it| it.to).collect();
-            reach.symbols.extend(renamed.iter().map(|&it| self.prices.name(it).to_uppercase()));
+            reach.symbols.extend(renamed.iter().map(|&it| caseless(self.prices.name(it))));
             let is_cut = |series: usize| {
                 let whole = new.and_then(|new| market.symbol(new)).unwrap_or(series);
                 market.last_day(series) < market.last_day(whole).min(last_day)
@@ -61,7 +68,7 @@ impl Scorer {
             ];
             reach.corrections.extend(found.iter().filter(|it| it.1).map(|it| it.0));
         }
-        reach.symbols.extend(self.benchmark.map(|it| self.prices.name(it).to_uppercase()));
+        reach.symbols.extend(self.benchmark.map(|it| caseless(self.prices.name(it))));
         reach
     }
 }

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result};
-use pit_input::prices::PriceFiles;
 use pit_input::table::quote;
 use pit_input::tickers::Tickers;
 use pit_ledger::Market;
@@ -39,11 +38,11 @@ pub struct Scope<'a> {
 impl Scorer {
     /// Reads the config's bars and ticker map. Without `bars_path` there is no scorer.
     pub fn load(config: &Config) -> Result<Option<Self>> {
-        let (Some(bars), Some(tickers)) = (&config.bars_path, &config.tickers_path) else {
+        let (Some(files), Some(tickers)) = (config.price_files(), &config.tickers_path) else {
             return Ok(None);
         };
-        let tickers = Tickers::read(tickers)?;
-        let mut market = Market::load(&PriceFiles::new(bars))?;
+        let (bars, tickers) = (&files.prices, Tickers::read(tickers)?);
+        let mut market = Market::load(&files)?;
         let digests = (market.digest_v1(), tickers.digest());
         let securities = Securities::join(&tickers, &mut market);
         let prices = Prices::new(market, config).map_err(|error| error.in_file(bars))?;
@@ -92,6 +91,16 @@ impl Scorer {
             return Err(in_bars(Error::new(cause).hint("add its bars for the whole window")));
         }
         Ok(days)
+    }
+
+    /// Refuses a bad row of the bars that a pick or the benchmark could use. Others are warned of.
+    pub(crate) fn check_rows(&self, scope: Scope) -> Result<()> {
+        let market = &self.prices.market;
+        let ciks: BTreeSet<u64> = scope.rows.iter().filter_map(|row| row.cik).collect();
+        let listings = ciks.iter().flat_map(|cik| self.securities.all_of(*cik));
+        let used = listings.filter_map(|listing| market.symbol(&listing.spell.symbol));
+        let used: BTreeSet<usize> = used.chain(self.benchmark).collect();
+        market.check_rows(self.span(scope)?, |symbol| used.contains(&symbol))
     }
 
     /// For each of a session's picks, the holding that it would be, or why it cannot be one.

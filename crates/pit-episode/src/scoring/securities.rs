@@ -83,9 +83,13 @@ impl Securities {
         Self { listings, superseded, changes }
     }
 
+    pub(super) fn all_of(&self, cik: u64) -> &[Listing] {
+        self.listings.get(&cik).map_or(&[], Vec::as_slice)
+    }
+
     /// The company's first symbol on `day` that has bars, or else its first.
     pub(crate) fn of_company(&self, cik: u64, day: Date) -> Option<&Listing> {
-        let mut current = self.listings.get(&cik)?.iter().filter(|it| it.spell.covers(day));
+        let mut current = self.all_of(cik).iter().filter(|it| it.spell.covers(day));
         current.clone().find(|it| it.series.is_some()).or_else(|| current.next())
     }
 }

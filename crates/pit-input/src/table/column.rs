@@ -192,6 +192,15 @@ impl<'a> Column<'a> {
 
     /// Every cell as a date with any time and zone, or `None` where it is missing.
     pub fn moments(&self) -> Result<Vec<Option<Moment>>> {
+        self.readable_moments(|_, error| Err(error))
+    }
+
+    /// Like [`moments`](Self::moments), but a cell that is no date is `None` if `unreadable`, given
+    /// its row and error, lets it pass.
+    pub fn readable_moments(
+        &self,
+        mut unreadable: impl FnMut(usize, Error) -> Result<()>,
+    ) -> Result<Vec<Option<Moment>>> {
         let mut moments = vec![None; self.table.len()];
         let mut proven: Option<(bool, usize)> = None;
         let mut undecided = Vec::new();
@@ -209,7 +218,10 @@ impl<'a> Column<'a> {
                     undecided.push((row, day_first, month_first, dotted));
                     None
                 }
-                None => return Err(self.error(row, "is not a date").hint(moment::HINT)),
+                None => {
+                    unreadable(row, self.error(row, "is not a date").hint(moment::HINT))?;
+                    None
+                }
             };
         }
         for (row, day_first, month_first, dotted) in undecided {

@@ -9,12 +9,15 @@ use std::path::Path;
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
 use pit_episode::scoring::Scorer;
+use pit_episode::{Config, Findings};
 use pit_gateway::Recording;
 use pit_release::Release;
 use serde::Serialize;
 
 pub use self::evidence::Evidence;
+use self::recompute::{Mismatch, recompute};
 use crate::drivers::recording_key;
+use crate::stored::v1;
 use crate::stored::v2::{Body, Event, Line};
 use crate::summary::truth;
 use crate::{Receipt, TrajectoryReader};
@@ -65,19 +68,30 @@ pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
     release.into_iter().try_for_each(|outcome| found.record("bundle content_digest", outcome))?;
     if let (Some(bars), Some(tickers)) = (body.bars_sha256, body.tickers_sha256)
         && evidence.bars.is_some()
-        && let Some(scorer) = Scorer::load(&evidence.config(body)?)?
+        && let Some(digests) = market_digests(body, &evidence.config(body)?)?
     {
-        let digests = scorer.digests();
         found.record("bars", same(bars, digests.0))?;
         found.record("tickers", same(tickers, digests.1))?;
     }
     if let (Some(recording), Some(trajectory)) = (&evidence.recording, &evidence.trajectory) {
         found.record("recording", check_recording(recording, trajectory))?;
     }
-    if evidence.recompute && found.is_ok() {
-        let recomputed =
-            recompute::recompute(&stored.body, body, evidence, &mut found.equity_curves);
-        found.record("recompute", recomputed)?;
+    // A corrected figure must not pass for sound, so that is looked for unasked where it can be.
+    let may_be_corrected = body.schema_version == v1::VERSION && evidence.bars.is_some();
+    if let Some(trajectory) = evidence.trajectory.as_ref().filter(|_| evidence.bundle.is_some())
+        && (evidence.recompute || may_be_corrected)
+        && found.is_ok()
+    {
+        match (
+            recompute(&stored.body, body, &evidence.config(body)?, trajectory),
+            evidence.recompute,
+        ) {
+            (Ok(findings), true) => found.record_findings(findings)?,
+            (Err(Mismatch::Corrected(error)), _) | (Err(Mismatch::Unexplained(error)), true) => {
+                found.record("recompute", Err(error))?;
+            }
+            (_, false) => {}
+        }
     }
     found.receipt = Some(parsed);
     Ok(found)
@@ -86,6 +100,13 @@ pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
 impl Verification {
     pub fn is_ok(&self) -> bool {
         self.checks.iter().all(|check| check.ok)
+    }
+
+    fn record_findings(&mut self, Findings { cells, .. }: Findings) -> Result<()> {
+        let calls: u64 = cells.iter().map(|cell| cell.tool_calls).sum();
+        self.equity_curves = cells.into_iter().map(|cell| cell.score.equity).collect();
+        let detail = format!("{calls} tool calls asked again, and the whole body derived again");
+        self.record("recompute", Ok(detail))
     }
 
     /// Notes a check that held or failed, and passes on bad input.
@@ -119,6 +140,13 @@ fn same(recorded: Digest, found: Digest) -> Result<String> {
         return Ok(found.to_string());
     }
     Err(Error::failed_check(format!("the receipt has {recorded}, and this comes to {found}")))
+}
+
+fn market_digests(body: &Body, config: &Config) -> Result<Option<(Digest, Digest)>> {
+    match body.schema_version {
+        v1::VERSION => v1::digests(config),
+        _ => Ok(Scorer::load(config)?.as_ref().map(Scorer::digests)),
+    }
 }
 
 fn check_release(body: &Body, folder: &Path) -> Result<String> {

@@ -1,28 +1,41 @@
 //! Derives a receipt's body again, with no agent and no model.
 
-use jiff::civil::Date;
-use pit_base::Result;
-use pit_episode::Study;
+use std::path::Path;
+
+use pit_base::{Error, Result};
+use pit_episode::{Findings, Study};
 use pit_input::settings;
 use pit_release::Release;
 use serde_json::{Value, json};
 
-use super::Evidence;
 use crate::difference::agree;
 use crate::drivers::{Answers, follow};
 use crate::stored::v1;
 use crate::stored::v2::{Body, Config, Header};
 use crate::{Receipt, TrajectoryReader};
 
-/// `stored` is the body as its file has it, and `body` the same as it was parsed.
+/// Why a body is not the one that its files give.
+pub(super) enum Mismatch {
+    /// Today's reading of the market data differs from that of the version that made it.
+    Corrected(Error),
+    Unexplained(Error),
+}
+
+impl From<Error> for Mismatch {
+    fn from(error: Error) -> Self {
+        Self::Unexplained(error)
+    }
+}
+
+/// `stored` is the body as its file has it, and `body` the same as it was parsed. `config` is the
+/// body's, with the data where the verifier has it.
 pub(super) fn recompute(
     stored: &Value,
     body: &Body,
-    evidence: &Evidence,
-    equity_curves: &mut Vec<Vec<(Date, f64)>>,
-) -> Result<String> {
-    let path = evidence.trajectory.as_deref().expect("the evidence was checked");
-    let (header, lines) = TrajectoryReader::open(path)?;
+    config: &pit_episode::Config,
+    trajectory: &Path,
+) -> Result<Findings, Mismatch> {
+    let (header, lines) = TrajectoryReader::open(trajectory)?;
     // The config is checked before it is acted on, so that an edited one is named as such.
     let declared = Header {
         config: Config { bundle_format: None, ..body.config.clone() },
@@ -33,25 +46,60 @@ pub(super) fn recompute(
         ..header.clone()
     };
     agree(&declared, &header)?;
-    let config = evidence.config(body)?;
     let release = Release::open_to_verify(&config.bundle_path)?;
-    let study = Study::load(config, release, header.tools_version)?;
-    agree(&header.data, &(&study.spec.data).into())?;
+    let study = Study::load(config.clone(), release, header.tools_version);
+    if body.schema_version != v1::VERSION {
+        return Ok(as_version_2(stored, body, &study?, header, lines)?);
+    }
 
-    let run = if body.schema_version == v1::VERSION {
-        let raw_header = lines.raw_header.clone();
-        let run = follow(&study, header, lines, Answers::AskAgainWordForWord)?;
-        agree(stored, &v1::body(&study, &raw_header, &run))?;
-        run
-    } else {
-        let run = follow(&study, header, lines, Answers::AskAgain)?;
-        // Both bodies have today's words for their codes, so only a code or a number can differ.
-        agree(body, &Receipt::seal(&Body::new(&study, &run))?.body)?;
-        // Parsing passes over a key that the format does not have, and that nothing has checked.
-        agree(stored, &json!(settings::from_value::<Body>(stored.clone())?))?;
-        run
+    let (study, error) = match study {
+        Ok(mut study) => {
+            // The files have been held against these already, by version 1's own reading.
+            (study.spec.data.bars, study.spec.data.tickers) =
+                (body.bars_sha256, body.tickers_sha256);
+            match as_version_1(stored, &study, header, lines) {
+                Ok(findings) => return Ok(findings),
+                Err(error) => (Some(study), error),
+            }
+        }
+        Err(error) => (None, error),
     };
-    let tool_calls: u64 = run.findings.cells.iter().map(|cell| cell.tool_calls).sum();
-    equity_curves.extend(run.findings.cells.into_iter().map(|cell| cell.score.equity));
-    Ok(format!("{tool_calls} tool calls asked again, and the whole body derived again"))
+    let corrections = v1::corrections(config, study.as_ref())?.join(", ");
+    if corrections.is_empty() {
+        return Err(error.into());
+    }
+    Err(Mismatch::Corrected(Error::failed_check(format!(
+        "0.1.0 misread this run's market data, which is now corrected ({corrections}): {}; \
+         `pit-harness run --rescore` scores the same decisions again",
+        error.cause()
+    ))))
+}
+
+fn as_version_1(
+    stored: &Value,
+    study: &Study,
+    header: Header,
+    lines: TrajectoryReader,
+) -> Result<Findings> {
+    agree(&header.data, &(&study.spec.data).into())?;
+    let raw_header = lines.raw_header.clone();
+    let run = follow(study, header, lines, Answers::AskAgainWordForWord)?;
+    agree(stored, &v1::body(study, &raw_header, &run))?;
+    Ok(run.findings)
+}
+
+fn as_version_2(
+    stored: &Value,
+    body: &Body,
+    study: &Study,
+    header: Header,
+    lines: TrajectoryReader,
+) -> Result<Findings> {
+    agree(&header.data, &(&study.spec.data).into())?;
+    let run = follow(study, header, lines, Answers::AskAgain)?;
+    // Both bodies have today's words for their codes, so only a code or a number can differ.
+    agree(body, &Receipt::seal(&Body::new(study, &run))?.body)?;
+    // Parsing passes over a key that the format does not have, and that nothing has checked.
+    agree(stored, &json!(settings::from_value::<Body>(stored.clone())?))?;
+    Ok(run.findings)
 }

@@ -1,8 +1,9 @@
-//! Version 1, which pit-harness 0.1.0 wrote. Nothing here ever changes.
+//! Version 1, which pit-harness 0.1.0 wrote. What it gives never changes.
 //!
 //! Its files are read by version 2's types. This derives its receipt again, key for key and word
 //! for word, since it has no codes and so its words are all that can be compared.
 
+mod market;
 mod words;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ use pit_gateway::ModelCall;
 use pit_stats::Interval;
 use serde_json::{Value, json};
 
+pub(crate) use self::market::{corrections, digests};
 use super::v2::Followed;
 
 pub(crate) const VERSION: u64 = 1;

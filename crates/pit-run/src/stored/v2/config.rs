@@ -8,6 +8,7 @@ use pit_base::Result;
 use pit_episode::agents::llm::{LlmMode, LlmSettings};
 use pit_episode::config::{self as live, OnEgress, SessionSource};
 use pit_gateway::{Api, Connection};
+use pit_input::prices::PriceBasis;
 use pit_ledger::{CostModel, DividendTreatment, ShareMode};
 use pit_release::Format;
 use pit_world::Clock;
@@ -41,6 +42,8 @@ stored! {
         seed: u64,
         bars_path: Option<String> = config.bars_path.as_deref().map(base_name),
         tickers_path: Option<String> = config.tickers_path.as_deref().map(base_name),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        price_basis: Option<PriceBasis>,
         hold_sessions: usize,
         initial_capital: f64,
         benchmark_symbol: Option<String>,

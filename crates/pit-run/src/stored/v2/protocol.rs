@@ -5,6 +5,7 @@ use pit_episode::config::{OnEgress, SessionSource};
 use pit_episode::findings::CutoffVerdict;
 use pit_episode::{Config, Spec, Study};
 use pit_guard::Isolation;
+use pit_input::prices::PriceBasis;
 use pit_release::{Release, Scope, Window};
 use pit_world::Clock;
 use serde::{Deserialize, Serialize};
@@ -65,6 +66,8 @@ stored! {
 
     ExecutionAssumptions from |config: Config| {
         execution_timing: String = "open_of_the_deciding_session".to_owned(),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        price_basis: Option<PriceBasis>,
         hold_sessions: usize,
         initial_capital: f64,
         benchmark_symbol: Option<String>,
