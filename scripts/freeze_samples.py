@@ -1,11 +1,12 @@
 """Freezes what one version of pit-harness writes and offers, in tests/frozen.
 
-    VERSION.tar.xz          a sample of each stored format, made from the demo
-    VERSION-cases.tar.xz    a run for each refusal, failure, fate, warning and kind of recording
-    VERSION-surface.json    its commands, flags, config keys and Python names
+    VERSION.tar.xz              a sample of each stored format, made from the demo
+    VERSION-cases.tar.xz        a run for each refusal, failure, fate, warning and API
+    VERSION-misreadings.tar.xz  scored runs on market data that is easy to misread
+    VERSION-surface.json        its commands, flags, config keys and Python names
 
 Run it once for each release, with that release's `pit_harness` importable. It writes those of the
-three that are missing, and never replaces one.
+four that are missing, and never replaces one.
 """
 
 import argparse
@@ -21,7 +22,7 @@ FROZEN = ROOT / "tests" / "frozen"
 sys.path.insert(0, str(ROOT / "tests"))
 
 import surface  # noqa: E402
-from freeze import cases, formats  # noqa: E402
+from freeze import cases, formats, misreadings  # noqa: E402
 from freeze.program import Program  # noqa: E402
 
 
@@ -59,6 +60,11 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             formats.make(program, Path(name))
             pack(Path(name), ["."], samples)
+
+    if not (path := FROZEN / f"{version}-misreadings.tar.xz").exists():
+        with tempfile.TemporaryDirectory() as name:
+            misreadings.make(program, Path(name))
+            pack(Path(name), ["."], path)
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -1,9 +1,11 @@
-"""Small runs of one filing by company 1, which `stub_agent` buys on 5 March 2024."""
+"""Small runs in which `stub_agent` buys each company that files on 5 March 2024."""
 
 # ruff: noqa: E501
 
 import json
 from datetime import date, timedelta
+
+import vendors
 
 # Fifteen sessions, from Monday the 4th to Friday the 22nd.
 DAYS = [day for n in range(19) if (day := date(2024, 3, 4) + timedelta(n)).weekday() < 5]
@@ -14,6 +16,15 @@ FILING = {
     "form": "8-K",
     "filed_date": "2024-03-05",
     "acceptance_at": "2024-03-05T08:05:01-05:00",
+}
+KEYS = {
+    "bundle_path": "release",
+    "clocks": ["pit"],
+    "bars_path": "bars.csv",
+    "tickers_path": "tickers.txt",
+    "hold_sessions": 5,
+    "delisting_return": -0.3,
+    "assumptions": {"cost_model": "none"},
 }
 
 
@@ -36,16 +47,21 @@ def write_case(folder, prices, tickers, co_filer=None, actions=None, **config):
                 bars.append(f"{symbol},{day},{price},{price},{price},{price},{volume},{extra}")
     (folder / "bars.csv").write_text("\n".join(bars))
     (folder / "tickers.txt").write_text(tickers)
-    keys = {
-        "bundle_path": "release",
-        "clocks": ["pit"],
-        "bars_path": "bars.csv",
-        "tickers_path": "tickers.txt",
-        "hold_sessions": 5,
-        "delisting_return": -0.3,
-        "assumptions": {"cost_model": "none"},
-    }
-    (folder / "run.json").write_text(json.dumps(keys | config))
+    (folder / "run.json").write_text(json.dumps(KEYS | config))
+
+
+LONG_HOLD = 45
+
+
+def write_vendors_case(folder, layout, market):
+    """Every company that trades from the start is held across its splits, renames and end."""
+    vendors.LAYOUTS[layout](market, folder / "prices")
+    vendors.save(folder / "tickers.txt", "cik,symbol,start,end", market.ticker_map())
+    ciks = [security.cik for security in market.securities[:4]]
+    filings = [FILING | {"cik": cik, "accession": f"{cik:010}-24-000001"} for cik in ciks]
+    (folder / "filings.jsonl").write_text("\n".join(map(json.dumps, filings)))
+    keys = KEYS | {"bars_path": "prices", "hold_sessions": LONG_HOLD, "delisting_return": 0}
+    (folder / "run.json").write_text(json.dumps(keys))
 
 
 RISES = series((20, 4), (22, 11))

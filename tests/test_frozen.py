@@ -64,7 +64,8 @@ def assert_same_in_substance(new, frozen):
 
 def test_no_archive_is_left_out():
     assert "0.1.0" in VERSIONS
-    expected = {f"{version}{end}.tar.xz" for version in VERSIONS for end in ("", "-cases")}
+    ends = ("", "-cases", "-misreadings")
+    expected = {f"{version}{end}.tar.xz" for version in VERSIONS for end in ends}
     assert {archive.name for archive in FROZEN.glob("*.tar.xz")} == expected
 
 

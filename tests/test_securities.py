@@ -1,9 +1,22 @@
 """A pick trades its own company's security, for as long as the ticker map says that it lasts."""
 
+import csv
 import json
+from collections import Counter
 
 import pytest
-from securities import BEGINS, CASES, ENDS, RENAMED, REUSED, series, write_case
+import vendors
+from securities import (
+    BEGINS,
+    CASES,
+    ENDS,
+    LONG_HOLD,
+    RENAMED,
+    REUSED,
+    series,
+    write_case,
+    write_vendors_case,
+)
 
 
 @pytest.fixture
@@ -45,3 +58,37 @@ def test_what_the_map_cannot_settle_is_named(run_case, prices, tickers, code, wo
     codes = [warning["code"] for warning in body["warning_codes"]]
     assert words in body["warnings"][codes.index(code)]
     assert "series_that_end" not in codes
+
+
+def true_return(security):
+    """From the second session's open to the open that ends the hold, or else to the last close."""
+    first, *later = security.days[1 : 2 + LONG_HOLD]
+    shares, cash = 1 / first.open, 0
+    for day in later:
+        shares *= day.ratio
+        cash += shares * day.dividend
+    return cash + shares * (later[-1].open if len(later) == LONG_HOLD else later[-1].close) - 1
+
+
+@pytest.mark.parametrize("layout", vendors.LAYOUTS)
+def test_every_vendors_files_give_the_true_return_or_name_the_doubt(cli, layout, tmp_path):
+    counts = Counter()
+    for seed in range(vendors.MARKETS // 3):
+        market, folder = vendors.invent(seed), tmp_path / str(seed)
+        write_vendors_case(folder, layout, market)
+        cli("build", "filings.jsonl", "--arms", "main", "--out", "release", cwd=folder)
+        said = cli("run", "--config", "run.json", "--out", "out", cwd=folder).stderr.splitlines()
+        with (folder / "out" / "picks.csv").open() as file:
+            returns = {int(it["accession"][:10]): it["return"] for it in csv.DictReader(file)}
+        for security in market.securities[:4]:
+            is_exact = float(returns[security.cik]) == pytest.approx(
+                true_return(security), abs=2e-6
+            )
+            symbols = {day.ticker for day in security.days}
+            doubts = [
+                it for it in said if vendors.DOUBT.search(it) and any(s in it for s in symbols)
+            ]
+            assert is_exact or doubts, (folder, symbols, said)
+            counts["exact" if is_exact else "doubted"] += 1
+    print(f"\n{layout}: {dict(counts)}")
+    assert counts["exact"] >= counts.total() * (0.9 if layout in vendors.SELF_DESCRIBING else 0.2)

@@ -3,7 +3,6 @@
 `pytest -s` prints how often each outcome came. PIT_HARNESS_FUZZ_TIMES multiplies the markets.
 """
 
-import os
 import re
 import warnings
 from collections import Counter
@@ -11,9 +10,8 @@ from collections import Counter
 import pit_harness
 import pytest
 import vendors
-from vendors import LAYOUTS, SELF_DESCRIBING, SESSIONS
+from vendors import DOUBT, LAYOUTS, MARKETS, SELF_DESCRIBING, SESSIONS
 
-MARKETS = 12 * int(os.environ.get("PIT_HARNESS_FUZZ_TIMES", "1"))
 ASSUMPTIONS = {
     "dividend_treatment": "cash_on_ex_date",
     "execution_timing": "same_close",
@@ -21,11 +19,6 @@ ASSUMPTIONS = {
     "share_mode": "fractional",
     "holiday_rule": "next_session",
 }
-# That a split is already in the prices is no doubt, and so excuses nothing.
-DOUBT = re.compile(
-    "nothing settles|too small to show|disagree|not listed|restated|adjusted ones are taken"
-    "|moves the other way|no split marked|where the prices show it"
-)
 
 
 def hold(folder, symbol, start, end, **options):
