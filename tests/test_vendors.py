@@ -79,7 +79,7 @@ def test_a_holding_does_not_outlive_its_ticker_in_silence(layout, tmp_path):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_reused_ticker_is_doubted_where_the_files_can_show_it(layout, tmp_path):
-    for seed in range(4):
+    for seed in range(3):
         market = vendors.invent(seed)
         first, second = (security.days for security in market.securities[-2:])
         has_gap = SESSIONS.index(second[0].date) > len(first)

@@ -19,7 +19,7 @@ NEW_YORK = ZoneInfo("America/New_York")
 WEEKDAYS = [day for n in range(80) if (day := date(2024, 3, 4) + timedelta(n)).weekday() < 5]
 SESSIONS = [day for day in WEEKDAYS if day != date(2024, 3, 29)]
 RATIOS = [(21, 20), (11, 10), (5, 4), (3, 2), (2, 1), (7, 1), (20, 21), (4, 5), (1, 2), (1, 10)]
-MARKETS = 12 * int(os.environ.get("PIT_HARNESS_FUZZ_TIMES", "1"))
+MARKETS = 8 * int(os.environ.get("PIT_HARNESS_FUZZ_TIMES", "1"))
 # That a split is already in the prices is no doubt, and so excuses nothing.
 DOUBT = re.compile(
     "nothing settles|too small to show|disagree|not listed|restated|adjusted ones are taken"

@@ -35,7 +35,7 @@ pub(super) fn restate(
         not_in_prices: [&splits.applied, raw_later].concat(),
         in_prices: &splits.in_prices,
     };
-    let all = [&scales.not_in_prices, scales.in_prices, unknown].concat();
+    let all = [&scales.not_in_prices, scales.in_prices, unknown, &splits.refused].concat();
     let date = all.iter().map(|split| split.date).filter(|date| *date > first).max()?;
 
     let proven = match listed_as {
@@ -54,7 +54,8 @@ pub(super) fn restate(
     let is_changed = scales.of(basis, first) != 1.0;
     dividends.iter_mut().for_each(|it| it.amount *= scales.of(basis, it.ex_date));
     let are_both_adjusted = basis == DividendBasis::SplitAdjusted && splits.is_raw == Some(false);
-    if !unknown.is_empty() && !are_both_adjusted {
+    let is_exposed = !unknown.is_empty() || splits.refused.iter().any(|split| split.date > first);
+    if is_exposed && !are_both_adjusted {
         return Some(PriceDoubt::DividendBasisUnknown { symbol, date });
     }
     (is_changed && proven.is_none()).then_some(PriceDoubt::DividendsRestated { symbol, date })

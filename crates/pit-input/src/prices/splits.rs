@@ -24,6 +24,8 @@ pub(super) struct Splits {
     pub(super) in_prices: Vec<Split>,
     /// Those after the last bar, which the prices cannot show.
     pub(super) later: Vec<Split>,
+    /// Those that cannot be right. They stop a job on their day, and put earlier dividends in doubt.
+    pub(super) refused: Vec<Split>,
     /// Whether the closes are as traded, if that is known.
     pub(super) is_raw: Option<bool>,
     pub(super) doubts: Vec<PriceDoubt>,
@@ -189,7 +191,8 @@ impl Judge<'_> {
             && (self.evidence.share_shown(day, ratio) + 1.0).abs() < NEAR
     }
 
-    fn refuse_inverted(&mut self, Split { date, ratio }: Split) {
+    fn refuse_inverted(&mut self, split @ Split { date, ratio }: Split) {
+        self.found.refused.push(split);
         let symbol = self.symbol();
         let cause =
             format!("{symbol} splits {ratio} for 1 on {date}, but its price moves the other way");
