@@ -2,6 +2,7 @@
 
 import csv
 import json
+import subprocess
 from collections import Counter
 
 import pytest
@@ -18,6 +19,8 @@ from securities import (
     write_vendors_case,
 )
 
+RUN = ["run", "--config", "run.json", "--out", "out"]
+
 
 @pytest.fixture
 def run_case(cli, tmp_path):
@@ -25,7 +28,7 @@ def run_case(cli, tmp_path):
         write_case(tmp_path, **files)
         cli("build", "filings.jsonl", "--arms", "main", "--out", "release", cwd=tmp_path)
         # The page is written only if the receipt recomputes.
-        cli("run", "--config", "run.json", "--out", "out", cwd=tmp_path)
+        cli(*RUN, cwd=tmp_path)
         return json.loads((tmp_path / "out" / "receipt.json").read_text())["body"]
 
     return run
@@ -60,6 +63,21 @@ def test_what_the_map_cannot_settle_is_named(run_case, prices, tickers, code, wo
     assert "series_that_end" not in codes
 
 
+def test_a_bad_row_is_refused_only_if_a_pick_could_use_it(cli, run_case, tmp_path):
+    prices = {"ZZA": series((20, 14), (-1, 1)), "ZZB": series((20, 2), (-1, 1), (20, 12))}
+    assert run_case(prices=prices, tickers="cik,symbol\n1,ZZA\n2,ZZB\n")["run_valid"]
+    (tmp_path / "tickers.txt").write_text("cik,symbol\n1,ZZB\n")
+    assert "bars.csv, line 19" in cli(*RUN, cwd=tmp_path, code=2).stderr
+
+
+@pytest.mark.parametrize(("basis", "expected"), [("raw", 0.05), ("split_adjusted", 0)])
+def test_the_config_can_say_what_the_prices_are_adjusted_for(run_case, basis, expected):
+    files = {"prices": {"ZZA": series((20, 15))}, "tickers": "cik,symbol\n1,ZZA\n"}
+    body = run_case(**files, actions={("ZZA", 3): "0,1.05"}, price_basis=basis)
+    assert body["cells"][0]["total_return"] == pytest.approx(expected / 5)
+    assert body["protocol"]["P6_execution_assumptions"]["price_basis"] == basis
+
+
 def true_return(security):
     """From the second session's open to the open that ends the hold, or else to the last close."""
     first, *later = security.days[1 : 2 + LONG_HOLD]
@@ -71,13 +89,17 @@ def true_return(security):
 
 
 @pytest.mark.parametrize("layout", vendors.LAYOUTS)
-def test_every_vendors_files_give_the_true_return_or_name_the_doubt(cli, layout, tmp_path):
+def test_every_vendors_files_give_the_true_return_or_name_the_doubt(cli, program, layout, tmp_path):
     counts = Counter()
-    for seed in range(vendors.MARKETS // 3):
+    for seed in range(vendors.MARKETS // 2):
         market, folder = vendors.invent(seed), tmp_path / str(seed)
         write_vendors_case(folder, layout, market)
         cli("build", "filings.jsonl", "--arms", "main", "--out", "release", cwd=folder)
-        said = cli("run", "--config", "run.json", "--out", "out", cwd=folder).stderr.splitlines()
+        done = subprocess.run([program, *RUN], cwd=folder, capture_output=True, text=True)
+        said = done.stderr.splitlines()
+        if done.returncode == 2 and vendors.DOUBT.search(done.stderr):
+            counts["refused"] += 4
+            continue
         with (folder / "out" / "picks.csv").open() as file:
             returns = {int(it["accession"][:10]): it["return"] for it in csv.DictReader(file)}
         for security in market.securities[:4]:

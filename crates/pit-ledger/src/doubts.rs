@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 use pit_calendar::nyse;
-use pit_input::prices::{PriceDoubt, is_whole_cents};
+use pit_input::prices::{Digits, PriceDoubt, is_whole_cents};
 use pit_input::table::Quoted;
 
 use crate::market::{Market, PlacedDoubt};
@@ -131,7 +131,7 @@ impl Market {
             let fall = before - self.mark(symbol, day);
             let name = || Quoted(self.symbols()[symbol].clone());
             if dividend.size > 0.1 * before && fall < dividend.size / 2.0 {
-                let (amount, price) = (dividend.size.to_string(), as_shown(before, 2));
+                let (amount, price) = (Digits(dividend.size), as_shown(before, 2));
                 return Some(PriceDoubt::DividendWithoutFall {
                     symbol: name(),
                     date,

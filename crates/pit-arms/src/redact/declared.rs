@@ -29,9 +29,9 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
         | (?<symbols_table>\b(?i-u:trading)\s+(?i-u:symbol))
         | /[sS]/\s{{0,8}}(?<signer>{name})
         | \b(?:Mr|Mrs|Ms|Dr)\.\s(?<addressed>{word}(?:\x20(?:[A-Z]\.|{word})){{0,2}})
-        | \b(?:said|Dear|Name:(?:\s\|)?)\s(?<speaker>{name})
+        | \b(?:said|Dear|Name:(?:\s\|)*)\s(?<speaker>{name})
         | \b(?<with_initial>[A-Z][a-z]+\x20[A-Z]\.\x20{word})
-        | \b(?<officer>{name})(?:,\s|\n)(?:(?:the|our|[A-Za-z]+['’]s)\s){{0,2}}
+        | \b(?<officer>{name})(?:,\s|(?:\x20\|)*\n(?:\|\x20)*)(?:(?:the|our|[A-Za-z]+['’]s)\s){{0,2}}
             (?i-u:chief|president|chair|ceo|cfo|founder|(?:(?:senior|executive)\x20)?vice\x20president|general\x20counsel|treasurer|esq)
         "#
     ))

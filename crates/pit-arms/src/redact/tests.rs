@@ -229,3 +229,11 @@ fn no_fuzzed_jumble_panics_or_leaves_the_name() {
         assert!(!masked("ACME INC", party, &text).contains("Acme"), "{text:?}");
     }
 }
+
+#[test]
+fn a_signer_is_found_across_the_blank_cells_of_a_table() {
+    for text in ["Name: | | Odalys Brennick", "| Odalys Brennick |\n| Chief Financial Officer"] {
+        let masked = masked("ACME CORP", Party::default(), text);
+        assert!(!masked.contains("Brennick") && masked.contains("[person"), "{masked}");
+    }
+}

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use pit_base::{Digest, Error, Result};
 use pit_input::table::quote;
 use pit_input::tickers::Tickers;
-use pit_ledger::Market;
+use pit_ledger::{Auction, Market};
 use pit_release::{ArmRows, Row};
 
 use super::Fate;
@@ -100,7 +100,12 @@ impl Scorer {
         let listings = ciks.iter().flat_map(|cik| self.securities.all_of(*cik));
         let used = listings.filter_map(|listing| market.symbol(&listing.spell.symbol));
         let used: BTreeSet<usize> = used.chain(self.benchmark).collect();
-        market.check_rows(self.span(scope)?, |symbol| used.contains(&symbol))
+        let span = self.span(scope)?;
+        market.check_rows(span.clone(), |symbol| used.contains(&symbol))?;
+        // A holding that cannot be sold when it is due stays on past the span.
+        let later = span.end.min(market.dates().len())..market.dates().len();
+        let is_stuck = |symbol| market.fill_price(symbol, later.start - 1, Auction::Open).is_none();
+        market.check_rows(later.clone(), |symbol| used.contains(&symbol) && is_stuck(symbol))
     }
 
     /// For each of a session's picks, the holding that it would be, or why it cannot be one.

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::doubt::PriceDoubt;
+use super::doubt::{Digits, PriceDoubt};
 use super::record::{ListedActions, Record};
 use super::series::Dividend;
 use crate::table::Quoted;
@@ -33,16 +33,16 @@ pub(super) fn once_each(
     for dividend in in_order(listed) {
         let is_recent = |it: &&mut Dividend| days(it.ex_date, dividend.ex_date) <= SUCCESSIVE_DAYS;
         let mut recent = kept.iter_mut().rev().take_while(is_recent);
-        let Some(twin) = recent.find(|it| it.amount == dividend.amount) else {
+        let Some(copy) = recent.find(|it| it.amount == dividend.amount) else {
             kept.push(dividend);
             continue;
         };
-        let (symbol, amount) = (Quoted(symbol.into()), dividend.amount.to_string());
+        let (symbol, amount) = (Quoted(symbol.into()), Digits(dividend.amount));
         let mut date = dividend.ex_date;
         // A vendor's second copy of a dividend often lacks its pay date.
-        if twin.pay_date.is_none() && dividend.pay_date.is_some() {
-            date = std::mem::replace(twin, dividend).ex_date;
-        } else if *twin != dividend && (twin.pay_date.is_none() || dividend.pay_date.is_some()) {
+        if copy.pay_date.is_none() && dividend.pay_date.is_some() {
+            date = std::mem::replace(copy, dividend).ex_date;
+        } else if *copy != dividend && (copy.pay_date.is_none() || dividend.pay_date.is_some()) {
             doubts.push(PriceDoubt::DividendsAlike { symbol, date, amount });
             kept.push(dividend);
             continue;
@@ -61,7 +61,7 @@ pub(super) fn missing_from(source: &ListedActions, record: &Record) -> Vec<Price
         .map(|it| PriceDoubt::DividendLeftOut {
             symbol: symbol(),
             date: it.ex_date,
-            amount: it.amount.to_string(),
+            amount: Digits(it.amount),
         });
     let stale = source.last_ex_date.and_then(|last| {
         let overdue = record.bars.partition_point(|bar| days(last, bar.date) <= STALE_DAYS);

@@ -8,8 +8,7 @@ use crate::table::Quoted;
 /// Something in market data that may be wrong. It prints as a warning for the user.
 ///
 /// Receipts keep six decimals, and must give the same words. So each float is rounded as it is
-/// shown, and a dividend's `amount`, which is shown in full, is kept as its digits.
-/// Each variant's words explain it and its fields.
+/// shown, or else kept as [`Digits`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub enum PriceDoubt {
@@ -35,17 +34,17 @@ pub enum PriceDoubt {
 
     #[strum(to_string = "the dividend of {amount} of {symbol} on {date} is listed twice and \
         counted once; if both were paid, list their sum")]
-    DividendListedTwice { symbol: Quoted, date: Date, amount: String },
+    DividendListedTwice { symbol: Quoted, date: Date, amount: Digits },
 
     #[strum(
         to_string = "the dividend of {amount} of {symbol} on {date} is left out, as the table \
         of dividends that takes precedence lacks it"
     )]
-    DividendLeftOut { symbol: Quoted, date: Date, amount: String },
+    DividendLeftOut { symbol: Quoted, date: Date, amount: Digits },
 
     #[strum(to_string = "{symbol} pays {amount} on {date}, and its price of {price:.2} does not \
         fall to match; check that dividends and prices have the same unit and split adjustment")]
-    DividendWithoutFall { symbol: Quoted, date: Date, amount: String, price: f64 },
+    DividendWithoutFall { symbol: Quoted, date: Date, amount: Digits, price: f64 },
 
     #[strum(
         to_string = "nothing settles whether the prices of {symbol} are adjusted for its split \
@@ -102,7 +101,7 @@ pub enum PriceDoubt {
         to_string = "{symbol} pays {amount} twice within days of {date}, and both are counted; \
         remove one if they are the same dividend"
     )]
-    DividendsAlike { symbol: Quoted, date: Date, amount: String },
+    DividendsAlike { symbol: Quoted, date: Date, amount: Digits },
 
     #[strum(to_string = "the table with the dividends of {symbol} ends on {last}, and its prices \
         run on past {date}; any later dividends are missing")]
@@ -142,4 +141,29 @@ pub enum PriceDoubt {
 
     #[strum(to_string = "there are {count} more like the last")]
     MoreLikeTheLast { count: usize },
+}
+
+/// A number that is stored as text, so that it keeps all its digits.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Digits(pub f64);
+
+impl std::fmt::Display for Digits {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl From<Digits> for String {
+    fn from(digits: Digits) -> Self {
+        digits.to_string()
+    }
+}
+
+impl TryFrom<String> for Digits {
+    type Error = std::num::ParseFloatError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse().map(Self)
+    }
 }

@@ -27,7 +27,7 @@ mod vendors;
 
 pub use self::bad_row::BadRow;
 pub use self::basis::PriceBasis;
-pub use self::doubt::PriceDoubt;
+pub use self::doubt::{Digits, PriceDoubt};
 pub use self::files::PriceFiles;
 pub use self::gather::no_prices;
 pub(crate) use self::layout::{DATE, date_column};
