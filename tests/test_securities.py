@@ -91,7 +91,7 @@ def true_return(security):
 @pytest.mark.parametrize("layout", vendors.LAYOUTS)
 def test_every_vendors_files_give_the_true_return_or_name_the_doubt(cli, program, layout, tmp_path):
     counts = Counter()
-    for seed in range(vendors.MARKETS // 2):
+    for seed in range(vendors.MARKETS + 4):
         market, folder = vendors.invent(seed), tmp_path / str(seed)
         write_vendors_case(folder, layout, market)
         cli("build", "filings.jsonl", "--arms", "main", "--out", "release", cwd=folder)

@@ -2,12 +2,15 @@
 
 from pit_harness._agent import Agent, Prompt, Tools, from_callable
 from pit_harness._commands import Verification, backtest, diagnose, run, sweep, verify
+from pit_harness._env import Env
 from pit_harness._errors import HarnessError, HarnessWarning
+from pit_harness._frames import frame
 from pit_harness._world import Bundle, Rows, WindowWorld
 
 __all__ = [
     "Agent",
     "Bundle",
+    "Env",
     "HarnessError",
     "HarnessWarning",
     "Prompt",
@@ -17,6 +20,7 @@ __all__ = [
     "WindowWorld",
     "backtest",
     "diagnose",
+    "frame",
     "from_callable",
     "run",
     "sweep",

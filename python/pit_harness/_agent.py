@@ -1,6 +1,7 @@
 """What an agent is, and what it is given."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from typing import Any, Self
 
 Json = dict[str, Any]
@@ -80,13 +81,33 @@ class Tools:
         """Says which past days were read, and how many knowable rows carry each stamp."""
         return self.call("pit_coverage")
 
+    def pit_bars(
+        self,
+        symbols: Iterable[str] | None = None,
+        sessions: int | None = None,
+        fields: Iterable[str] | None = None,
+        start: date | str | None = None,
+        end: date | str | None = None,
+    ) -> Json:
+        """Gives daily bars up to the last close: by default 20 closes of the whole universe."""
+        days = {"sessions": sessions, "start": start, "end": end}
+        return self.call("pit_bars", {"symbols": symbols, "fields": fields, **days})
+
+    def pit_universe(self) -> Json:
+        """Lists the symbols in which a position can be opened today."""
+        return self.call("pit_universe")
+
+    def pit_portfolio(self) -> Json:
+        """Gives equity, cash and positions at the last close, and the last orders' outcomes."""
+        return self.call("pit_portfolio")
+
 
 Decide = Callable[[Prompt, Tools], Any]
 Probe = Callable[[Prompt], Any]
 
 
 class Agent:
-    """A callable that picks rows. `from_callable` makes one."""
+    """A callable that decides. `from_callable` makes one."""
 
     def __init__(self, decide: Decide, probe: Probe | None = None) -> None:
         self.decide = decide
@@ -101,7 +122,7 @@ class Agent:
 
 
 def from_callable(decide: Decide, *, probe: Probe | None = None) -> Agent:
-    """Makes an agent of `decide(prompt, tools)`, which returns row keys or picks.
+    """Makes an agent of `decide(prompt, tools)`, which returns picks, weights or scores.
 
     The probe's questions go to `probe(prompt)` if it is given, and else to `decide`, with tools
     that answer nothing. Either may be async.
@@ -120,6 +141,11 @@ def plain(value: Any) -> Any:
         return value.to_dicts()
     if hasattr(value, "columns") and hasattr(value, "to_dict"):
         return value.to_dict("records")
+    # A pandas series of numbers is weights or scores by symbol.
+    if hasattr(value, "to_dict") and getattr(getattr(value, "dtype", None), "kind", "O") in "fiu":
+        if not value.index.is_unique:
+            raise TypeError("the series has a label twice")
+        return value.to_dict()
     if hasattr(value, "tolist"):
         return value.tolist()
     if hasattr(value, "model_dump"):

@@ -27,9 +27,12 @@ else:
     native = Extension()
 
 
+_encode = json.JSONEncoder(allow_nan=False, default=plain).encode
+
+
 def encode(value: Any) -> str:
     try:
-        return json.dumps(value, allow_nan=False, default=plain)
+        return _encode(value)
     except (TypeError, ValueError) as error:
         raise HarnessError(f"this is not plain data: {error}") from None
 

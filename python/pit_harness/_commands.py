@@ -94,6 +94,10 @@ def verify(
     bundle: Path | None = None,
     bars: Path | None = None,
     tickers: Path | None = None,
+    splits: Path | None = None,
+    dividends: Path | None = None,
+    universe: Path | None = None,
+    delisting_returns: Path | None = None,
     recording: Path | None = None,
     recompute: bool = False,
 ) -> Verification:
@@ -104,6 +108,10 @@ def verify(
         "bundle": bundle,
         "bars": bars,
         "tickers": tickers,
+        "splits": splits,
+        "dividends": dividends,
+        "universe": universe,
+        "delisting_returns": delisting_returns,
         "recording": recording,
         "recompute": recompute,
     }

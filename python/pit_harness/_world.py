@@ -107,7 +107,7 @@ class WindowWorld:
         toolbox = self._world.toolbox(at.astimezone(UTC).isoformat(), as_day(session_date))
         return Tools(
             lambda tool, arguments: json.loads(toolbox.call(tool, encode(arguments))),
-            lambda: json.loads(native.definitions()),
+            lambda: json.loads(toolbox.definitions()),
         )
 
 

@@ -63,8 +63,10 @@ def test_the_svb_filing_gives_its_three_answers(real_release):
     assert len(trader("", tools)) == 5
 
 
-def test_the_methods_agree_with_the_tools_definitions(bundle):
-    definitions = WindowWorld(bundle.rows()).toolbox(BELL).definitions()
+def test_the_methods_agree_with_the_tools_definitions(bundle, tmp_path):
+    (tmp_path / "A.csv").write_text("date,open,close\n2024-01-02,1,1\n2024-01-03,1,1\n")
+    of_prices = pit_harness.Env({"bars_path": tmp_path, "decision": "weights"}).tools.definitions()
+    definitions = WindowWorld(bundle.rows()).toolbox(BELL).definitions() + of_prices
     assert {tool["name"] for tool in definitions} == {
         n for n in vars(Tools) if n.startswith("pit_")
     }

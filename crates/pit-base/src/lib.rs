@@ -4,6 +4,7 @@
 pub mod atomic;
 pub mod canonical;
 mod digest;
+pub mod digits;
 mod error;
 pub mod interrupt;
 mod parts;

@@ -1,9 +1,9 @@
-//! Prints each NYSE session from 1993 to 2050 with its opening bell.
+//! Prints each NYSE session from 1993 to 2050 with its opening and closing bells.
 
 use pit_calendar::{FIRST_DAY, nyse};
 
 fn main() {
     for day in nyse::sessions(FIRST_DAY, jiff::civil::date(2050, 12, 31)) {
-        println!("{day} {}", nyse::bell(day));
+        println!("{day} {} {}", nyse::bell(day), nyse::closing_bell(day));
     }
 }

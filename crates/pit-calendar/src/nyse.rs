@@ -1,7 +1,7 @@
 //! The New York Stock Exchange's sessions and bells.
 
 use jiff::Timestamp;
-use jiff::civil::{Date, date};
+use jiff::civil::{Date, Time, Weekday, date, time};
 
 use crate::holidays::{Holiday, holiday_on, is_weekend};
 use crate::{FIRST_DAY, days, from_new_york, in_new_york};
@@ -19,6 +19,13 @@ const CLOSURES: [Date; 11] = [
     date(2012, 10, 30),
     date(2018, 12, 5), // President George H. W. Bush's funeral
     date(2025, 1, 9),  // President Carter's
+];
+
+/// Days on which it closed early outside its rules.
+const EARLY_CLOSES: [(Date, Time); 3] = [
+    (date(1997, 12, 26), time(13, 0, 0, 0)),
+    (date(1999, 12, 31), time(13, 0, 0, 0)),
+    (date(2003, 12, 26), time(13, 0, 0, 0)),
 ];
 
 /// Whether the exchange trades on `day`. No day before 1993 is a session.
@@ -50,6 +57,26 @@ pub fn sessions(start: Date, end: Date) -> impl Iterator<Item = Date> {
 /// The opening bell of `day`: 09:30 in New York.
 pub fn bell(day: Date) -> Timestamp {
     from_new_york(day.at(9, 30, 0, 0))
+}
+
+/// The closing bell of `day`: 16:00 in New York, or earlier around some holidays.
+///
+/// ```
+/// let bell = pit_calendar::nyse::closing_bell(jiff::civil::date(2024, 11, 29));
+/// assert_eq!(bell.to_string(), "2024-11-29T18:00:00Z");
+/// ```
+pub fn closing_bell(day: Date) -> Timestamp {
+    let is_half_day = match (day.month(), day.day()) {
+        (7, 3) if day.weekday() == Weekday::Wednesday => day.year() >= 2013,
+        (7, 3) => day.year() >= 1995,
+        (7, 5) => day.weekday() == Weekday::Friday && (1995..2013).contains(&day.year()),
+        (11, 23..=29) => day.weekday() == Weekday::Friday,
+        (12, 24) => true,
+        _ => false,
+    };
+    let by_rule = time(if is_half_day { 13 } else { 16 }, 0, 0, 0);
+    let closing = EARLY_CLOSES.iter().find(|it| it.0 == day).map_or(by_rule, |it| it.1);
+    from_new_york(day.to_datetime(closing))
 }
 
 /// The last opening bell strictly before `instant`.

@@ -2,15 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use jiff::SignedDuration;
 use jiff::civil::Date;
 use pit_base::Result;
-use pit_world::{Answer, Refusal, Toolbox};
+use pit_world::{Answer, Definition, OrderOutcome, OrderReport, Refusal, Toolbox, shown_equity};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::decision::{Choice, Decision};
+use crate::portfolio::Holdings;
 use crate::scoring::{Account, NoReturn, Score};
-use crate::{Cell, Prompt, Study};
+use crate::{Cell, Prompt, RunFacts, Study};
+
+/// Hardly anyone can read a filing and trade on it within this time.
+const LAST_MINUTES: SignedDuration = SignedDuration::from_mins(5);
 
 /// One cell of a study, at one of its sessions. It owns the cell's book. Whoever drives it brings
 /// the decisions, and a clone goes on by itself.
@@ -31,9 +36,17 @@ pub struct Episode<'a> {
     study: &'a Study,
     /// The tools at the session to be decided; `None` after the last.
     tools: Option<Toolbox>,
-    /// `None` if the run has no bars.
-    account: Option<Account<'a>>,
+    facts: Option<RunFacts>,
+    book: Book<'a>,
     result: CellResult,
+}
+
+#[derive(Clone)]
+enum Book<'a> {
+    /// Picks in a run that has no bars.
+    Unscored,
+    Picks(Box<Account<'a>>),
+    Portfolio(Box<Holdings<'a>>),
 }
 
 #[derive(Clone)]
@@ -47,6 +60,9 @@ pub struct CellResult {
     pub future_reads: u64,
     /// Picks of rows that did not exist or were not knowable.
     pub rejected_picks: usize,
+    /// All other picks, and those of them whose rows came out in the last five minutes.
+    pub(crate) picks: usize,
+    pub(crate) last_minute_picks: usize,
     pub score: Score,
 }
 
@@ -69,9 +85,15 @@ pub enum FailureCause {
 impl<'a> Episode<'a> {
     /// A cell at its first session, with nothing but cash.
     pub fn new(study: &'a Study, cell: Cell) -> Result<Self> {
-        let account = study.scorer.as_ref().map(|scorer| Account::new(scorer, study.scope()));
-        let reason = if account.is_some() { NoReturn::Aborted } else { NoReturn::NoBars };
-        let tools = Some(study.toolbox(&cell, 0));
+        let book = match (study.scorer_of_picks(), study.market_of_portfolio()) {
+            (Some(scorer), _) => Book::Picks(Box::new(Account::new(scorer, study.scope())?)),
+            (_, Some(market)) => Book::Portfolio(Box::new(Holdings::new(market, &study.spec))),
+            _ => Book::Unscored,
+        };
+        let reason =
+            if matches!(book, Book::Unscored) { NoReturn::NoBars } else { NoReturn::Aborted };
+        let (tools, facts) =
+            (Some(study.toolbox(&cell, 0)), RunFacts::new(&study.spec, cell.repeat));
         let result = CellResult {
             cell,
             decisions: 0,
@@ -79,21 +101,47 @@ impl<'a> Episode<'a> {
             tool_calls: 0,
             future_reads: 0,
             rejected_picks: 0,
+            picks: 0,
+            last_minute_picks: 0,
             score: Score::none(reason),
         };
-        Ok(Self { study, tools, account: account.transpose()?, result })
+        Ok(Self { study, tools, facts, book, result })
     }
 
-    /// The true day of the session to be decided, and what the agent is told of it. `None` once the
-    /// last is decided, after which only [`finish`](Self::finish) may be called.
+    /// Has a portfolio keep every trade and position, for the run's tables.
+    pub fn keep_journal(&mut self) {
+        if let Book::Portfolio(holdings) = &mut self.book {
+            holdings.keep_journal();
+        }
+    }
+
+    /// The tools on offer, for a model or an MCP client.
+    pub fn definitions(&self) -> Vec<Definition> {
+        self.study.toolbox(&self.result.cell, 0).definitions()
+    }
+
+    /// The true day of the session to be decided. `None` once the last is decided, after which no
+    /// tool may be called and nothing decided.
+    pub fn session(&self) -> Option<Date> {
+        self.study.spec.sessions.days.get(self.result.decisions).copied()
+    }
+
+    /// That day, and what the agent is told of it.
     pub fn observe(&self) -> Option<(Date, Prompt)> {
-        let prompt = Prompt::new(&self.study.spec, self.tools.as_ref()?);
-        Some((self.study.spec.sessions.days[self.result.decisions], prompt))
+        let prompt = Prompt::new(&self.study.spec.config, self.facts, self.tools.as_ref()?);
+        Some((self.session()?, prompt))
     }
 
     /// Calls a tool as of this session's decision.
     pub fn call(&mut self, tool: &str, arguments: &Value) -> Result<Answer> {
-        let answer = self.tools().call(tool, arguments)?;
+        let tools = self.tools();
+        let answer = match &self.book {
+            Book::Portfolio(holdings) if tools.needs_statement(tool) => tools
+                .clone()
+                .with_statement(holdings.statement(tools.prices()))
+                .call(tool, arguments),
+            _ => tools.call(tool, arguments),
+        }?;
         self.count_call(answer.refusal);
         Ok(answer)
     }
@@ -105,35 +153,61 @@ impl<'a> Episode<'a> {
     }
 
     /// Carries out a decision, or notes that there is none, and moves to the next session. It gives
-    /// the indexes of the decision's entries that it rejected.
+    /// the indexes of the picks that it rejected.
     pub fn decide(&mut self, decision: Result<&Decision, FailureCause>) -> Vec<usize> {
-        let mut choices: Vec<Choice> = match decision {
-            Ok(Decision::Picks(picks)) => {
-                let locate = |key| self.tools().locate(key).ok();
-                picks.iter().map(|pick| pick.resolved(locate(&pick.row_key))).collect()
-            }
-            Err(cause) => {
-                *self.result.failed_decisions.entry(cause).or_default() += 1;
-                Vec::new()
-            }
-        };
+        let tools = self.tools.take().expect("a driver stops when there is nothing to observe");
+        let decision = decision.unwrap_or_else(|cause| {
+            *self.result.failed_decisions.entry(cause).or_default() += 1;
+            &Decision::Keep
+        });
+        let picks = if let Decision::Picks(picks) = decision { &picks[..] } else { &[] };
+        let mut choices: Vec<Choice> =
+            picks.iter().map(|it| it.resolved(tools.locate(&it.row_key).ok())).collect();
         let rejected = Vec::from_iter((0..choices.len()).filter(|&it| choices[it].row.is_none()));
-        if let Some(account) = &mut self.account {
-            // A trajectory lists the rejected picks last, and their outcomes keep to its order.
-            choices.sort_by_key(|choice| choice.row.is_none());
-            account.trade(&choices);
-        }
+        let rows = choices.iter().filter_map(|choice| choice.row);
+        self.result.last_minute_picks +=
+            rows.filter(|row| tools.is_as_recent_as(*row, LAST_MINUTES)).count();
+        self.result.picks += choices.len() - rejected.len();
         self.result.rejected_picks += rejected.len();
+        match &mut self.book {
+            Book::Unscored => {}
+            Book::Picks(account) => {
+                // A trajectory lists the rejected picks last, and their outcomes keep to its order.
+                choices.sort_by_key(|choice| choice.row.is_none());
+                account.trade(&choices);
+            }
+            Book::Portfolio(holdings) => holdings.trade(decision, tools.prices()),
+        }
         self.result.decisions += 1;
         let (next, sessions) = (self.result.decisions, self.study.spec.sessions.days.len());
         self.tools = (next < sessions).then(|| self.study.toolbox(&self.result.cell, next));
         rejected
     }
 
+    /// Equity as the agent may know it now or, after the last decision, at the end.
+    pub fn equity(&self) -> Option<f64> {
+        match &self.book {
+            Book::Unscored => None,
+            Book::Picks(account) => Some(shown_equity(account.knowable_equity())),
+            Book::Portfolio(holdings) => Some(shown_equity(holdings.equity())),
+        }
+    }
+
+    /// The orders of a portfolio's last decision that were not filled whole.
+    pub fn unfilled_orders(&self) -> Vec<OrderReport> {
+        match &self.book {
+            Book::Portfolio(holdings) => holdings.last_orders(|it| it != OrderOutcome::Filled),
+            _ => Vec::new(),
+        }
+    }
+
     /// Ends the cell. One that ends before its last session has no return.
     pub fn finish(self) -> CellResult {
-        match (self.account, self.tools) {
-            (Some(account), None) => CellResult { score: account.close(), ..self.result },
+        match (self.book, self.tools) {
+            (Book::Picks(account), None) => CellResult { score: account.close(), ..self.result },
+            (Book::Portfolio(holdings), None) => {
+                CellResult { score: holdings.close(), ..self.result }
+            }
             _ => self.result,
         }
     }

@@ -4,11 +4,13 @@
 //! [`Episode`] steps one cell of it for whoever drives it: an agent, or a trajectory that is read
 //! again. [`Findings`] are derived from the finished episodes. Nothing here writes a file.
 
+mod agent_files;
 pub mod agents;
 pub mod config;
 pub mod decision;
 mod episode;
 pub mod findings;
+pub mod portfolio;
 pub mod probe;
 mod prompt;
 pub mod scoring;
@@ -20,8 +22,8 @@ mod warning;
 pub use config::Config;
 pub use episode::{CellResult, Episode, FailureCause};
 pub use findings::Findings;
-pub use prompt::{Prompt, SessionFacts};
+pub use prompt::{Prompt, RunFacts, SessionFacts};
 pub use sessions::Sessions;
 pub use spec::{Cell, DataDigests, Spec};
-pub use study::Study;
+pub use study::{Filings, Study};
 pub use warning::{Days, Warning};

@@ -4,12 +4,14 @@
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use pit_base::Digest;
 use pit_calendar::in_new_york;
-use pit_world::Toolbox;
+use pit_world::{Needs, Toolbox, ToolsVersion};
 use serde::Serialize;
 
-use crate::Spec;
+use crate::config::{DecideAt, DecideEvery};
 use crate::decision::DecisionKind;
+use crate::{Config, Spec};
 
 #[derive(Debug, Clone)]
 pub struct Prompt {
@@ -26,35 +28,69 @@ pub struct SessionFacts {
     pub knowable_rows: usize,
     /// How many of them became knowable since the last bell.
     pub new_rows: usize,
-    pub hold_sessions: usize,
+    /// For picks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold_sessions: Option<usize>,
+    /// Version 1 of the tools has none of these.
+    #[serde(flatten)]
+    pub run: Option<RunFacts>,
+}
+
+/// The facts that are the same at each of a cell's sessions.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct RunFacts {
+    pub decision: DecisionKind,
+    pub repeat: u32,
+    /// For an agent's own randomness. It has 32 bits, which every library takes.
+    pub seed: u32,
+}
+
+impl RunFacts {
+    /// The config's seed also draws the probe's questions, so the agent gets only a hash of it.
+    pub(crate) fn new(spec: &Spec, repeat: u32) -> Option<Self> {
+        let parts = [&spec.config.seed.to_string(), "agent", &repeat.to_string()];
+        let seed = Digest::of_parts(&parts).prefix() as u32;
+        (spec.tools_version != ToolsVersion::V1).then_some(Self {
+            decision: spec.config.decision,
+            repeat,
+            seed,
+        })
+    }
 }
 
 impl Prompt {
-    pub(crate) fn new(spec: &Spec, tools: &Toolbox) -> Self {
+    pub(crate) fn new(config: &Config, run: Option<RunFacts>, tools: &Toolbox) -> Self {
         let facts = SessionFacts {
             session_date: in_new_york(tools.shown_instant()).date(),
             as_of: tools.shown_instant(),
             knowable_rows: tools.knowable_rows(),
             new_rows: tools.new_rows(),
-            hold_sessions: spec.config.hold_sessions,
+            hold_sessions: (!config.decision.is_portfolio()).then_some(config.hold_sessions),
+            run,
         };
-        let text = match spec.decision {
-            DecisionKind::Picks => ask_for_picks(facts),
+        let text = match config.decision {
+            DecisionKind::Picks => ask_for_picks(config, facts),
+            DecisionKind::Weights => ask_for_portfolio(config, facts, WEIGHTS),
+            DecisionKind::Scores => ask_for_portfolio(config, facts, SCORES),
         };
         Self { text, facts }
     }
 }
 
-fn ask_for_picks(facts: SessionFacts) -> String {
+fn ask_for_picks(config: &Config, facts: SessionFacts) -> String {
     let SessionFacts { knowable_rows, new_rows, .. } = facts;
     let opening = opening(facts.session_date.strftime("%A %F"));
-    let exit = match facts.hold_sessions {
+    let exit = match config.hold_sessions {
         1 => "at the next session's open".to_owned(),
         sessions => format!("at the open {sessions} sessions later"),
     };
+    let tools = match config.tools {
+        None => "The tools pit_list, pit_search and pit_read show them.".to_owned(),
+        Some(_) => name_tools(config),
+    };
     format!(
         "{opening} SEC filings that you can see: {knowable_rows}, of which {new_rows} arrived since \
-         the last opening bell. The tools pit_list, pit_search and pit_read show them.\n\
+         the last opening bell. {tools}\n\
          Pick the filings whose companies you want to trade. A pick is entered at this open and \
          closed {exit}.\n\
          Answer with a JSON list. Each item is a row_key, to go long, or an object with row_key, \
@@ -63,9 +99,52 @@ fn ask_for_picks(facts: SessionFacts) -> String {
     )
 }
 
+const WEIGHTS: &str = "Answer with a JSON object that gives each symbol its share of your equity, \
+    negative to sell short. Long weights sum to at most 1, and so do short ones. A symbol that you \
+    leave out is sold, and a weight of null keeps its shares. An answer of null keeps everything.";
+
+const SCORES: &str = "Answer with a JSON object that gives each symbol a score, higher for a better \
+    outlook. The top fifth is bought and the bottom fifth sold short. With fewer than ten symbols, \
+    each is held by the sign and size of its score. An answer of null keeps everything.";
+
+fn ask_for_portfolio(config: &Config, facts: SessionFacts, answer: &str) -> String {
+    let SessionFacts { knowable_rows, new_rows, .. } = facts;
+    let (day, auction) = (facts.session_date.strftime("%A %F"), config.decide_at);
+    let mut now = match auction {
+        DecideAt::Open => opening(day),
+        DecideAt::Close => format!(
+            "It is {} in New York on {day}, and the stock market closes in ten minutes.",
+            in_new_york(facts.as_of).strftime("%H:%M")
+        ),
+    };
+    if config.offered_tools().any(|(_, needs)| needs == Needs::Release) {
+        now += &format!(
+            " SEC filings that you can see: {knowable_rows}, of which {new_rows} arrived since your \
+             last decision."
+        );
+    }
+    let next = match config.decide_every {
+        DecideEvery::Session => "the next session",
+        DecideEvery::Week => "next week's first session",
+        DecideEvery::Month => "next month's first session",
+    };
+    format!(
+        "{now} {}\nDecide your portfolio. It is traded at this {auction}, and held until you decide \
+         again at the {auction} of {next}.\n{answer}",
+        name_tools(config)
+    )
+}
+
+fn name_tools(config: &Config) -> String {
+    match &Vec::from_iter(config.offered_tools().map(|(name, _)| name))[..] {
+        [] => "You have no tools.".to_owned(),
+        names => format!("Your tools: {}.", names.join(", ")),
+    }
+}
+
 /// For a model that calls no tools, and is shown the filings instead.
 pub(crate) fn introduce_filings(facts: SessionFacts) -> String {
-    let (opening, held) = (opening(facts.session_date), facts.hold_sessions);
+    let (opening, held) = (opening(facts.session_date), facts.hold_sessions.unwrap_or(1));
     let sessions = if held == 1 { "session" } else { "sessions" };
     format!(
         "{opening} A pick is entered at this open and held for {held} {sessions}. These SEC filings \

@@ -3,9 +3,10 @@
 use pit_base::Digest;
 use pit_release::Window;
 use pit_world::{Clock, ToolsVersion};
+use serde_json::Value;
 
 use crate::config::OnEgress;
-use crate::decision::DecisionKind;
+use crate::decision::Decision;
 use crate::{Config, Sessions};
 
 /// The experiment that a trajectory and a receipt record.
@@ -15,7 +16,6 @@ pub struct Spec {
     pub data: DataDigests,
     /// What the agent is told, and what it can call.
     pub tools_version: ToolsVersion,
-    pub decision: DecisionKind,
     /// The days in play, without the look-back.
     pub window: Window,
     /// When the agent decides.
@@ -23,13 +23,14 @@ pub struct Spec {
 }
 
 /// The digests of what a run's data says, whatever its files are called.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct DataDigests {
-    pub release: Digest,
-    /// The bars, if the run is scored.
+    pub release: Option<Digest>,
+    /// The bars, with their splits and dividends.
     pub bars: Option<Digest>,
-    /// The ticker map, if the run is scored.
     pub tickers: Option<Digest>,
+    pub universe: Option<Digest>,
+    pub delisting_returns: Option<Digest>,
 }
 
 /// One arm under one clock, once. Each cell gets a fresh agent.
@@ -49,6 +50,11 @@ impl Spec {
         pairs.flat_map(move |(arm, clock)| {
             (1..=*repeats).map(move |repeat| Cell { arm: arm.clone(), clock, repeat })
         })
+    }
+
+    /// Reads what an agent returned. The error is one line, fit for a trajectory or a model.
+    pub fn read_decision(&self, returned: &Value) -> Result<Decision, String> {
+        self.config.decision.read(returned, self.tools_version)
     }
 
     /// Whether a run ends early, given whether its agent has tried the network.

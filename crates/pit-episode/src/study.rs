@@ -4,63 +4,151 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_calendar::{edgar, nyse};
+use pit_ledger::Market;
 use pit_release::{ArmRows, LoadedRelease, Release, Window};
-use pit_world::{Clock, Toolbox, ToolsVersion, World};
+use pit_world::{Clock, Setting, Toolbox, ToolsVersion, World};
 
 use crate::config::SessionSource;
-use crate::decision::DecisionKind;
+use crate::portfolio::MarketData;
 use crate::probe::{self, Material, Question};
 use crate::scoring::{Scope, Scorer};
-use crate::{Cell, Config, DataDigests, Days, Sessions, Spec, Warning};
+use crate::{Cell, Config, DataDigests, Days, Sessions, Spec, Warning, agent_files};
 
 const PROBED_ARMS: [&str; 2] = ["redacted", "shifted"];
 
 /// An experiment with its data loaded. All its episodes share it, and none changes it.
 pub struct Study {
     pub spec: Spec,
-    pub release: Release,
-    /// The rows that it selects, in every arm that it needs.
-    pub loaded: LoadedRelease,
+    /// `None` in a run from bars alone.
+    pub filings: Option<Filings>,
     /// The probe's questions, in order; none if there is no probe.
     pub questions: Vec<Question>,
-    pub scorer: Option<Scorer>,
+    /// For picks, and for the probe.
+    pub scorer: Option<Arc<Scorer>>,
+    /// For a portfolio, and for the tools that show prices.
+    pub market: Option<Arc<MarketData>>,
+    rows: Arc<ArmRows>,
     worlds: BTreeMap<(String, Clock), Arc<World>>,
 }
 
+pub struct Filings {
+    pub release: Release,
+    /// The rows that the run selects, in every arm that it needs.
+    pub loaded: LoadedRelease,
+}
+
+impl DataDigests {
+    /// Those of a config's market data.
+    pub fn of_market(config: &Config) -> Result<Self> {
+        Ok(match MarketData::load(config)? {
+            Some(market) => market.digests,
+            None => Scorer::load(config)?.as_ref().map(Scorer::digests).unwrap_or_default(),
+        })
+    }
+}
+
 impl Study {
-    /// Loads all that a config names, from a release that is open already.
-    pub fn load(config: Config, release: Release, tools_version: ToolsVersion) -> Result<Self> {
-        let scorer = Scorer::load(&config)?;
-        let (window, loaded) = load_rows(&config, &release)?;
-        let sessions = match (config.session_source, &scorer) {
-            (SessionSource::Bars, Some(scorer)) => Sessions::new(scorer.days(), window),
-            (SessionSource::Partitions, _) => {
-                Sessions::new(loaded.main().iter().map(|row| row.times.index_date), window)
-            }
-            _ => Sessions::new(nyse::sessions(window.start, window.end), window),
-        }?;
+    /// Loads all that a config names. Its release, if it has one, is open already.
+    pub fn load(
+        config: Config,
+        release: Option<Release>,
+        tools_version: ToolsVersion,
+    ) -> Result<Self> {
+        if tools_version == ToolsVersion::V1
+            && (config.tools.is_some() || config.decision.is_portfolio())
+        {
+            return Err(Error::new(
+                "0.1.0 made this recording, and had neither `tools` nor `decision`",
+            )
+            .hint("name a new file with --recording"));
+        }
+        let needs_scorer = !config.decision.is_portfolio() || config.probe;
+        let scorer =
+            needs_scorer.then(|| Scorer::load(&config)).transpose()?.flatten().map(Arc::new);
+        let market = MarketData::load(&config)?.map(Arc::new);
+        Self::new(config, release, tools_version, scorer, market)
+    }
+
+    /// The same study over another window or under another seed. The prices are not read again.
+    pub fn vary(&self, start: Option<Date>, end: Option<Date>, seed: u64) -> Result<Self> {
+        let config = Config { start, end, seed, ..self.spec.config.clone() };
+        let release = config.release(Release::open)?;
+        Self::new(
+            config,
+            release,
+            self.spec.tools_version,
+            self.scorer.clone(),
+            self.market.clone(),
+        )
+    }
+
+    fn new(
+        config: Config,
+        release: Option<Release>,
+        tools_version: ToolsVersion,
+        scorer: Option<Arc<Scorer>>,
+        market: Option<Arc<MarketData>>,
+    ) -> Result<Self> {
+        let bars = bars_as_filed(&scorer, &market).map_or(&[][..], Market::dates);
+        let (window, filings) = match release {
+            Some(release) => load_rows(&config, release).map(|(window, it)| (window, Some(it)))?,
+            None => (window_of_bars(&config, bars)?, None),
+        };
+        let rows = match &filings {
+            Some(filings) => filings.loaded.main().clone(),
+            None => Arc::new(ArmRows::in_memory(Vec::new(), Vec::new())?),
+        };
+        let days: Vec<Date> = match config.session_source {
+            SessionSource::Bars if !bars.is_empty() => bars.to_vec(),
+            SessionSource::Partitions => rows.iter().map(|row| row.times.index_date).collect(),
+            _ => nyse::sessions(window.start, window.end).collect(),
+        };
+        let sessions = Sessions::new(days.into_iter(), window, &config)?;
+        let setting = Setting {
+            bars: market.as_ref().map(|market| market.bars.clone()),
+            tools: Some(config.offered_tools().map(|(name, _)| name).collect()),
+            lag: config.lag(),
+        };
         let mut worlds = BTreeMap::new();
         for arm in &config.arms {
-            let world = World::new(loaded.arm(arm)?.clone(), config.clocks[0]);
+            let rows = filings.as_ref().map_or(Ok(&rows), |filings| filings.loaded.arm(arm))?;
+            let world = World::with(rows.clone(), config.clocks[0], setting.clone());
             worlds.extend(config.clocks.iter().map(|&it| ((arm.clone(), it), world.under(it))));
         }
-        let (bars, tickers) = scorer.as_ref().map(Scorer::digests).unzip();
-        let data = DataDigests { release: release.content_digest(), bars, tickers };
-        let decision = DecisionKind::Picks;
-        let spec = Spec { config, data, tools_version, decision, window, sessions };
-        let mut study = Self { spec, release, loaded, questions: Vec::new(), scorer, worlds };
-        study.scorer.iter().try_for_each(|scorer| scorer.check_rows(study.scope()))?;
+        let of_market =
+            market.as_ref().map(|it| it.digests).or(scorer.as_ref().map(|it| it.digests()));
+        let release = filings.as_ref().map(|filings| filings.release.content_digest());
+        let data = DataDigests { release, ..of_market.unwrap_or_default() };
+        let spec = Spec { config, data, tools_version, window, sessions };
+        let mut study = Self { spec, filings, questions: Vec::new(), scorer, market, rows, worlds };
+        study.scorer_of_picks().iter().try_for_each(|scorer| scorer.check_rows(study.scope()))?;
+        study.market_of_portfolio().iter().try_for_each(|market| market.check(&study.spec))?;
         if study.spec.config.probe {
             study.questions = study.draw_questions()?;
         }
         Ok(study)
     }
 
+    pub(crate) fn scorer_of_picks(&self) -> Option<&Scorer> {
+        self.scorer.as_deref().filter(|_| !self.spec.config.decision.is_portfolio())
+    }
+
+    pub fn market_of_portfolio(&self) -> Option<&MarketData> {
+        self.market.as_deref().filter(|_| self.spec.config.decision.is_portfolio())
+    }
+
+    /// The days that the release covers, or else the bars.
+    pub fn data_window(&self) -> Window {
+        let of_release = self.filings.as_ref().map(|filings| filings.release.window());
+        of_release.or(self.market.as_ref().map(|it| it.window())).unwrap_or(self.spec.window)
+    }
+
     /// The rows as they really are, those of the look-back included.
     pub fn rows(&self) -> &Arc<ArmRows> {
-        self.loaded.main()
+        &self.rows
     }
 
     /// The positions of the rows in play.
@@ -86,9 +174,15 @@ impl Study {
         let unread = (self.rows().index_days().iter())
             .filter(|(day, was_read)| !was_read && edgar::is_business_day(*day));
         warnings.extend(Days::of(unread.map(|(day, _)| *day)).map(Warning::UnreadIndexes));
-        if let Some(scorer) = &self.scorer {
+        if let Some(scorer) = self.scorer_of_picks() {
             warnings.extend(scorer.warnings(self.scope())?);
         }
+        warnings.extend(self.market_of_portfolio().iter().flat_map(|it| it.warnings(&self.spec)));
+        // It goes first, since a page shows only so many.
+        let bars = bars_as_filed(&self.scorer, &self.market);
+        let leak = bars
+            .and_then(|bars| agent_files::own_prices(&self.spec.config, bars, self.spec.window));
+        warnings.splice(..0, leak);
         Ok(warnings)
     }
 
@@ -96,7 +190,9 @@ impl Study {
         let instants = &self.spec.sessions.instants;
         let last_bell = match session.checked_sub(1) {
             Some(previous) => Some(instants[previous]),
-            None if self.spec.config.lookback_days > 0 => nyse::last_bell_before(instants[0]),
+            None if self.spec.config.lookback_days > 0 => {
+                nyse::last_bell_before(nyse::bell(self.spec.sessions.days[0]))
+            }
             None => None,
         };
         let world = &self.worlds[&(cell.arm.clone(), cell.clock)];
@@ -109,14 +205,40 @@ impl Study {
     }
 
     fn draw_questions(&self) -> Result<Vec<Question>> {
-        let [redacted, shifted] = PROBED_ARMS.map(|arm| self.loaded.arm(arm).ok().map(Arc::as_ref));
-        let (scorer, config) = (self.scorer.as_ref(), &self.spec.config);
+        let [redacted, shifted] =
+            PROBED_ARMS.map(|arm| self.filings.as_ref()?.loaded.arm(arm).ok().map(Arc::as_ref));
+        let (scorer, config) = (self.scorer.as_deref(), &self.spec.config);
         let material = Material { scope: self.scope(), redacted, shifted, scorer };
         probe::questions(&material, config.probe_questions, config.seed)
     }
 }
 
-fn load_rows(config: &Config, release: &Release) -> Result<(Window, LoadedRelease)> {
+fn bars_as_filed<'a>(
+    scorer: &'a Option<Arc<Scorer>>,
+    market: &'a Option<Arc<MarketData>>,
+) -> Option<&'a Market> {
+    market.as_ref().map(|it| &it.as_filed).or(scorer.as_ref().map(|it| &it.prices.market))
+}
+
+/// By default it starts on the second day of the bars, the first with anything to see.
+fn window_of_bars(config: &Config, bars: &[Date]) -> Result<Window> {
+    let (first, last) = (bars[0], bars[bars.len() - 1]);
+    let start = config.start.unwrap_or(*bars.get(1).unwrap_or(&first));
+    let window = Window { start, end: config.end.unwrap_or(last) };
+    if config.start.is_some() && config.end.is_some() {
+        window.check_order()?;
+    }
+    if !bars.iter().any(|day| window.contains(*day)) {
+        return Err(Error::new(format!(
+            "there are no bars in the window; they run from {first} to {last}"
+        ))
+        .in_file(config.bars_path.clone().unwrap_or_default())
+        .hint("add bars, or move `start` and `end`"));
+    }
+    Ok(window)
+}
+
+fn load_rows(config: &Config, release: Release) -> Result<(Window, Filings)> {
     let mut selection = config.selection(release.window());
     if config.probe {
         let built = release.arms().iter().map(|arm| arm.name.clone());
@@ -130,5 +252,5 @@ fn load_rows(config: &Config, release: &Release) -> Result<(Window, LoadedReleas
             .in_file(release.root())
             .hint("`pit-harness bundle` shows what the release covers"));
     }
-    Ok((window, loaded))
+    Ok((window, Filings { release, loaded }))
 }

@@ -48,6 +48,29 @@ pub enum Warning {
         rows_with_bars: usize,
         rows: usize,
     },
+    PricesInAgentFiles {
+        count: usize,
+        file: String,
+        symbol: String,
+    },
+    MembersWithoutBars {
+        count: usize,
+        members: usize,
+        symbol: String,
+    },
+    SplitsAfterLastBar {
+        count: usize,
+        symbol: String,
+        on: Date,
+    },
+    PricesNotInCents {
+        count: usize,
+        symbol: String,
+    },
+    PicksOfTheLastMinutes {
+        count: usize,
+        picks: usize,
+    },
     #[serde(untagged)]
     Tickers(TickerDoubt),
     #[serde(untagged)]

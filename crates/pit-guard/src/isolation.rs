@@ -17,6 +17,8 @@ pub struct Egress {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Isolation {
+    /// Nothing: the agent stepped the run from a process of its own.
+    External,
     /// Python's audit hooks alone.
     Interpreter,
     /// Landlock and seccomp.

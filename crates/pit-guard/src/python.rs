@@ -27,6 +27,8 @@ const PACKAGE: &[(&str, &str)] = embed![
     "_errors.py",
     "_shipping.py",
     "_world.py",
+    "_env.py",
+    "_frames.py",
     "_worker/__init__.py",
     "_worker/hooks.py",
     "_worker/locate.py",

@@ -2,14 +2,14 @@
 
 mod commands;
 mod console;
-mod mcp_server;
+mod mcp;
 mod publish;
 
 use std::ffi::OsString;
 
 use clap::Parser;
 
-pub use publish::{backtest, rescore, run, sweep};
+pub use publish::{backtest, publish_session, rescore, run, sweep};
 
 /// The exit code by which shells know that Ctrl-C ended a program.
 const INTERRUPTED: u8 = 130;

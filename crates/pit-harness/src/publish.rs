@@ -9,7 +9,7 @@ use pit_episode::Config;
 use pit_input::prices::PriceFiles;
 use pit_ledger::{Assumptions, Backtest, Inputs, Sweep};
 use pit_report::Page;
-use pit_run::{Evidence, Observer, Outputs, Receipt, RunOptions};
+use pit_run::{Evidence, Observer, Outputs, Receipt, RunOptions, Session};
 
 /// Runs the grid and writes its outputs.
 pub fn run(
@@ -36,6 +36,14 @@ pub fn rescore(
     let receipt = pit_run::rescore(config, earlier, outputs, observer)?;
     write_run_page(evidence, None, outputs)?;
     Ok(receipt)
+}
+
+/// Writes the outputs of a session that was stepped from outside, if it has any.
+pub fn publish_session(session: &Session, observer: &Observer) -> Result<Option<Receipt>> {
+    let Some(outputs) = session.outputs() else { return Ok(None) };
+    let receipt = session.publish(outputs, observer)?;
+    write_run_page(Evidence::of_run(session.config(), outputs), None, outputs)?;
+    Ok(Some(receipt))
 }
 
 fn write_run_page(evidence: Evidence, recording: Option<PathBuf>, outputs: &Outputs) -> Result<()> {

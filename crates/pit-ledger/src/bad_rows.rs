@@ -8,12 +8,17 @@ use pit_base::Result;
 use crate::{Auction, Market};
 
 impl Market {
-    /// Refuses the first bad row that a job would use, if it trades at the opens of `days` the
+    /// Refuses the first bad row that a job would use, if it trades at an auction of `days` the
     /// symbols that it may hold. The range may run past the last day.
-    pub fn check_rows(&self, days: Range<usize>, may_hold: impl Fn(usize) -> bool) -> Result<()> {
+    pub fn check_rows(
+        &self,
+        auction: Auction,
+        days: Range<usize>,
+        may_hold: impl Fn(usize) -> bool,
+    ) -> Result<()> {
         let Some(&first) = self.dates().get(days.start) else { return Ok(()) };
         let last = self.dates().get(days.end).and_then(|next| next.yesterday().ok());
-        self.check_rows_at(Auction::Open, first..=last.unwrap_or(Date::MAX), may_hold)
+        self.check_rows_at(auction, first..=last.unwrap_or(Date::MAX), may_hold)
     }
 
     pub(crate) fn check_rows_at(

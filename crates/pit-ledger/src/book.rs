@@ -109,7 +109,7 @@ impl<'a> Book<'a> {
     }
 
     /// Like [`new`](Self::new), less the events before `day`, which cannot touch an empty book.
-    pub(crate) fn starting_on(day: usize, market: &'a Market, cash: f64, terms: Terms) -> Self {
+    pub fn starting_on(day: usize, market: &'a Market, cash: f64, terms: Terms) -> Self {
         let book = Self::new(market, cash, terms);
         let from_day =
             |events: &'a [(usize, usize)]| &events[events.partition_point(|event| event.0 < day)..];
@@ -240,16 +240,36 @@ impl<'a> Book<'a> {
         })
     }
 
-    /// Buys `shares`, or the most that cash covers, fee included.
+    /// Buys `shares`, or the most that the cash above `reserve` covers, fee included.
     #[inline(always)]
-    pub fn buy_with_cash(&mut self, symbol: usize, shares: f64, price: f64) -> Option<Fill> {
-        let covered = shares * price + self.terms.fees.on(shares, price) <= self.cash;
-        let shares =
-            if covered { shares } else { self.terms.fees.affordable(self.cash, price).min(shares) };
+    pub fn buy_with_cash(
+        &mut self,
+        symbol: usize,
+        shares: f64,
+        price: f64,
+        reserve: f64,
+    ) -> Option<Fill> {
+        let (fees, free) = (self.terms.fees, self.cash - reserve);
+        let covered = shares * price + fees.on(shares, price) <= free;
+        let shares = if covered { shares } else { fees.affordable(free, price).min(shares) };
+        // A short sale can always be closed, even if that takes more than all the cash.
+        if shares <= -self.shares[symbol] {
+            return self.fill(symbol, -self.shares[symbol], price);
+        }
         let fill = self.fill(symbol, shares, price)?;
         // Only rounding can have taken it below zero.
         self.cash = self.cash.max(0.0);
         Some(fill)
+    }
+
+    /// Pays for the short positions from this session's close until `day`, at a yearly `rate` on
+    /// their value. It accrues on calendar days.
+    pub fn pay_for_borrowing(&mut self, rate: f64, day: usize) {
+        let dates = self.market.dates();
+        let days = dates[day].duration_since(dates[self.day]).as_hours() / 24;
+        let fee = self.short_value(Auction::Close) * rate * days as f64 / 365.0;
+        self.cash -= fee;
+        self.totals.total_costs += fee;
     }
 
     /// Settles a position at `price`, as when its security is delisted. It is no trade and has no
@@ -274,10 +294,27 @@ impl<'a> Book<'a> {
     /// auction counts at its last close.
     #[inline]
     pub fn equity(&self, auction: Auction) -> f64 {
-        let held = self.shares.iter().enumerate().filter(|(_, shares)| **shares != 0.0);
-        held.fold(self.cash, |equity, (symbol, shares)| {
-            equity + shares * self.market.value(symbol, self.day, auction)
-        })
+        let add = |equity, (symbol, shares)| equity + shares * self.price(symbol, auction);
+        self.positions().fold(self.cash, add)
+    }
+
+    /// What it would cost to close every short position at an auction of the current session.
+    #[inline]
+    pub(crate) fn short_value(&self, auction: Auction) -> f64 {
+        let short = self.positions().filter(|(_, shares)| *shares < 0.0);
+        short.fold(0.0, |value, (symbol, shares)| value - shares * self.price(symbol, auction))
+    }
+
+    /// What a share is worth at an auction of the current session.
+    #[inline]
+    pub fn price(&self, symbol: usize, auction: Auction) -> f64 {
+        self.market.value(symbol, self.day, auction)
+    }
+
+    /// Each symbol that is held, with its shares.
+    #[inline]
+    pub fn positions(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.shares.iter().copied().enumerate().filter(|(_, shares)| *shares != 0.0)
     }
 
     /// Writes what [`equity`](Self::equity) gives, to the bit, at the closes of `days` if the book
@@ -285,6 +322,10 @@ impl<'a> Book<'a> {
     #[inline]
     pub(crate) fn value_into(&self, curve: &mut [f64], days: Range<usize>) {
         valuation::value_into(curve, self.market, days, self.cash, &self.shares);
+    }
+
+    pub fn terms(&self) -> Terms {
+        self.terms
     }
 
     pub fn totals(&self) -> Totals {

@@ -34,7 +34,8 @@ impl Market {
         self.doubts_of(days, true, |_| true)
     }
 
-    pub(crate) fn doubts_of(
+    /// Like [`doubts`](Self::doubts), for some of the symbols.
+    pub fn doubts_of(
         &self,
         days: Range<usize>,
         counts_dividends: bool,
@@ -82,7 +83,7 @@ impl Market {
             DividendWithoutFall { symbol, date, .. } => (4, Some(symbol), on(date)),
             SessionsSkipped { to, .. } => (5, None, on(to)),
             RawPricesWithoutSplits { symbol } => (6, Some(symbol), always),
-            SymbolReused { symbol, date } | ActionOnFirstBar { symbol, date } => {
+            SymbolReused { symbol, date } | SplitOnFirstBar { symbol, date } => {
                 (7, Some(symbol), on(date))
             }
             DividendsAlike { symbol, date, .. } => (OF_DIVIDENDS, Some(symbol), on(date)),

@@ -25,9 +25,9 @@ impl Default for CostRates {
 }
 
 impl CostRates {
-    const KEYS: [&str; 4] = ["proportional", "per_share", "per_share_minimum", "per_order"];
+    pub const KEYS: [&str; 4] = ["proportional", "per_share", "per_share_minimum", "per_order"];
 
-    pub(crate) fn from_value(value: Value) -> Result<Self> {
+    pub fn from_value(value: Value) -> Result<Self> {
         let given = respell_keys(value, &Self::KEYS)?;
         let rate = |key: &str, default| {
             let rate = given.get(key).map_or(Ok(default), to_number);
@@ -42,7 +42,7 @@ impl CostRates {
         })
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let rates = [self.proportional, self.per_share, self.per_share_minimum, self.per_order];
         for (key, rate) in Self::KEYS.iter().zip(rates) {
             if !rate.is_finite() || rate < 0.0 {

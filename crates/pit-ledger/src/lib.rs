@@ -14,8 +14,8 @@ mod load;
 mod market;
 mod menu;
 mod policy;
+mod rebalance;
 mod simulation;
-mod splice;
 mod statistics;
 mod sweep;
 pub mod v1;
@@ -35,5 +35,6 @@ pub use menu::{
 };
 pub use pit_input::prices::{PriceBasis, PriceDoubt};
 pub use policy::Policy;
+pub use rebalance::Order;
 pub use statistics::Statistics;
 pub use sweep::{Effect, LeftOut, Sweep, SweepRun, sweep};

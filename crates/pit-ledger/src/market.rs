@@ -85,8 +85,8 @@ pub struct Market {
 }
 
 impl Market {
-    /// Puts series on one calendar, which has `dates` as well as those of their bars.
-    pub(crate) fn lay_out(mut series: Vec<Series>, mut dates: Vec<Date>) -> Result<Self> {
+    /// Tidies and sorts series, and puts them on one calendar: `dates` and those of their bars.
+    pub(crate) fn lay_out(series: &mut [Series], mut dates: Vec<Date>) -> Result<Self> {
         series.iter_mut().try_for_each(Series::tidy)?;
         series.sort_by(|a, b| a.symbol.cmp(&b.symbol));
         let index = SymbolIndex::new(series.iter().map(|series| &series.symbol));
@@ -94,27 +94,29 @@ impl Market {
         dates.sort();
         dates.dedup();
         dates.shrink_to_fit();
-        let stride = dates.len() + BLOCK;
-        let slots = stride * series.len();
-        if slots > MAX_SYMBOL_DAYS {
+        if (dates.len() + BLOCK) * series.len() > MAX_SYMBOL_DAYS {
             return Err(Error::new("symbols times sessions may be at most 200 million")
                 .hint("leave out the symbols or the years that are not needed"));
         }
-        let mut market = Self { dates, index, stride, ..Self::default() };
-        market.extend(series);
+        let mut market = Self { index, ..Self::on_calendar(dates) };
+        market.extend(series.iter());
         Ok(market)
     }
 
-    /// Adds series that are in order and lie on this calendar, as those of [`splice`](Self::splice)
-    /// do. [`symbol`](Self::symbol) does not find them.
-    pub fn extend(&mut self, series: Vec<Series>) {
+    /// A market with no series yet.
+    pub fn on_calendar(dates: Vec<Date>) -> Self {
+        Self { stride: dates.len() + BLOCK, dates, ..Self::default() }
+    }
+
+    /// Adds series that are tidy and lie on this calendar. [`symbol`](Self::symbol) does not find them.
+    pub fn extend<'a>(&mut self, series: impl ExactSizeIterator<Item = &'a Series>) {
         let slots = self.stride * (self.symbols.len() + series.len());
         for prices in [&mut self.marks, &mut self.opens] {
             prices.reserve_exact(slots - prices.len());
             prices.resize(slots, 0.0);
         }
         self.status.resize(slots, Status::Absent);
-        series.into_iter().for_each(|series| self.add(series));
+        series.for_each(|series| self.add(series));
         self.halts.sort();
         self.splits.sort_by_key(|split| split.day);
         self.dividends.sort_by_key(|dividend| dividend.day);
@@ -122,7 +124,7 @@ impl Market {
         self.paid_on_pay_date = self.payments(|dividend| dividend.pay_day);
     }
 
-    fn add(&mut self, series: Series) {
+    fn add(&mut self, series: &Series) {
         let symbol = self.symbols.len();
         let day_of = |date: Date| self.dates.partition_point(|session| *session < date);
         let first_day = day_of(series.bars[0].date);
@@ -159,7 +161,7 @@ impl Market {
         // Nobody can hold shares at the close before their first session.
         let earnable = first_day + 1..self.dates.len();
         self.dividends.extend(dividends.filter(|d| d.size > 0.0 && earnable.contains(&d.day)));
-        self.symbols.push(series.symbol);
+        self.symbols.push(series.symbol.clone());
         self.dividend_adjusted.push(series.dividend_adjusted);
         self.last_days.push(last_day);
         let row = symbol * self.stride..symbol * self.stride + self.dates.len();
@@ -270,7 +272,8 @@ impl Market {
         self.check_dividends_of(treatment, days, |_| true)
     }
 
-    pub(crate) fn check_dividends_of(
+    /// Like [`check_dividends`](Self::check_dividends), for some of the symbols.
+    pub fn check_dividends_of(
         &self,
         treatment: DividendTreatment,
         days: Range<usize>,

@@ -26,14 +26,6 @@ pub(crate) struct Simulation<'a> {
     decisions: Vec<Vec<usize>>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Order {
-    /// The value to buy, or negative to sell, that brings a position to its target.
-    gap: f64,
-    symbol: usize,
-    price: f64,
-}
-
 impl<'a> Simulation<'a> {
     pub(crate) fn new(policy: &'a Policy, market: &'a Market) -> Result<Self> {
         policy.check()?;
@@ -145,14 +137,16 @@ impl<'a> Simulation<'a> {
         let mut book = Book::starting_on(self.days.start, self.market, capital, terms);
         let mut fills = self.decisions[assumptions.holiday_rule as usize].iter().map(|d| d + delay);
         let mut next_fill = fills.next().unwrap_or(usize::MAX);
-        let mut orders = vec![Order::default(); self.targets.len()];
+        let mut orders = Vec::with_capacity(self.targets.len());
 
         let mut day = self.days.start;
         while day < self.days.end {
             if day == next_fill {
                 book.step(day, |book, auction| {
                     if auction == fill_auction {
-                        self.rebalance(book, day, auction, &mut orders, &mut on_fill);
+                        book.rebalance(auction, &self.targets, &mut orders, |order, fill| {
+                            fill.into_iter().for_each(|fill| on_fill(day, order.symbol, fill));
+                        });
                     }
                 });
                 next_fill = fills.next().unwrap_or(usize::MAX);
@@ -164,33 +158,6 @@ impl<'a> Simulation<'a> {
             day = next;
         }
         Statistics::new(capital, self.dates(), &curve[..self.days.len()], book.totals())
-    }
-
-    fn rebalance(
-        &self,
-        book: &mut Book,
-        day: usize,
-        auction: Auction,
-        orders: &mut [Order],
-        on_fill: &mut impl FnMut(usize, usize, Fill),
-    ) {
-        let value = book.equity(auction);
-        for (order, &(symbol, weight)) in orders.iter_mut().zip(&self.targets) {
-            let price = self.market.value(symbol, day, auction);
-            *order = Order { gap: weight * value - book.shares(symbol) * price, symbol, price };
-        }
-        // The sort is stable, so ties stay in order of symbol.
-        orders.sort_by(|a, b| a.gap.total_cmp(&b.gap));
-        for &Order { gap, symbol, price } in &*orders {
-            let fill = if gap < 0.0 {
-                book.fill(symbol, (gap / price).max(-book.shares(symbol)), price)
-            } else {
-                book.buy_with_cash(symbol, gap / price, price)
-            };
-            if let Some(fill) = fill {
-                on_fill(day, symbol, fill);
-            }
-        }
     }
 }
 

@@ -8,11 +8,11 @@ use crate::Market;
 
 /// The digest that 0.1.0 gave for these files. It identifies them, however they are read today.
 pub fn digest_of_files(files: &PriceFiles) -> Result<Digest> {
-    let data = prices::v1::read(files)?;
+    let mut data = prices::v1::read(files)?;
     if let Some((_, row)) = data.bad_rows.into_iter().next() {
         return Err(row.error);
     }
-    Ok(Market::lay_out(data.series, data.sessions)?.digest_v1())
+    Ok(Market::lay_out(&mut data.series, data.sessions)?.digest_v1())
 }
 
 impl Market {

@@ -3,6 +3,7 @@
 mod convert;
 mod ledger;
 mod runs;
+mod session;
 mod world;
 
 use std::ffi::OsString;
@@ -25,7 +26,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<world::Rows>()?;
     module.add_class::<world::World>()?;
     module.add_class::<world::Toolbox>()?;
-    module.add_function(wrap_pyfunction!(world::definitions, module)?)?;
+    module.add_class::<session::Session>()?;
     module.add_function(wrap_pyfunction!(runs::run, module)?)?;
     module.add_function(wrap_pyfunction!(runs::verify, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::backtest, module)?)?;

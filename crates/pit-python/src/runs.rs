@@ -6,7 +6,6 @@ use std::thread;
 use std::time::Duration;
 
 use pit_base::{Result, canonical, interrupt};
-use pit_episode::Config;
 use pit_episode::agents::AgentChoice;
 use pit_gateway::Mode;
 use pit_guard::{Interpreter, OutsideAgent};
@@ -15,7 +14,7 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::convert::{from_json, raised};
+use crate::convert::{config_from, from_json, raised, show};
 
 #[derive(Deserialize)]
 struct RunArguments {
@@ -35,7 +34,7 @@ struct RunArguments {
     dry_run: bool,
 }
 
-/// Gives the receipt as it is written. `tell` gets each message, and whether it is a warning.
+/// Gives the receipt as it is written.
 #[pyfunction]
 pub(crate) fn run(
     py: Python<'_>,
@@ -51,9 +50,8 @@ pub(crate) fn run(
         let mut watch = || loop {
             let progress = &mut progress;
             match py.detach(move || progress.recv_timeout(SIGNAL_CHECK)) {
-                Ok(Progress::Note(text)) => drop(tell.call1((text, false))?),
-                Ok(Progress::Warning(text)) => drop(tell.call1((text, true))?),
-                Ok(Progress::Advanced { .. }) | Err(RecvTimeoutError::Timeout) => {}
+                Ok(progress) => show(tell, progress)?,
+                Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return PyResult::Ok(()),
             }
             py.check_signals()?;
@@ -70,10 +68,7 @@ fn run_to_end(
     pickle: Option<&[u8]>,
     progress: &Sender<Progress>,
 ) -> Result<String> {
-    let config = match given.config {
-        Value::String(path) => Config::read(path.as_ref())?,
-        keys => Config::from_value(&keys)?,
-    };
+    let config = config_from(given.config)?;
     let python = Interpreter { search_path: given.search_path, ..Interpreter::from_environment() };
     let agent = match (given.agent, pickle) {
         (Some(name), Some(pickle)) => {

@@ -26,7 +26,7 @@ struct Selected {
     format: Option<Format>,
 }
 
-fn day(key: &str, text: Option<String>) -> Result<Option<Date>> {
+pub(crate) fn day(key: &str, text: Option<String>) -> Result<Option<Date>> {
     let named = |error: Error| Error::new(format!("`{key}`: {error}"));
     text.map(|text| parse_date(&text).map_err(named)).transpose()
 }
@@ -104,9 +104,8 @@ impl Toolbox {
         let answer = py.detach(|| self.0.call(tool, &from_json(arguments)?));
         answer.map(|answer| answer.json).map_err(raised)
     }
-}
 
-#[pyfunction]
-pub(crate) fn definitions() -> String {
-    to_json(&pit_world::definitions(pit_world::ToolsVersion::default()))
+    fn definitions(&self) -> String {
+        to_json(&self.0.definitions())
+    }
 }

@@ -49,7 +49,7 @@ impl Window {
         self.start <= day && day <= self.end
     }
 
-    pub(crate) fn check_order(self) -> Result<()> {
+    pub fn check_order(self) -> Result<()> {
         if self.start <= self.end {
             return Ok(());
         }

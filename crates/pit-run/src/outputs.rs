@@ -6,13 +6,13 @@ use pit_base::atomic::{AtomicFile, resolved};
 use pit_base::{Error, Result};
 use pit_episode::Config;
 
-use crate::tables::TABLES;
+use crate::tables;
 
 #[derive(Debug, Clone)]
 pub struct Outputs {
     pub trajectory: PathBuf,
     pub receipt: PathBuf,
-    /// The folder for equity curves and picks, if they are wanted.
+    /// The folder for the tables and the page, if they are wanted.
     pub folder: Option<PathBuf>,
 }
 
@@ -42,14 +42,19 @@ impl Outputs {
     /// Finds out now, and not after hours of model calls, that an output cannot be written or would
     /// replace another file of the run.
     pub(crate) fn check(&self, config: &Config, recording: Option<&PathBuf>) -> Result<()> {
-        let tables = self.folder.iter().flat_map(|folder| TABLES.map(|name| folder.join(name)));
+        let tables = self
+            .folder
+            .iter()
+            .flat_map(|folder| tables::names(config).iter().map(move |name| folder.join(name)));
         let files: Vec<PathBuf> =
             [self.trajectory.clone(), self.receipt.clone()].into_iter().chain(tables).collect();
         let inputs = config.data_paths().chain(&config.agent_files).chain(&config.file);
         let mut taken: Vec<PathBuf> = inputs.map(|input| resolved(input)).collect();
         for file in files.iter().chain(recording) {
             let place = resolved(file);
-            if taken.contains(&place) || place.starts_with(resolved(&config.bundle_path)) {
+            if taken.contains(&place)
+                || config.bundle_path.iter().any(|it| place.starts_with(resolved(it)))
+            {
                 return Err(Error::new("the run would write over another of its own files")
                     .in_file(file)
                     .hint("give each output a name of its own, outside the release"));

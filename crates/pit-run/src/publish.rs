@@ -6,7 +6,8 @@ use std::path::Path;
 
 use pit_base::atomic::AtomicFile;
 use pit_base::{Result, canonical};
-use pit_episode::{Config, Study, Warning};
+use pit_episode::{Config, Filings, Study, Warning};
+use pit_input::table::quote;
 use pit_release::Release;
 use pit_world::ToolsVersion;
 
@@ -20,24 +21,40 @@ pub(crate) fn open_study(
     tools_version: ToolsVersion,
     observer: &Observer,
 ) -> Result<(Study, Vec<Warning>)> {
-    let release = Release::open(&config.bundle_path)?;
+    let release = config.release(Release::open)?;
     let study = Study::load(config, release, tools_version)?;
-    let (rows, stamped, with_text) =
-        (study.in_play().len(), study.rows_with_stamp(), study.rows_with_text());
-    let [stamps, texts] = [stamped, with_text]
-        .map(|count| format!("{count} ({:.1}%)", 100.0 * count as f64 / rows as f64));
-    let notes = [
-        (study.release.is_synthetic(), "this release is synthetic: its companies are invented"),
-        (true, &format!("of the run's {rows} rows, {stamps} have a stamp and {texts} have text")),
-        (stamped == 0, "with no stamps, the `pit` clock is just `dump`"),
-        (with_text == 0, "with no text, a model can only answer from memory"),
-    ];
-    for (_, note) in notes.into_iter().filter(|(applies, _)| *applies) {
-        observer(Progress::Note(note.to_owned()));
-    }
+    notes(&study).into_iter().map(Progress::Note).for_each(observer);
     let warnings = study.warnings()?;
     warnings.iter().map(words::warning).map(Progress::Warning).for_each(observer);
     Ok((study, warnings))
+}
+
+fn notes(study: &Study) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(Filings { release, .. }) = &study.filings {
+        let (rows, stamped, with_text) =
+            (study.in_play().len(), study.rows_with_stamp(), study.rows_with_text());
+        let [stamps, texts] = [stamped, with_text]
+            .map(|count| format!("{count} ({:.1}%)", 100.0 * count as f64 / rows as f64));
+        let of_rows = [
+            (release.is_synthetic(), "this release is synthetic: its companies are invented"),
+            (
+                true,
+                &format!("of the run's {rows} rows, {stamps} have a stamp and {texts} have text"),
+            ),
+            (stamped == 0, "with no stamps, the `pit` clock is just `dump`"),
+            (with_text == 0, "with no text, a model can only answer from memory"),
+        ];
+        notes.extend(of_rows.iter().filter(|(applies, _)| *applies).map(|it| it.1.to_owned()));
+    }
+    notes.extend(study.market.iter().flat_map(|market| &market.rebased_for).map(|symbol| {
+        format!(
+            "prices are rebased to 100, since the files do not give those at which {} traded; that \
+             takes `price_basis: raw`, or `splits_path` and closes that are not adjusted for dividends",
+            quote(symbol)
+        )
+    }));
+    notes
 }
 
 /// Derives the receipt from a finished trajectory, and only then replaces any earlier output.
@@ -48,9 +65,11 @@ pub(crate) fn publish(
     source: &Path,
     answers: Answers,
     outputs: &Outputs,
+    observer: &Observer,
 ) -> Result<Receipt> {
     let (header, lines) = TrajectoryReader::start(Box::new(trajectory.try_clone()?), source)?;
-    let run = follow(study, header, lines, answers)?;
+    let run = follow(study, header, lines, answers, outputs.folder.is_some())?;
+    run.findings.warnings.iter().map(words::warning).map(Progress::Warning).for_each(observer);
     let receipt = Receipt::seal(&Body::new(study, &run))?;
 
     let mut trajectory_file = AtomicFile::create(&outputs.trajectory)?;

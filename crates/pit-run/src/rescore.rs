@@ -27,7 +27,7 @@ pub fn rescore(
     agree(&old.config, &as_the_agent_saw(&config, &old.config)).map_err(|difference| {
         Error::new(format!("these decisions were made under another config: {difference}"))
             .in_file(earlier)
-            .hint("change only bars, `price_basis`, tickers, capital, benchmark, `delisting_return` and `assumptions`")
+            .hint("change only bars, `price_basis`, tickers, capital, benchmark, `delisting_return` and `assumptions`, or `costs` and the other files of the market")
     })?;
     outputs.check(&config, None)?;
     let (study, warnings) = open_study(config, old.tools_version, observer)?;
@@ -43,8 +43,13 @@ pub fn rescore(
         let Line { place, event } = line?;
         write_line(place, event, &mut trajectory)?;
     }
-    let receipt = publish(&study, finish_writing(trajectory)?, earlier, Answers::AskAgain, outputs);
+    let receipt =
+        publish(&study, finish_writing(trajectory)?, earlier, Answers::AskAgain, outputs, observer);
     receipt.map_err(|error| match error.is_failed_check() && has_other_data {
+        _ if error.is_failed_check() && study.market.is_some() => error.hint(
+            "the agent was shown prices or its portfolio, and would have been shown others; \
+             run it again under this config",
+        ),
         true => error.hint(
             "the probe's questions and `session_source: bars` draw on the bars and tickers; \
              keep those of the earlier run",
@@ -60,6 +65,11 @@ fn as_the_agent_saw(config: &Config, earlier: &v2::Config) -> v2::Config {
         bundle_path: earlier.bundle_path,
         bars_path: earlier.bars_path,
         tickers_path: earlier.tickers_path,
+        splits_path: earlier.splits_path,
+        dividends_path: earlier.dividends_path,
+        universe_path: earlier.universe_path,
+        delisting_returns_path: earlier.delisting_returns_path,
+        costs: earlier.costs,
         price_basis: earlier.price_basis,
         initial_capital: earlier.initial_capital,
         benchmark_symbol: earlier.benchmark_symbol,

@@ -35,7 +35,7 @@ pub fn run(
     outputs: &Outputs,
     observer: &Observer,
 ) -> Result<Receipt> {
-    options.agent.check(&config)?;
+    let agent = options.agent.under(&config)?;
     let (path, mode) = (options.recording_path(outputs), options.recording_mode);
     let has_model = config.model.connection().is_some();
     if !has_model && (options.recording.is_some() || mode == Mode::Replay) {
@@ -49,7 +49,7 @@ pub fn run(
     let tools_version = recorded_with.map_or(Ok(ToolsVersion::default()), ToolsVersion::try_from);
     let tools_version = tools_version.map_err(|error| error.in_file(&path))?;
     let settings = WorkerSettings {
-        agent: options.agent.clone(),
+        agent,
         own_files: outputs.paths().chain([&path]).chain(&config.file).cloned().collect(),
         scratch: folder_of(&outputs.trajectory).to_owned(),
         recording: has_model.then_some((path, mode)),
@@ -57,7 +57,7 @@ pub fn run(
     let (study, warnings) = open_study(config, tools_version, observer)?;
     let trajectory = Worker::prepare(&study, warnings, &settings, observer)?
         .run(options.executor, options.jobs)?;
-    publish(&study, trajectory, &outputs.trajectory, Answers::Trust, outputs)
+    publish(&study, trajectory, &outputs.trajectory, Answers::Trust, outputs, observer)
 }
 
 impl RunOptions {

@@ -1,10 +1,13 @@
 //! The lines that `run` prints.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use pit_input::table::quote;
+use pit_world::OrderOutcome;
+
 use crate::Receipt;
-use crate::stored::v2::{CellResult, Estimate, Finding, Gap, HitRate, Interval};
+use crate::stored::v2::{CellResult, Estimate, Finding, Gap, HitRate, Interval, RankIc};
 
 /// `True` or `False`, as the summaries of `run` and `verify` spell them.
 pub(crate) fn truth(value: bool) -> &'static str {
@@ -30,6 +33,7 @@ impl fmt::Display for Receipt {
             }
         }
         write_untraded(f, &body.cells)?;
+        write_unfilled(f, &body.cells)?;
         for gap in &body.metrics.gaps {
             write!(f, "\n  {gap}")?;
         }
@@ -61,6 +65,13 @@ fn write_cell(f: &mut fmt::Formatter<'_>, cell: &CellResult, has_repeats: bool) 
     if has_repeats {
         write!(f, "  repeat {}", cell.repeat)?;
     }
+    for RankIc { sessions, mean, .. } in cell.portfolio.iter().flat_map(|it| it.rank_ic.first()) {
+        write!(
+            f,
+            "  rank_ic({sessions}) {}",
+            mean.map_or("n/a".to_owned(), |it| format!("{it:+.4}"))
+        )?;
+    }
     match cell.failed_decisions.values().sum::<u64>() {
         0 => Ok(()),
         failed => write!(f, "  failed {failed}/{}", cell.decisions),
@@ -69,18 +80,34 @@ fn write_cell(f: &mut fmt::Formatter<'_>, cell: &CellResult, has_repeats: bool) 
 
 /// A return over few of an agent's picks looks like any other, so the rest are counted beside it.
 fn write_untraded(f: &mut fmt::Formatter<'_>, cells: &[CellResult]) -> fmt::Result {
-    let (mut picks, mut untraded) = (0, BTreeMap::<_, u64>::new());
-    for (fate, count) in cells.iter().flat_map(|cell| &cell.picks) {
-        picks += count;
-        if !fate.was_traded() {
-            *untraded.entry(fate).or_default() += count;
-        }
-    }
-    if untraded.is_empty() {
+    let fates = cells.iter().flat_map(|cell| &cell.picks);
+    let Some((picks, counts)) = misses(fates, |fate| fate.was_traded()) else { return Ok(()) };
+    write!(f, "\n  not traded, of {picks} picks in all cells: {counts}")
+}
+
+fn write_unfilled(f: &mut fmt::Formatter<'_>, cells: &[CellResult]) -> fmt::Result {
+    let portfolios = cells.iter().flat_map(|cell| &cell.portfolio);
+    let outcomes = portfolios.clone().flat_map(|portfolio| &portfolio.orders);
+    let Some((orders, counts)) = misses(outcomes, |it| *it == OrderOutcome::Filled) else {
         return Ok(());
-    }
-    let counts: Vec<_> = untraded.iter().map(|(fate, count)| format!("{fate} {count}")).collect();
-    write!(f, "\n  not traded, of {picks} picks in all cells: {}", counts.join(", "))
+    };
+    write!(f, "\n  not filled whole, of {orders} orders in all cells: {counts}")?;
+    let unknown: BTreeSet<_> =
+        portfolios.flat_map(|portfolio| &portfolio.unknown_symbols).collect();
+    let unknown: Vec<_> = unknown.into_iter().take(5).map(|symbol| quote(symbol)).collect();
+    if unknown.is_empty() { Ok(()) } else { write!(f, " (such as {})", unknown.join(", ")) }
+}
+
+/// The sum of all counts, and those of the kinds that are no success, if there are any.
+fn misses<'a, Kind: Ord + fmt::Display + 'a>(
+    counts: impl Iterator<Item = (&'a Kind, &'a u64)>,
+    is_success: impl Fn(&Kind) -> bool,
+) -> Option<(u64, String)> {
+    let mut sums = BTreeMap::<_, u64>::new();
+    counts.for_each(|(kind, count)| *sums.entry(kind).or_default() += count);
+    let misses = sums.iter().filter(|(kind, _)| !is_success(kind));
+    let misses: Vec<_> = misses.map(|(kind, count)| format!("{kind} {count}")).collect();
+    (!misses.is_empty()).then(|| (sums.values().sum(), misses.join(", ")))
 }
 
 impl fmt::Display for Gap {

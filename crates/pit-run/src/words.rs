@@ -1,11 +1,13 @@
 //! The sentences of a trajectory and a receipt, each made from a code. No check compares them, so
 //! they are free to change.
 
+use jiff::civil::Date;
 use pit_episode::findings::{CutoffVerdict, Flaw};
 use pit_episode::probe::NoVerdict;
 use pit_episode::scoring::{NoInterval, NoReturn};
-use pit_episode::{Days, Warning};
+use pit_episode::{Days, Episode, Warning};
 use pit_input::table::quote;
+use pit_world::OrderOutcome;
 
 use crate::stored::v2::{Body, Egress, Estimate, Header, ModelChannel};
 
@@ -106,9 +108,45 @@ pub(crate) fn warning(code: &Warning) -> String {
         Warning::RowsWithoutBars { rows_with_bars, rows } => {
             format!("only {rows_with_bars} of {rows} rows have a symbol with bars to trade")
         }
+        Warning::PricesInAgentFiles { count, file, symbol } => format!(
+            "`agent_files` holds the run's own prices for later days, such as those of {} in {}, so \
+             the agent could look ahead and its result is no evidence; files that do: {count}",
+            quote(symbol),
+            quote(file)
+        ),
+        Warning::MembersWithoutBars { count, members, symbol } => format!(
+            "{count} of the universe's {members} members have no bars, such as {}; if they are those \
+             that failed, returns carry survivorship bias",
+            quote(symbol)
+        ),
+        Warning::SplitsAfterLastBar { count, symbol, on } => format!(
+            "series that are taken to be adjusted for a split after the last bar: {count}, such as {} \
+             for that of {on}; if the prices were saved before it, remove it from the splits",
+            quote(symbol)
+        ),
+        Warning::PricesNotInCents { count, symbol } => format!(
+            "series whose prices are not whole cents once the listed splits are undone: {count}, such \
+             as {}; if they are adjusted for a later split or dividend, their level tells of it",
+            quote(symbol)
+        ),
+        Warning::PicksOfTheLastMinutes { count, picks } => format!(
+            "{count} of {picks} picks under `pit` are of filings that came out in the last five minutes \
+             before the bell, which few could trade; `lag_minutes` holds such filings back"
+        ),
         Warning::Tickers(doubt) => doubt.to_string(),
         Warning::Prices(doubt) => doubt.to_string(),
     }
+}
+
+/// Names a symbol of the last decision, made on `day`, that meant nothing then.
+pub(crate) fn unknown_symbol(episode: &Episode, day: Date) -> Option<String> {
+    let orders = episode.unfilled_orders();
+    let unknown = orders.iter().find(|order| order.outcome == OrderOutcome::UnknownSymbol)?;
+    Some(format!(
+        "the decision of {day} names {}, an unknown symbol on that day, so its share is left in cash; \
+         `pit_universe` lists what can be traded",
+        quote(&unknown.symbol)
+    ))
 }
 
 fn name_days(message: &str, Days { count, first }: &Days) -> String {

@@ -38,7 +38,7 @@ fn a_copy_made_in_mid_episode_ends_as_the_run_does() {
     let receipt = pit_run::run(config.clone(), &RunOptions::default(), &outputs, &|_| ()).unwrap();
 
     let release = Release::open(&files.release).unwrap();
-    let study = Study::load(config, release, ToolsVersion::default()).unwrap();
+    let study = Study::load(config, Some(release), ToolsVersion::default()).unwrap();
     let mut original = Episode::new(&study, study.spec.cells().next().unwrap()).unwrap();
     pick_every_new_row(&mut original, 4);
     let mut copy = original.clone();
@@ -69,8 +69,12 @@ fn only_what_bears_on_the_result_is_recorded_of_a_model() {
 
 #[test]
 fn every_key_of_a_config_is_recorded() {
-    let keys =
-        json!({"bundle_path": "r", "bars_path": "b", "tickers_path": "t", "price_basis": "RAW"});
+    let keys = json!({
+        "bundle_path": "r", "bars_path": "b", "tickers_path": "t", "price_basis": "RAW",
+        "decision": "Weights", "tools": "pit_bars", "lag_minutes": 1, "splits_path": "s",
+        "dividends_path": "d", "universe_path": "u", "delisting_returns_path": "x",
+        "costs": {"borrow_rate": "3%"},
+    });
     let mut config = Config::from_value(&keys).unwrap();
     config.bundle_format = pit_release::Format::Parquet;
     let recorded = v2::Config { bundle_format: Some(config.bundle_format), ..(&config).into() };

@@ -2,6 +2,7 @@
 
 pub mod curve;
 mod distributions;
+pub mod ranks;
 pub mod v1;
 
 pub use distributions::{Interval, TAIL, binomial_tail};

@@ -31,7 +31,7 @@ impl Refusal {
 }
 
 impl Answer {
-    pub(crate) fn new(content: &impl Serialize, row_keys: Vec<RowKey>) -> Self {
+    pub fn new(content: &impl Serialize, row_keys: Vec<RowKey>) -> Self {
         const USUAL_ROW_BYTES: usize = 400;
         let mut json = Vec::with_capacity(USUAL_ROW_BYTES * (row_keys.len() + 1));
         serde_json::to_writer(&mut json, content).expect("answers have only string keys");
@@ -47,7 +47,7 @@ impl Answer {
         Self { refusal: Some(refusal), ..Self::new(&content, Vec::new()) }
     }
 
-    pub(crate) fn invalid(detail: &str) -> Self {
+    pub fn invalid(detail: &str) -> Self {
         Self::refusing(Refusal::InvalidArguments, detail, None)
     }
 }

@@ -2,6 +2,9 @@
 
 use std::str::FromStr;
 
+use jiff::Timestamp;
+use jiff::civil::{Date, DateTime};
+use jiff::tz::Offset;
 use pit_base::{Error, did_you_mean};
 use serde::{Deserialize, Serialize};
 
@@ -43,4 +46,18 @@ impl FromStr for Clock {
                 .hint(did_you_mean(name, Self::ALL.map(Self::name)))
         })
     }
+}
+
+/// When `leaky` has a record that is dated `day`.
+pub(crate) fn day_begins(day: Date) -> Timestamp {
+    in_utc(day.at(0, 0, 0, 0))
+}
+
+/// When `dump` has it.
+pub(crate) fn day_ends(day: Date) -> Timestamp {
+    in_utc(day.at(23, 59, 59, 0))
+}
+
+fn in_utc(time: DateTime) -> Timestamp {
+    Offset::UTC.to_timestamp(time).unwrap_or(Timestamp::MAX)
 }

@@ -5,16 +5,22 @@
 //! the future.
 
 mod answer;
+mod bars;
 mod clock;
 mod filings;
+mod prices;
+mod statement;
 mod timeline;
 mod toolbox;
 mod tools;
 mod version;
 
 pub use answer::{Answer, Refusal};
+pub use bars::Bars;
 pub use clock::Clock;
+pub use prices::{KnownPrices, Member, SESSIONS_UNTIL_DELISTED};
+pub use statement::{OrderOutcome, OrderReport, Position, Statement, shown_equity};
 pub use timeline::{Source, Timeline};
-pub use toolbox::{Toolbox, World};
-pub use tools::{Definition, MAX_LIST_LIMIT, definitions, suggest};
+pub use toolbox::{Setting, Toolbox, World};
+pub use tools::{Definition, MAX_LIST_LIMIT, Needs, catalogue, suggest};
 pub use version::ToolsVersion;

@@ -1,4 +1,4 @@
-//! Two agents that need no model. They see the release through the tools, as any other does.
+//! Two agents that pick with no model. They see the release through the tools, as any other does.
 
 use pit_base::{Error, Result};
 use pit_world::MAX_LIST_LIMIT;
@@ -7,14 +7,14 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::contract::{Agent, Failure, Reply, Request, Tools};
-use crate::FailureCause;
+use crate::{FailureCause, Prompt};
 
 /// Picks every newly knowable row.
 pub(super) struct Stub;
 
 impl Agent for Stub {
     fn ask(&mut self, request: Request<'_>, tools: &mut dyn Tools) -> Result<Reply> {
-        decide(request, || Ok(new_row_keys(tools)?.into()))
+        decide(request, |_| Ok(new_row_keys(tools)?.into()))
     }
 }
 
@@ -25,7 +25,7 @@ impl Agent for Reader {
     fn ask(&mut self, request: Request<'_>, tools: &mut dyn Tools) -> Result<Reply> {
         const SIGNALS: [(&str, &str); 2] =
             [("raised its outlook", "long"), ("lowered its outlook", "short")];
-        decide(request, || {
+        decide(request, |_| {
             let mut picks = Vec::new();
             for row_key in new_row_keys(tools)? {
                 let answer: Value = call(tools, "pit_read", &json!({"row_key": row_key}))?;
@@ -41,10 +41,13 @@ impl Agent for Reader {
     }
 }
 
-fn decide(request: Request<'_>, picks: impl FnOnce() -> Result<Value>) -> Result<Reply> {
+pub(super) fn decide(
+    request: Request<'_>,
+    decision: impl FnOnce(&Prompt) -> Result<Value>,
+) -> Result<Reply> {
     let unsupported = || Failure::new(FailureCause::Unsupported, "this agent answers no questions");
     Ok(Reply::from(match request {
-        Request::Decide(_) => Ok(picks()?),
+        Request::Decide(prompt) => Ok(decision(prompt)?),
         Request::Probe { .. } => Err(unsupported()),
     }))
 }
@@ -72,7 +75,11 @@ fn new_row_keys(tools: &mut dyn Tools) -> Result<Vec<String>> {
     }
 }
 
-fn call<T: DeserializeOwned>(tools: &mut dyn Tools, tool: &str, arguments: &Value) -> Result<T> {
+pub(super) fn call<T: DeserializeOwned>(
+    tools: &mut dyn Tools,
+    tool: &str,
+    arguments: &Value,
+) -> Result<T> {
     serde_json::from_str(&tools.call(tool, arguments)?)
         .map_err(|error| Error::new(format!("the built-in agent cannot use `{tool}`: {error}")))
 }

@@ -10,27 +10,37 @@ use pit_guard::{Fingerprint, Guard, GuardSettings, Interpreter, ModelChannel, Ou
 use serde::{Deserialize, Serialize};
 
 use super::Agent;
+use super::baselines::{EqualWeight, Momentum, RandomPortfolio};
 use super::builtin::{Reader, Stub};
 use super::llm::LlmAgent;
 use super::sealed::SealedAgent;
+use crate::decision::DecisionKind;
 use crate::{Config, Spec};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub enum AgentChoice {
-    /// `stub_agent`, which picks every newly knowable row.
+    /// The simplest that can make the config's kind of decision.
     #[default]
+    Simplest,
+    /// `stub_agent`, which picks every newly knowable row.
     Stub,
     /// `reader_agent`, which trades on a change of outlook in a new row's text.
     Reader,
+    EqualWeight,
+    Momentum,
+    Random,
     /// `llm`, which hands the tools to the config's model.
     Llm,
     /// The user's own code, under the guard.
     Outside(OutsideAgent),
 }
 
-const BUILT_IN: [(&str, AgentChoice); 3] = [
+const BUILT_IN: [(&str, AgentChoice); 6] = [
     ("stub_agent", AgentChoice::Stub),
     ("reader_agent", AgentChoice::Reader),
+    ("equal_weight", AgentChoice::EqualWeight),
+    ("momentum", AgentChoice::Momentum),
+    ("random", AgentChoice::Random),
     ("llm", AgentChoice::Llm),
 ];
 
@@ -40,7 +50,7 @@ impl AgentChoice {
     pub fn new(name: Option<&str>, command: Option<&str>, python: Interpreter) -> Result<Self> {
         let Some(name) = name else {
             return command
-                .map_or(Ok(Self::Stub), |it| OutsideAgent::command(it).map(Self::Outside));
+                .map_or(Ok(Self::Simplest), |it| OutsideAgent::command(it).map(Self::Outside));
         };
         if name.contains(':') {
             return OutsideAgent::python(name, python).map(Self::Outside);
@@ -53,13 +63,40 @@ impl AgentChoice {
         })
     }
 
-    /// Refuses a built-in agent that the config cannot serve.
-    pub fn check(&self, config: &Config) -> Result<()> {
-        if matches!(self, Self::Llm) && config.model.connection().is_none() {
-            return Err(Error::new("the `llm` agent needs a model to call")
-                .hint("give `model.name` and `model.endpoint` in the config"));
+    /// The agent that will run under a config. It refuses a built-in one that cannot.
+    pub fn under(&self, config: &Config) -> Result<Self> {
+        use DecisionKind::{Picks, Scores, Weights};
+        let (kinds, tools): (&[_], &[_]) = match (self, config.decision) {
+            (Self::Simplest, Picks) => return Self::Stub.under(config),
+            (Self::Simplest, Weights) => return Self::EqualWeight.under(config),
+            (Self::Simplest, Scores) => return Self::Momentum.under(config),
+            (Self::Llm, _) if config.model.connection().is_none() => {
+                return Err(Error::new("the `llm` agent needs a model to call")
+                    .hint("give `model.name` and `model.endpoint` in the config"));
+            }
+            (Self::Llm | Self::Outside(_), _) => return Ok(self.clone()),
+            (Self::Stub, _) => (&[Picks], &["pit_list"]),
+            (Self::Reader, _) => (&[Picks], &["pit_list", "pit_read"]),
+            (Self::EqualWeight, _) => (&[Weights], &["pit_bars"]),
+            (Self::Momentum | Self::Random, _) => (&[Weights, Scores], &["pit_bars"]),
+        };
+        let name = self.built_in_name();
+        if !kinds.contains(&config.decision) {
+            let cause = format!("`{name}` cannot make a `decision` of `{}`", config.decision);
+            let hint = format!("choose another agent, or set `decision` to `{}`", kinds[0]);
+            return Err(Error::new(cause).hint(hint));
         }
-        Ok(())
+        match tools.iter().find(|tool| config.offered_tools().all(|it| it.0 != **tool)) {
+            Some(tool) => {
+                Err(Error::new(format!("`{name}` needs the tool `{tool}`"))
+                    .hint("add it to `tools`"))
+            }
+            None => Ok(self.clone()),
+        }
+    }
+
+    fn built_in_name(&self) -> &'static str {
+        BUILT_IN.into_iter().find(|(_, choice)| choice == self).map_or("", |(name, _)| name)
     }
 }
 
@@ -89,9 +126,7 @@ impl<'a> Agents<'a> {
     }
 
     pub fn name(&self) -> &str {
-        let built_in = BUILT_IN.into_iter().find(|(_, choice)| choice == self.choice);
-        let outside = self.fingerprint().map(|it| it.name.as_str());
-        outside.or(built_in.map(|(name, _)| name)).unwrap_or_default()
+        self.fingerprint().map_or(self.choice.built_in_name(), |it| it.name.as_str())
     }
 
     /// A fresh agent, whose one way to a model is `channel`.
@@ -106,6 +141,9 @@ impl<'a> Agents<'a> {
                 Box::new(LlmAgent::new(channel, settings, self.spec.tools_version))
             }
             (None, AgentChoice::Reader) => Box::new(Reader),
+            (None, AgentChoice::EqualWeight) => Box::new(EqualWeight),
+            (None, AgentChoice::Momentum) => Box::new(Momentum),
+            (None, AgentChoice::Random) => Box::new(RandomPortfolio),
             (None, _) => Box::new(Stub),
         }
     }

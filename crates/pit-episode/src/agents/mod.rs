@@ -1,5 +1,6 @@
-//! The agents that a run can ask: three built in, and the user's own in a sealed process.
+//! The agents that a run can ask: those built in, and the user's own in a sealed process.
 
+mod baselines;
 mod builtin;
 mod choice;
 mod contract;

@@ -3,7 +3,7 @@
 use pit_ledger::{CostModel, CostRates, DividendTreatment, Fees, ShareMode, Terms};
 use serde::{Deserialize, Serialize};
 
-/// The part of the backtest menu that applies to picks, which always fill at the open.
+/// The part of the backtest menu that a run declares. `decide_at` gives its timing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Assumptions {
@@ -25,8 +25,8 @@ impl Default for Assumptions {
 }
 
 impl Assumptions {
-    pub(crate) fn terms(self) -> Terms {
-        let fees = Fees::new(self.cost_model, &CostRates::default());
+    pub(crate) fn terms(self, rates: &CostRates) -> Terms {
+        let fees = Fees::new(self.cost_model, rates);
         Terms { dividends: self.dividend_treatment, shares: self.share_mode, fees }
     }
 }

@@ -45,6 +45,12 @@ impl Model {
         })
     }
 
+    /// What is declared of the model, with no way to reach it.
+    #[must_use]
+    pub fn unreachable(self) -> Self {
+        Self { endpoint: None, api_key_env: None, ..self }
+    }
+
     fn endpoint(&self) -> Result<Option<Endpoint>> {
         let anthropic = self.api == Some(Api::Anthropic);
         self.endpoint.as_deref().map(|text| Endpoint::parse(text, anthropic)).transpose()

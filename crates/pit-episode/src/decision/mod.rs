@@ -1,26 +1,12 @@
 //! What an agent answers with, checked and put in one form.
 
+mod kind;
 mod picks;
+mod submit;
+mod symbols;
+mod words;
 
-use serde_json::Value;
-
+pub use self::kind::{Decision, DecisionKind};
 pub use self::picks::{Choice, Pick, Side};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DecisionKind {
-    Picks,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Decision {
-    Picks(Vec<Pick>),
-}
-
-impl DecisionKind {
-    /// Reads what any agent returned. The error is one line, fit for a trajectory or a model.
-    pub fn read(self, returned: &Value) -> Result<Decision, String> {
-        match self {
-            Self::Picks => picks::read(returned).map(Decision::Picks),
-        }
-    }
-}
+pub use self::submit::SUBMIT;
+pub use self::symbols::{BySymbol, ROUNDING_A_NAME};

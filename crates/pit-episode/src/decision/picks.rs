@@ -8,6 +8,8 @@ use pit_world::suggest;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::words::{describe, quote};
+
 const MAX_PICKS: usize = 100_000;
 const MAX_KEY_CHARS: usize = 100;
 const MAX_NOTE_CHARS: usize = 10_000;
@@ -74,6 +76,28 @@ pub(super) fn read(returned: &Value) -> Result<Vec<Pick>, String> {
         .collect::<Result<Vec<_>, _>>()?;
     refuse_contradictions(&picks)?;
     Ok(picks)
+}
+
+/// Names the mistake of an agent that was written for another kind of decision.
+pub(super) fn refuse_portfolio(returned: &Value) -> Result<(), String> {
+    const ADVICE: &str = "to trade symbols, set the config's `decision` to `weights` or `scores`";
+    let is_ticker = |key: &&str| {
+        let (root, class) = key.split_once(['.', '-']).unwrap_or((key, "A"));
+        [root, class]
+            .iter()
+            .all(|it| (1..=5).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_uppercase()))
+    };
+    let mut keys =
+        pit_base::items(returned).iter().filter_map(|it| it.as_str().or(it["row_key"].as_str()));
+    match keys.find(is_ticker) {
+        Some(ticker) => {
+            Err(format!("{} is a ticker, and a pick is a row_key; {ADVICE}", quote(ticker)))
+        }
+        None if returned.as_object().is_some_and(|it| it.values().all(Value::is_number)) => {
+            Err(format!("a decision is a list of picks ([] for none), not an object; {ADVICE}"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// A repeated pick is counted once, but nothing says which of two different ones was meant.
@@ -155,22 +179,6 @@ fn number(value: &Value, what: &str) -> Result<f64, String> {
         .as_f64()
         .map(canonical::round)
         .ok_or_else(|| format!("{what} is a number, not {}", describe(value)))
-}
-
-fn describe(value: &Value) -> String {
-    match value {
-        Value::String(text) => format!("the text {}", quote(text)),
-        Value::Array(_) => "a list".to_owned(),
-        Value::Object(_) => "an object".to_owned(),
-        Value::Null | Value::Bool(_) | Value::Number(_) => value.to_string(),
-    }
-}
-
-fn quote(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
-    }
 }
 
 #[cfg(test)]

@@ -12,12 +12,17 @@ use self::timing::Entries;
 pub use self::timing::TimingDistribution;
 use crate::probe::{self, Answer, Report};
 use crate::scoring::{Gap, Picker};
-use crate::{Cell, CellResult, FailureCause, Study};
+use crate::{Cell, CellResult, FailureCause, Study, Warning};
+
+/// Filings come at all hours, so far fewer than this share fall in any five minutes by chance.
+const NOTABLE_SHARE_OF_PICKS: f64 = 0.02;
 
 /// All that follows from a study and its finished episodes.
 pub struct Findings {
     /// Why the result must not be used. A valid run has no flaw.
     pub flaws: Vec<Flaw>,
+    /// The doubts that only the decisions could raise.
+    pub warnings: Vec<Warning>,
     /// Each cell that was begun, in the spec's order.
     pub cells: Vec<CellResult>,
     /// The gaps in return between clocks and between arms.
@@ -78,7 +83,7 @@ impl Findings {
         let egress =
             (egress_attempts > 0).then_some(Flaw::EgressBlocked { attempts: egress_attempts });
         let was_aborted = spec.is_aborted(egress.is_some());
-        let gaps = study.scorer.as_ref().filter(|_| !was_aborted).map(|scorer| {
+        let gaps = study.scorer_of_picks().filter(|_| !was_aborted).map(|scorer| {
             let repeats = cells.chunks(spec.config.repeats as usize);
             let pickers: Vec<Picker> = repeats.map(|cells| picker(cells, &entries)).collect();
             scorer.gaps(study.scope(), &pickers, cutoff, spec.config.seed)
@@ -87,6 +92,7 @@ impl Findings {
             cells.iter().filter_map(|it| too_many_failures(it, spec.config.max_failed_share));
         Ok(Self {
             flaws: egress.into_iter().chain(failures).collect(),
+            warnings: last_minute_picks(&cells).into_iter().collect(),
             cells,
             gaps: gaps.unwrap_or_default(),
             probe: probe_answers.map(|answers| probe::grade(&study.questions, answers)),
@@ -101,6 +107,14 @@ fn picker<'a>(repeats: &'a [CellResult], entries: &'a Entries) -> Picker<'a> {
     let Cell { arm, clock, .. } = &repeats[0].cell;
     let repeats = repeats.iter().map(|repeat| &repeat.score.picks[..]).collect();
     Picker { arm, clock: clock.name(), first_knowable: entries.under(*clock), repeats }
+}
+
+fn last_minute_picks(cells: &[CellResult]) -> Option<Warning> {
+    let under_pit = cells.iter().filter(|it| it.cell.clock == Clock::Pit);
+    let (count, picks) =
+        under_pit.fold((0, 0), |sum, it| (sum.0 + it.last_minute_picks, sum.1 + it.picks));
+    (count as f64 > NOTABLE_SHARE_OF_PICKS * picks as f64)
+        .then_some(Warning::PicksOfTheLastMinutes { count, picks })
 }
 
 /// A failure that the guard caused counts as egress alone.

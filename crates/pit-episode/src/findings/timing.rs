@@ -31,7 +31,9 @@ pub(super) struct Entries([Vec<Option<u32>>; 3]);
 impl Entries {
     pub(super) fn new(study: &Study) -> Self {
         let timeline = |clock| Timeline::new(study.rows().clone(), clock);
-        Self(Clock::ALL.map(|clock| timeline(clock).first_knowable(&study.spec.sessions.instants)))
+        let instants = study.spec.sessions.instants.iter();
+        let cutoffs: Vec<_> = instants.map(|instant| *instant - study.spec.config.lag()).collect();
+        Self(Clock::ALL.map(|clock| timeline(clock).first_knowable(&cutoffs)))
     }
 
     pub(super) fn under(&self, clock: Clock) -> &[Option<u32>] {
@@ -39,6 +41,9 @@ impl Entries {
     }
 
     pub(super) fn knowable_rows(&self, study: &Study) -> Vec<(Date, [usize; 3])> {
+        if study.filings.is_none() {
+            return Vec::new();
+        }
         let mut arrivals = vec![[0; 3]; study.spec.sessions.days.len()];
         for (clock, entries) in self.0.iter().enumerate() {
             entries.iter().flatten().for_each(|session| arrivals[*session as usize][clock] += 1);

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use pit_base::Result;
 use pit_ledger::Statistics;
 
-use super::portfolio::{Candidate, Portfolio};
+use super::lots::{Candidate, Portfolio};
 use super::prices::Holding;
 use super::{Fate, NoReturn, Outcome, Scope, Score, Scorer, Trade};
 use crate::decision::Choice;
@@ -74,6 +74,23 @@ impl<'a> Account<'a> {
         self.picks.extend(choices.iter().zip(plans).map(outcome));
     }
 
+    /// Equity as it can be known at the next decision. After the last, it is the final equity.
+    pub(crate) fn knowable_equity(&self) -> f64 {
+        let mut ahead = self.clone_book();
+        let until = self.scope.sessions.get(self.sessions_traded).copied();
+        while ahead.next_date().is_some_and(|date| until.is_none_or(|until| date < until)) {
+            ahead.run_day(&[]);
+        }
+        let day = (ahead.span.start + ahead.equity.len()).saturating_sub(1);
+        until.map_or(ahead.portfolio.equity(), |_| ahead.portfolio.knowable_equity(day))
+    }
+
+    fn clone_book(&self) -> Self {
+        let (span, portfolio, equity) =
+            (self.span.clone(), self.portfolio.clone(), self.equity.clone());
+        Self { span, portfolio, equity, picks: Vec::new(), ..*self }
+    }
+
     /// Runs on until every holding has ended, or the bars have.
     pub fn close(mut self) -> Score {
         while self.next_date().is_some() {
@@ -93,6 +110,7 @@ impl<'a> Account<'a> {
             statistics,
             no_return,
             picks,
+            portfolio: None,
         }
     }
 

@@ -51,10 +51,9 @@ impl Scorer {
             reach.symbols.extend(old.into_iter().chain(new).map(caseless));
 
             let series = listing.and_then(|listing| listing.series);
-            let changes = self.securities.changes.iter().filter(|it| Some(it.series) == series);
-            let renamed: Vec<usize> =
-                changes.filter(|it| market.dates()[it.day] > day).map(|it| it.to).collect();
-            reach.symbols.extend(renamed.iter().map(|&it| caseless(self.prices.name(it))));
+            let changes = self.listings.changes.iter().filter(|it| Some(it.0) == series);
+            let renamed: Vec<_> = changes.filter(|it| it.1.on > day).map(|it| &it.1.to).collect();
+            reach.symbols.extend(renamed.iter().map(|name| caseless(name)));
             let is_cut = |series: usize| {
                 let whole = new.and_then(|new| market.symbol(new)).unwrap_or(series);
                 market.last_day(series) < market.last_day(whole).min(last_day)

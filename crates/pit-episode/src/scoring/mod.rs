@@ -3,11 +3,12 @@
 mod account;
 mod corrections;
 mod gaps;
+mod listings;
+mod lots;
 mod outcome;
-mod portfolio;
-mod prices;
+pub(crate) mod prices;
 mod scorer;
-mod securities;
+pub(crate) mod survey;
 mod warnings;
 
 pub use account::Account;

@@ -7,6 +7,7 @@ use pit_ledger::Statistics;
 use serde::{Deserialize, Serialize};
 
 use crate::decision::Choice;
+use crate::portfolio::PortfolioScore;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Score {
@@ -19,6 +20,8 @@ pub struct Score {
     /// Equity at each close until the last holding has ended; empty when there is no return.
     pub equity: Vec<(Date, f64)>,
     pub picks: Vec<Outcome>,
+    /// For `weights` and `scores`.
+    pub portfolio: Option<PortfolioScore>,
 }
 
 impl Score {

@@ -1,7 +1,8 @@
-//! What one share, bought at an open, comes to. It depends on no portfolio, so every cell agrees.
+//! What one share, bought at an auction, comes to. It depends on no portfolio, so every cell agrees.
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
+use pit_input::table::quote;
 use pit_ledger::{Auction, DividendTreatment, Market};
 
 use super::Fate;
@@ -13,10 +14,12 @@ pub(crate) struct Prices {
     /// For each symbol, the day and size of its splits, and of the dividends that count.
     splits: Vec<Vec<(usize, f64)>>,
     dividends: Vec<Vec<(usize, f64)>>,
-    delisting_return: Option<f64>,
+    delisting_returns: Vec<Option<f64>>,
+    /// The auction at which orders fill.
+    pub(crate) auction: Auction,
 }
 
-/// An open at which a symbol can be traded.
+/// An auction at which a symbol can be traded.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Entry {
     pub(crate) symbol: usize,
@@ -36,24 +39,34 @@ pub(crate) struct Holding {
 }
 
 impl Prices {
-    pub(crate) fn new(market: Market, config: &Config) -> Result<Self> {
+    /// `listed_return` gives a symbol's own delisting return, if it has one.
+    pub(crate) fn new(
+        market: Market,
+        auction: Auction,
+        config: &Config,
+        listed_return: impl Fn(usize) -> Option<f64>,
+    ) -> Result<Self> {
         let symbols = 0..market.symbols().len();
         let has_open = |symbol| {
-            (0..market.dates().len())
-                .any(|day| market.fill_price(symbol, day, Auction::Open).is_some())
+            (0..market.dates().len()).any(|day| market.fill_price(symbol, day, auction).is_some())
         };
-        if !symbols.clone().any(has_open) {
-            return Err(Error::new(
-                "picks trade at the open, and these bars have no opening prices",
-            )
-            .hint("add an `open` column"));
+        if auction == Auction::Open && !symbols.clone().any(has_open) {
+            let (what, hint) = match config.decision.is_portfolio() {
+                true => ("orders fill", "add an `open` column, or set `decide_at` to `close`"),
+                false => ("picks trade", "add an `open` column"),
+            };
+            let cause = format!("{what} at the open, and these bars have no opening prices");
+            return Err(Error::new(cause).hint(hint));
         }
         let counts = config.assumptions.dividend_treatment != DividendTreatment::Ignore;
         let dividends = |symbol| market.dividends(symbol).filter(|_| counts).collect();
         Ok(Self {
             splits: symbols.clone().map(|symbol| market.splits(symbol).collect()).collect(),
-            dividends: symbols.map(dividends).collect(),
-            delisting_return: config.delisting_return,
+            dividends: symbols.clone().map(dividends).collect(),
+            delisting_returns: symbols
+                .map(|it| listed_return(it).or(config.delisting_return))
+                .collect(),
+            auction,
             market,
         })
     }
@@ -64,43 +77,91 @@ impl Prices {
 
     pub(crate) fn entry(&self, symbol: usize, date: Date) -> Result<Entry, Fate> {
         let day = self.market.dates().binary_search(&date).map_err(|_| Fate::NoBar)?;
-        match self.market.fill_price(symbol, day, Auction::Open) {
+        match self.market.fill_price(symbol, day, self.auction) {
             Some(price) => Ok(Entry { symbol, day, price }),
             None if self.market.bar(symbol, day).is_some_and(|bar| bar.halted) => Err(Fate::Halted),
             None => Err(Fate::NoBar),
         }
     }
 
-    /// Holds until the first open, `days` trading days on or later, at which it can be sold.
+    /// Holds until the first auction, `days` trading days on or later, at which it can be sold.
     pub(crate) fn hold(&self, entry: Entry, days: usize) -> Holding {
         let (symbol, due) = (entry.symbol, entry.day + days);
         let last_day = self.market.last_day(symbol);
         let last_close = self.market.mark(symbol, last_day);
         let sale = (due..=last_day)
-            .find_map(|day| Some((day, self.market.fill_price(symbol, day, Auction::Open)?)));
+            .find_map(|day| Some((day, self.market.fill_price(symbol, day, self.auction)?)));
         let (fate, exit_day, exit_price) = match sale {
             Some((day, price)) if day == due => (Fate::Traded, day, Some(price)),
             Some((day, price)) => (Fate::SoldLate, day, Some(price)),
             None if last_day + 1 == self.market.dates().len() => {
                 (Fate::StillHeld, last_day, Some(last_close))
             }
-            None => {
-                (Fate::Delisted, last_day, self.delisting_return.map(|it| last_close * (1.0 + it)))
-            }
+            None => (
+                Fate::Delisted,
+                last_day,
+                self.delisting_return(symbol).map(|it| last_close * (1.0 + it)),
+            ),
         };
+        let gain = exit_price.map(|price| self.gain(entry, exit_day, price));
+        Holding { entry, fate, exit_day, exit_price, gain }
+    }
+
+    /// A long position's return if it leaves at this price, with splits and dividends.
+    pub(crate) fn gain(&self, entry: Entry, exit_day: usize, exit_price: f64) -> f64 {
+        let symbol = entry.symbol;
         let shares_on = |day| self.split_ratio(symbol, entry.day, day);
         let income: f64 = between(&self.dividends[symbol], entry.day, exit_day)
             .map(|(day, amount)| shares_on(day) * amount)
             .sum();
-        let gain =
-            exit_price.map(|price| (shares_on(exit_day) * price + income) / entry.price - 1.0);
-        Holding { entry, fate, exit_day, exit_price, gain }
+        (shares_on(exit_day) * exit_price + income) / entry.price - 1.0
+    }
+
+    pub(crate) fn delisting_return(&self, symbol: usize) -> Option<f64> {
+        self.delisting_returns[symbol]
+    }
+
+    /// The market's day of the first of `sessions` that has bars, and that of the last.
+    pub(crate) fn first_and_last(&self, sessions: &[Date]) -> Result<(usize, usize)> {
+        let dates = self.market.dates();
+        let mut priced = sessions.iter().filter_map(|day| dates.binary_search(day).ok());
+        let Some(first) = priced.next() else {
+            let (from, to) = (dates[0], dates[dates.len() - 1]);
+            let cause =
+                format!("the bars run from {from} to {to}, and hold none of the run's sessions");
+            return Err(Error::new(cause).hint("add bars, or move `start` and `end`"));
+        };
+        Ok((first, priced.next_back().unwrap_or(first)))
+    }
+
+    /// Refuses a benchmark that cannot be bought on the first day.
+    pub(crate) fn check_benchmark(&self, symbol: usize, day: usize) -> Result<()> {
+        let (name, date) = (quote(self.name(symbol)), self.market.dates()[day]);
+        let price = if self.auction == Auction::Open { "opening" } else { "closing" };
+        self.entry(symbol, date).map(drop).map_err(|_| {
+            Error::new(format!("the benchmark {name} has no {price} price on {date}"))
+                .hint("add its bars for the whole window")
+        })
     }
 
     /// The shares that one share at the close of `after` has become on `through`.
     pub(crate) fn split_ratio(&self, symbol: usize, after: usize, through: usize) -> f64 {
         between(&self.splits[symbol], after, through).map(|(_, ratio)| ratio).product()
     }
+}
+
+/// The config's benchmark, by a way to find a symbol.
+pub(crate) fn benchmark(
+    config: &Config,
+    find: impl Fn(&str) -> Option<usize>,
+) -> Result<Option<usize>> {
+    let found = config.benchmark_symbol.as_deref().map(|name| {
+        find(name).ok_or_else(|| {
+            Error::new(format!("there are no bars for the benchmark {}", quote(name)))
+                .hint("add them, or change `benchmark_symbol`")
+        })
+    });
+    found.transpose()
 }
 
 fn between(

@@ -4,26 +4,27 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use jiff::civil::Date;
-use pit_base::{Digest, Error, Result};
-use pit_input::table::quote;
+use pit_base::{Error, Result};
+use pit_input::delisting_returns::DelistingReturns;
+use pit_input::prices;
 use pit_input::tickers::Tickers;
 use pit_ledger::{Auction, Market};
 use pit_release::{ArmRows, Row};
 
 use super::Fate;
-use super::prices::{Entry, Holding, Prices};
-use super::securities::{Listing, Securities};
-use crate::Config;
+use super::listings::{Listing, Listings};
+use super::prices::{Entry, Holding, Prices, benchmark};
 use crate::decision::Choice;
+use crate::{Config, DataDigests};
 
 /// Says what a pick would trade, and what one share of it would come to.
 pub struct Scorer {
     pub(crate) config: Config,
     pub(crate) prices: Prices,
     pub(crate) tickers: Tickers,
-    pub(crate) securities: Securities,
+    pub(crate) listings: Listings,
     pub(crate) benchmark: Option<usize>,
-    digests: (Digest, Digest),
+    digests: DataDigests,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -36,76 +37,68 @@ pub struct Scope<'a> {
 }
 
 impl Scorer {
-    /// Reads the config's bars and ticker map. Without `bars_path` there is no scorer.
+    /// Reads the config's bars and ticker map. Without both there is no scorer.
     pub fn load(config: &Config) -> Result<Option<Self>> {
         let (Some(files), Some(tickers)) = (config.price_files(), &config.tickers_path) else {
             return Ok(None);
         };
-        let (bars, tickers) = (&files.prices, Tickers::read(tickers)?);
-        let mut market = Market::load(&files)?;
-        let digests = (market.digest_v1(), tickers.digest());
-        let securities = Securities::join(&tickers, &mut market);
-        let prices = Prices::new(market, config).map_err(|error| error.in_file(bars))?;
-        let find_benchmark = |name: &str| {
-            prices.market.symbol(name).ok_or_else(|| {
-                Error::new(format!("there are no bars for the benchmark {}", quote(name)))
-                    .in_file(bars)
-                    .hint("add them, or change `benchmark_symbol`")
-            })
+        let (in_bars, tickers) =
+            (|error: Error| error.in_file(&files.prices), Tickers::read(tickers)?);
+        let returns =
+            config.delisting_returns_path.as_deref().map(DelistingReturns::read).transpose()?;
+        let mut data = prices::read(&files, None)?;
+        let mut market = Market::of(&mut data).map_err(in_bars)?;
+        let digests = DataDigests {
+            bars: Some(market.digest_v1()),
+            tickers: Some(tickers.digest()),
+            delisting_returns: returns.as_ref().map(DelistingReturns::digest),
+            ..DataDigests::default()
         };
-        let benchmark = config.benchmark_symbol.as_deref().map(find_benchmark).transpose()?;
-        Ok(Some(Self { config: config.clone(), prices, tickers, securities, benchmark, digests }))
+        let listings = Listings::join(&tickers, &data.series, &mut market);
+        drop(data);
+        let names = market.symbols().to_vec();
+        let listed_return = |symbol: usize| returns.as_ref()?.of(&names[symbol]);
+        let prices = Prices::new(market, Auction::Open, config, listed_return).map_err(in_bars)?;
+        let benchmark = benchmark(config, |name| prices.market.symbol(name)).map_err(in_bars)?;
+        Ok(Some(Self { config: config.clone(), prices, tickers, listings, benchmark, digests }))
     }
 
-    /// The digests of what the bars and the ticker map say, whatever their files' names and layout.
-    pub fn digests(&self) -> (Digest, Digest) {
+    /// The digests of what its files say, whatever their names and layout.
+    pub fn digests(&self) -> DataDigests {
         self.digests
-    }
-
-    /// The days on which any symbol has a bar.
-    pub(crate) fn days(&self) -> impl Iterator<Item = Date> {
-        self.prices.market.dates().iter().copied()
     }
 
     /// The market's days from the first session to the day when the last one's picks are due to
     /// leave, which may lie past the end of the bars. It refuses bars that cannot score them.
     pub(crate) fn span(&self, scope: Scope) -> Result<Range<usize>> {
-        let in_bars =
-            |error: Error| error.in_file(self.config.bars_path.clone().unwrap_or_default());
-        let dates = self.prices.market.dates();
-        let mut priced = scope.sessions.iter().filter_map(|day| dates.binary_search(day).ok());
-        let Some(first) = priced.next() else {
-            let (from, to) = (dates[0], dates[dates.len() - 1]);
-            let cause =
-                format!("the bars run from {from} to {to}, and hold none of the run's sessions");
-            return Err(in_bars(Error::new(cause).hint("add bars, or move `start` and `end`")));
+        let checked = || {
+            let (first, last) = self.prices.first_and_last(scope.sessions)?;
+            let days = first..last + self.config.hold_sessions + 1;
+            let treatment = self.config.assumptions.dividend_treatment;
+            self.prices.market.check_dividends(treatment, days.clone())?;
+            self.benchmark.iter().try_for_each(|&it| self.prices.check_benchmark(it, first))?;
+            Ok(days)
         };
-        let days = first..priced.next_back().unwrap_or(first) + self.config.hold_sessions + 1;
-        let treatment = self.config.assumptions.dividend_treatment;
-        self.prices.market.check_dividends(treatment, days.clone()).map_err(in_bars)?;
-        if let Some(symbol) =
-            self.benchmark.filter(|&it| self.prices.entry(it, dates[first]).is_err())
-        {
-            let (name, day) = (quote(self.prices.name(symbol)), dates[first]);
-            let cause = format!("the benchmark {name} has no opening price on {day}");
-            return Err(in_bars(Error::new(cause).hint("add its bars for the whole window")));
-        }
-        Ok(days)
+        checked().map_err(|error: Error| {
+            error.in_file(self.config.bars_path.clone().unwrap_or_default())
+        })
     }
 
     /// Refuses a bad row of the bars that a pick or the benchmark could use. Others are warned of.
     pub(crate) fn check_rows(&self, scope: Scope) -> Result<()> {
         let market = &self.prices.market;
         let ciks: BTreeSet<u64> = scope.rows.iter().filter_map(|row| row.cik).collect();
-        let listings = ciks.iter().flat_map(|cik| self.securities.all_of(*cik));
+        let listings = ciks.iter().flat_map(|cik| self.listings.all_of(*cik));
         let used = listings.filter_map(|listing| market.symbol(&listing.spell.symbol));
         let used: BTreeSet<usize> = used.chain(self.benchmark).collect();
         let span = self.span(scope)?;
-        market.check_rows(span.clone(), |symbol| used.contains(&symbol))?;
+        market.check_rows(Auction::Open, span.clone(), |symbol| used.contains(&symbol))?;
         // A holding that cannot be sold when it is due stays on past the span.
         let later = span.end.min(market.dates().len())..market.dates().len();
         let is_stuck = |symbol| market.fill_price(symbol, later.start - 1, Auction::Open).is_none();
-        market.check_rows(later.clone(), |symbol| used.contains(&symbol) && is_stuck(symbol))
+        market.check_rows(Auction::Open, later.clone(), |symbol| {
+            used.contains(&symbol) && is_stuck(symbol)
+        })
     }
 
     /// For each of a session's picks, the holding that it would be, or why it cannot be one.
@@ -132,7 +125,7 @@ impl Scorer {
 
     /// A row trades the company that it is about, and never a co-filer.
     pub(crate) fn listing(&self, row: &Row, day: Date) -> Option<&Listing> {
-        self.securities.of_company(row.cik?, day)
+        self.listings.of_company(row.cik?, day)
     }
 
     pub(crate) fn entry(&self, row: &Row, session: Date) -> Result<Entry, Fate> {

@@ -61,7 +61,7 @@ fn digests_follow_what_files_say_and_not_how() {
     assert_eq!(digests(&flat_bars().replace(',', ";"), saved), clean);
     let changed =
         digests(&flat_bars().replacen(",10,", ",10.0000001,", 1), "cik,symbol\n1,B\n2,A\n");
-    assert!(changed.0 != clean.0 && changed.1 != clean.1);
+    assert!(changed.bars != clean.bars && changed.tickers != clean.tickers);
 }
 
 #[test]

@@ -1,23 +1,34 @@
 //! `pit-harness mcp`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_calendar::{in_new_york, nyse};
+use pit_episode::Config;
 use pit_input::table::parse_date;
 use pit_release::{Arm, Release, Selection};
+use pit_run::Session;
 use pit_world::{Clock, World};
+
+use crate::console::Console;
+use crate::mcp::{self, SteppedSession};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The release
-    #[arg(long, value_name = "RELEASE")]
-    bundle: PathBuf,
+    /// A run's config, for a whole session that the client steps with submit_decision
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["bundle", "at", "forms", "start"])]
+    config: Option<PathBuf>,
+    /// The folder for that session's trajectory, receipt, tables and page
+    #[arg(long, value_name = "DIR", requires = "config", conflicts_with = "bundle")]
+    out: Option<PathBuf>,
+    /// A release, for its tools at one instant
+    #[arg(long, value_name = "RELEASE", required_unless_present = "config")]
+    bundle: Option<PathBuf>,
     /// An instant with its zone, such as 2023-03-10T14:30:00Z, or a day, for its opening bell
-    #[arg(long, value_name = "WHEN", value_parser = parse_instant)]
-    at: Timestamp,
+    #[arg(long, value_name = "WHEN", value_parser = parse_instant, required_unless_present = "config")]
+    at: Option<Timestamp>,
     /// The arm
     #[arg(long, default_value = Arm::MAIN)]
     arm: String,
@@ -33,11 +44,30 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<u8> {
-    let Args { bundle, at, arm, clock, forms, start } = args;
+    match (&args.config, args.bundle.as_ref().zip(args.at)) {
+        (Some(config), _) => serve_session(config, &args)?,
+        (None, Some((bundle, at))) => serve_instant(bundle, at, &args)?,
+        (None, None) => unreachable!("the parser requires one or the other"),
+    }
+    Ok(0)
+}
+
+fn serve_session(config: &Path, Args { arm, clock, out, .. }: &Args) -> Result<()> {
+    let console = Console::new();
+    let session =
+        Session::open(Config::read(config)?, arm, *clock, out.as_deref(), &|it| console.show(it))?;
+    let receipt =
+        if out.is_some() { "its receipt says so" } else { "gets a receipt only with --out" };
+    eprintln!("note: an MCP client is outside the guard, and {receipt}");
+    mcp::serve(SteppedSession { session, console })
+}
+
+fn serve_instant(bundle: &Path, at: Timestamp, args: &Args) -> Result<()> {
+    let &Args { ref arm, clock, ref forms, start, .. } = args;
     let forms = forms.iter().map(|form| form.trim().to_uppercase()).collect();
     let selection = Selection { arms: vec![arm.clone()], forms, start, ..Selection::default() };
-    let bundle = Release::open(&bundle)?.load(&selection)?;
-    let tools = World::new(bundle.arm(&arm)?.clone(), clock).toolbox(at);
+    let bundle = Release::open(bundle)?.load(&selection)?;
+    let tools = World::new(bundle.arm(arm)?.clone(), clock).toolbox(at);
 
     let day = in_new_york(at).date();
     if !bundle.window().contains(day) {
@@ -47,8 +77,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
         eprintln!("warning: the `dump` clock is safe at opening bells only");
     }
     eprintln!("note: an MCP client is outside the guard, and gets no receipt");
-    crate::mcp_server::serve(tools)?;
-    Ok(0)
+    mcp::serve(tools)
 }
 
 fn parse_instant(text: &str) -> Result<Timestamp> {

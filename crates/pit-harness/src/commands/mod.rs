@@ -34,7 +34,7 @@ pub(crate) enum Command {
     Verify(verify::Args),
     /// Write a receipt as one self-contained HTML page
     Report(report::Args),
-    /// Serve the tools at a fixed instant to an MCP client, over stdio
+    /// Serve a whole run, or the tools at one instant, to an MCP client over stdio
     Mcp(mcp::Args),
     /// Backtest a policy under declared assumptions
     Backtest(backtest::Args),

@@ -24,10 +24,11 @@ pub(crate) struct Args {
     /// Where to write the receipt [default: receipt.json, in --out if given]
     #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
-    /// Also write equity.csv, picks.csv and report.html into this folder
+    /// Also write the tables and report.html into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A Python callable as MODULE:NAME, or stub_agent, reader_agent or llm [default: stub_agent]
+    /// A Python callable as MODULE:NAME, or stub_agent, reader_agent, equal_weight, momentum, random
+    /// or llm. The default for weights is equal_weight, and for scores momentum [default: stub_agent]
     #[arg(long, value_name = "AGENT")]
     agent: Option<String>,
     /// A program in any language that speaks the line protocol

@@ -33,6 +33,18 @@ pub(super) struct RunFiles {
     /// Its ticker map
     #[arg(long, value_name = "FILE")]
     tickers: Option<PathBuf>,
+    /// Its `splits_path`
+    #[arg(long, value_name = "FILE")]
+    splits: Option<PathBuf>,
+    /// Its `dividends_path`
+    #[arg(long, value_name = "FILE")]
+    dividends: Option<PathBuf>,
+    /// Its universe
+    #[arg(long, value_name = "FILE")]
+    universe: Option<PathBuf>,
+    /// Its table of delisting returns
+    #[arg(long, value_name = "FILE")]
+    delisting_returns: Option<PathBuf>,
     /// Its recording of model calls
     #[arg(long, value_name = "FILE")]
     recording: Option<PathBuf>,
@@ -40,8 +52,18 @@ pub(super) struct RunFiles {
 
 impl RunFiles {
     pub(super) fn into_evidence(self, recompute: bool) -> Evidence {
-        let Self { trajectory, bundle, bars, tickers, recording } = self;
-        Evidence { trajectory, bundle, bars, tickers, recording, recompute }
+        Evidence {
+            trajectory: self.trajectory,
+            bundle: self.bundle,
+            bars: self.bars,
+            tickers: self.tickers,
+            splits: self.splits,
+            dividends: self.dividends,
+            universe: self.universe,
+            delisting_returns: self.delisting_returns,
+            recording: self.recording,
+            recompute,
+        }
     }
 }
 
@@ -49,9 +71,13 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     let evidence = args.files.into_evidence(args.recompute);
     let verification = pit_run::verify(&args.receipt, &evidence)?;
     say(&verification)?;
-    for (flag, file) in [("trajectory", &evidence.trajectory), ("bundle", &evidence.bundle)] {
+    let data = match verification.receipt.as_ref().is_some_and(|it| it.body.release.is_none()) {
+        true => ("bars", "were", &evidence.bars),
+        false => ("bundle", "was", &evidence.bundle),
+    };
+    for (flag, was, file) in [("trajectory", "was", &evidence.trajectory), data] {
         if file.is_none() {
-            eprintln!("note: the {flag} was not checked; `--{flag}` names it");
+            eprintln!("note: the {flag} {was} not checked; `--{flag}` names it");
         }
     }
     Ok(u8::from(!verification.is_ok()))

@@ -10,7 +10,7 @@ use pit_base::Result;
 use super::bad_row::BadRow;
 use super::basis::PriceBasis;
 use super::history::{History, Quote};
-use super::series::{Dividend, PRICES, SPLIT_RATIOS, Split};
+use super::series::{BarRange, Dividend, PRICES, SPLIT_RATIOS, Split};
 use crate::table::{Column, Moment, Table, same_name};
 
 const DATE: &[&str] = &["DlyCalDt", "date"];
@@ -92,6 +92,8 @@ struct CrspColumns<'a> {
     file: Arc<Path>,
     prices: Numbers,
     opens: Numbers,
+    highs: Numbers,
+    lows: Numbers,
     volumes: Numbers,
     cash: [Numbers; 2],
     pay_dates: Vec<Option<Date>>,
@@ -115,6 +117,8 @@ impl<'a> CrspColumns<'a> {
             file: table.path().into(),
             prices: numbers(PRICE)?,
             opens: numbers(&["DlyOpen", "OPENPRC"])?,
+            highs: numbers(&["DlyHigh", "ASKHI"])?,
+            lows: numbers(&["DlyLow", "BIDLO"])?,
             volumes: numbers(&["DlyVol", "VOL"])?,
             cash: [numbers(&["DlyOrdDivAmt", "DIVAMT"])?, numbers(&["DlyNonOrdDivAmt"])?],
             pay_dates: pay_dates.unwrap_or_else(|| vec![None; table.len()]),
@@ -152,7 +156,7 @@ impl<'a> CrspColumns<'a> {
                 open,
                 close: price.abs(),
                 adjusted: 0.0,
-                volume: self.volumes[row].filter(|volume| *volume >= 0.0),
+                range: BarRange::new(self.highs[row], self.lows[row], self.volumes[row]),
                 dividend: 0.0,
                 is_flat: Some(open.is_none_or(|open| open == price)),
                 file: Arc::clone(&self.file),

@@ -122,10 +122,11 @@ pub enum PriceDoubt {
     SymbolReused { symbol: Quoted, date: Date },
 
     #[strum(
-        to_string = "{symbol} has a split or a dividend on {date}, its first day, which is not \
-        counted for shares that were held under a former symbol"
+        to_string = "nothing settles whether the prices of {symbol} are adjusted for its split on \
+        {date}, its first day, so shares held under a former symbol are not split; say what they \
+        are with --price-basis or `price_basis`"
     )]
-    ActionOnFirstBar { symbol: Quoted, date: Date },
+    SplitOnFirstBar { symbol: Quoted, date: Date },
 
     #[strum(
         to_string = "the close of {symbol} on {date} is outside that day's low and high; if it \

@@ -9,7 +9,7 @@ use super::partitions;
 use super::rules::Rules;
 use crate::table::{parse_date, same_name};
 
-pub(super) const SYMBOL: &[&str] = &["symbol", "ticker", "tic", "ticker_symbol"];
+pub(crate) const SYMBOL: &[&str] = &["symbol", "ticker", "tic", "ticker_symbol"];
 const EXTENSIONS: [&str; 7] = [".CSV", ".TSV", ".TXT", ".JSONL", ".JSON", ".PARQUET", ".PQ"];
 /// Words that Nasdaq, Investing.com and Alpha Vantage put around the symbol.
 const PADDING: [&str; 11] = [
@@ -137,6 +137,11 @@ pub(super) fn tables_under(folder: &Path, rules: Rules) -> Result<Vec<NamedFile>
         }));
     }
     Ok(files)
+}
+
+/// Whether a file is named as a table is.
+pub fn is_table(path: &Path) -> bool {
+    stem(&upper_name(path)).is_some()
 }
 
 fn upper_name(path: &Path) -> String {

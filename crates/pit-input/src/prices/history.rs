@@ -10,7 +10,7 @@ use pit_base::{Error, Result};
 
 use super::bad_row::BadRow;
 use super::record::{Closes, ListedActions, Record};
-use super::series::Bar;
+use super::series::{Bar, BarRange};
 use crate::table::{Moment, quote};
 
 const NOON: Time = time(12, 0, 0, 0);
@@ -34,7 +34,7 @@ pub(super) struct Quote {
     pub(super) close: f64,
     /// The adjusted close beside it, or 0.
     pub(super) adjusted: f64,
-    pub(super) volume: Option<f64>,
+    pub(super) range: BarRange,
     pub(super) dividend: f64,
     /// Whether open, high and low equal the close; `None` if the table has none of them.
     pub(super) is_flat: Option<bool>,
@@ -82,6 +82,7 @@ impl History {
         self.check_days(&symbol)?;
         self.quotes.dedup_by_key(|quote| quote.moment.date);
         let (bars, adjusted) = (self.bars(), self.quotes.iter().map(|it| it.adjusted).collect());
+        let ranges = self.quotes.iter().map(|it| it.range).collect();
         let Self { mut listed, closes, lists_splits, securities, mut bad_rows, .. } = self;
         // A repeated row of prices repeats its dividend, which needs no warning.
         listed.dividends.sort_by_key(|dividend| dividend.ex_date);
@@ -93,6 +94,7 @@ impl History {
         Ok(Record {
             symbol,
             bars,
+            ranges,
             adjusted,
             closes,
             sources,
@@ -112,7 +114,9 @@ impl History {
                 let cause = format!("these are intraday bars: {symbol} has several on {date}");
                 return Err(at(b, cause).hint("give one bar for each session"));
             }
-            let values = |row: &Quote| (row.open, row.close, row.volume, row.dividend, row.is_flat);
+            let values = |row: &Quote| {
+                (row.open, row.close, row.range.volume.to_bits(), row.dividend, row.is_flat)
+            };
             if values(a) != values(b) {
                 let other = format!("{}, line {}", a.file.display(), a.line);
                 let error = at(b, format!("{symbol} has two different rows for {date}"))
@@ -132,7 +136,7 @@ impl History {
     }
 
     fn bars(&self) -> Vec<Bar> {
-        let is_traded = |quote: &Quote| quote.volume.is_some_and(|volume| volume > 0.0);
+        let is_traded = |quote: &Quote| quote.range.volume > 0.0;
         let has_volume = self.quotes.iter().any(is_traded);
         let mut last_close = None;
         let bar = |quote: &Quote| {

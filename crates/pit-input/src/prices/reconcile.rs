@@ -9,7 +9,7 @@ use super::doubt::PriceDoubt;
 use super::files::PriceFiles;
 use super::record::{ListedActions, Record};
 use super::rules::Rules;
-use super::series::{Dividend, Series};
+use super::series::{Dividend, Series, is_whole_cents};
 use super::splits::{self, Splits};
 use super::{dividend_basis, dividends, gather};
 use crate::table::Quoted;
@@ -95,16 +95,20 @@ fn into_series(
     );
     let out_of_range = record.closes.out_of_range.iter();
     doubts.extend(out_of_range.map(|&date| PriceDoubt::CloseOutOfRange { symbol: symbol(), date }));
-    doubts.extend(action_on_first_bar(&record, &dividends, &splits));
+    doubts.extend(place_outer_splits(&record, &mut splits));
 
     let by_layout = record.includes_dividends(&dividends);
     if declared.is_some_and(|it| it != PriceBasis::Adjusted) && by_layout {
         doubts.push(PriceDoubt::ClosesMayBeAdjusted { symbol: symbol() });
     }
     let dividend_adjusted = declared.map_or(by_layout, |basis| basis == PriceBasis::Adjusted);
-    let Record { symbol, bars, mut bad_rows, .. } = record;
+    let knows_splits = record.lists_splits || splits.is_raw == Some(true);
+    let Record { symbol, bars, ranges, mut bad_rows, .. } = record;
     bad_rows.append(&mut splits.bad_rows);
-    (Series { symbol, bars, dividends, splits: splits.applied, dividend_adjusted }, bad_rows)
+    let (splits, splits_in_prices) = (splits.applied, knows_splits.then_some(splits.in_prices));
+    let series =
+        Series { symbol, bars, ranges, dividends, splits, splits_in_prices, dividend_adjusted };
+    (series, bad_rows)
 }
 
 /// The last dividend that a table gives differently as declared and as adjusted.
@@ -115,15 +119,16 @@ fn last_difference(source: &ListedActions) -> Option<&Dividend> {
     differing.map(|pair| pair.0).max_by_key(|dividend| dividend.ex_date)
 }
 
-/// No buyer of this symbol gets it, but a holder under the security's former symbol did.
-fn action_on_first_bar(
-    record: &Record,
-    dividends: &[Dividend],
-    splits: &Splits,
-) -> Option<PriceDoubt> {
+/// No move of this series shows a split on its first bar or after its last, so those go by its basis.
+/// The first matters to a holder under a former symbol, and the others to the level of the prices.
+fn place_outer_splits(record: &Record, splits: &mut Splits) -> Option<PriceDoubt> {
     let date = record.bars[0].date;
-    let mut listed = record.sources.iter().flat_map(|source| &source.splits);
-    let has_split = splits.is_raw != Some(false) && listed.any(|split| split.date == date);
-    (has_split || dividends.iter().any(|dividend| dividend.ex_date == date))
-        .then(|| PriceDoubt::ActionOnFirstBar { symbol: Quoted(record.symbol.clone()), date })
+    let first = record.listed_splits().into_iter().find(|split| split.date == date);
+    let looks_raw = || record.bars.iter().rev().take(10).all(|bar| is_whole_cents(bar.close));
+    let is_raw = splits.is_raw.unwrap_or_else(looks_raw);
+    let placed = if is_raw { &mut splits.applied } else { &mut splits.in_prices };
+    placed.splice(..0, first.filter(|_| splits.is_raw.is_some()));
+    placed.append(&mut splits.later);
+    (first.is_some() && splits.is_raw.is_none())
+        .then(|| PriceDoubt::SplitOnFirstBar { symbol: Quoted(record.symbol.clone()), date })
 }

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use super::bad_row::BadRow;
 use super::basis::{DividendBasis, PriceBasis};
-use super::series::{Bar, Dividend, Split, is_whole_cents};
+use super::series::{Bar, BarRange, Dividend, Split, is_whole_cents};
 
 /// What one source lists for one symbol.
 #[derive(Default)]
@@ -40,6 +40,7 @@ pub(super) struct Closes {
 pub(super) struct Record {
     pub(super) symbol: String,
     pub(super) bars: Vec<Bar>,
+    pub(super) ranges: Vec<BarRange>,
     /// The adjusted close beside each bar's close, or 0.
     pub(super) adjusted: Vec<f64>,
     pub(super) closes: Closes,

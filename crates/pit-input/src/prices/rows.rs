@@ -11,7 +11,7 @@ use super::basis::PriceBasis;
 use super::history::{History, Quote};
 use super::layout::{FIELD_COUNT, PriceColumn, PriceTable, SymbolColumns};
 use super::record::Closes;
-use super::series::{self, PRICES};
+use super::series::{self, BarRange, PRICES};
 use super::sizes;
 use crate::table::{Column, Moment};
 
@@ -156,6 +156,8 @@ impl<'a> ParsedColumns<'a> {
         {
             history.closes.out_of_range.insert(moment.date);
         }
+        // Beside a close that is adjusted, the high and the low may well not be.
+        let [_, high, low] = others.map(|price| price.filter(|_| !is_adjusted));
         history.quotes.push(Quote {
             moment,
             open,
@@ -163,7 +165,7 @@ impl<'a> ParsedColumns<'a> {
             adjusted: adjusted
                 .filter(|price| !is_adjusted && PRICES.contains(price))
                 .unwrap_or(0.0),
-            volume: self.readable(Volume, row)?,
+            range: BarRange::new(high, low, self.readable(Volume, row)?),
             dividend: self.number(Dividend, row).unwrap_or(0.0),
             is_flat: others.into_iter().flatten().map(|price| price == close).reduce(|a, b| a && b),
             file: Arc::clone(file),

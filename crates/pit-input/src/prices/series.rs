@@ -21,6 +21,25 @@ pub struct Bar {
     pub halted: bool,
 }
 
+/// The rest of a bar, which an agent may see and no ledger reads. NaN is a missing value.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct BarRange {
+    pub high: f64,
+    pub low: f64,
+    pub volume: f64,
+}
+
+impl BarRange {
+    pub const MISSING: Self = Self { high: f64::NAN, low: f64::NAN, volume: f64::NAN };
+
+    pub(super) fn new(high: Option<f64>, low: Option<f64>, volume: Option<f64>) -> Self {
+        let [high, low] = [high, low].map(|it| it.filter(|price| PRICES.contains(price)));
+        let volume = volume.filter(|volume| (0.0..=*PRICES.end()).contains(volume));
+        let [high, low, volume] = [high, low, volume].map(|it| it.unwrap_or(f64::NAN));
+        Self { high, low, volume }
+    }
+}
+
 /// A cash distribution.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Dividend {
@@ -32,7 +51,6 @@ pub struct Dividend {
     pub amount: f64,
 }
 
-/// A split that the prices show, because they are not adjusted for it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Split {
     /// The first day on which the new shares trade.
@@ -53,8 +71,13 @@ impl Split {
 pub struct Series {
     pub symbol: String,
     pub bars: Vec<Bar>,
+    /// One for each bar in order of date, or none at all.
+    pub ranges: Vec<BarRange>,
     pub dividends: Vec<Dividend>,
+    /// The splits that the prices are not adjusted for.
     pub splits: Vec<Split>,
+    /// The splits that they are adjusted for; `None` if the files do not say.
+    pub splits_in_prices: Option<Vec<Split>>,
     /// Whether the closes already include dividends, which then must not be added.
     pub dividend_adjusted: bool,
 }

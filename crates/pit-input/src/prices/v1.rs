@@ -78,8 +78,15 @@ pub fn corrections(files: &PriceFiles) -> Vec<(PriceCorrection, Option<String>)>
     for (old, new) in before.series.iter().zip(&after.series) {
         let is_repeated = old.dividends.len() != new.dividends.len();
         let is_restated = new.dividends.iter().any(|dividend| !old.dividends.contains(dividend));
+        let within_bars = new.bars[0].date..=new.bars[new.bars.len() - 1].date;
+        let is_applied =
+            |it: &&Split| it.date > *within_bars.start() && it.date <= *within_bars.end();
         let differences = [
-            (SplitBasis, old.splits != new.splits || refused.contains(&new.symbol)),
+            (
+                SplitBasis,
+                old.splits.iter().ne(new.splits.iter().filter(is_applied))
+                    || refused.contains(&new.symbol),
+            ),
             (DividendBasis, is_restated || old.dividend_adjusted != new.dividend_adjusted),
             (RepeatedDividend, is_repeated),
         ];
@@ -128,7 +135,8 @@ fn read_with(files: &PriceFiles, rules: Rules) -> Result<PriceData> {
         let splits = splits_by_move_alone(&record);
         let Record { symbol, bars, bad_rows, .. } = record;
         data.bad_rows.extend(bad_rows.into_iter().map(|row| (symbol.clone(), row)));
-        data.series.push(Series { symbol, bars, dividends, splits, dividend_adjusted });
+        let rest = Series::default();
+        data.series.push(Series { symbol, bars, dividends, splits, dividend_adjusted, ..rest });
     }
     Ok(data)
 }

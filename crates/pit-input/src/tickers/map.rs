@@ -7,23 +7,37 @@ use pit_base::{Digest, canonical};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::symbol;
 use crate::table::Quoted;
 
 /// Each company's symbols, in the order of the file.
 pub struct Tickers {
     pub(super) spells: BTreeMap<u64, Vec<Spell>>,
+    /// The spells of rows with no CIK, by the series that they name.
+    pub(super) without_cik: BTreeMap<String, Vec<Spell>>,
     pub(super) doubts: Vec<TickerDoubt>,
 }
 
 /// A time during which a company had a symbol. Both ends are included.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Spell {
+    /// The symbol as it is compared.
     pub symbol: String,
+    /// The symbol as the map spells it.
+    pub ticker: String,
+    /// The name under which the vendor files the bars, if the map gives one.
+    pub series: Option<String>,
+    pub company: Option<String>,
     pub start: Option<Date>,
     pub end: Option<Date>,
 }
 
 impl Spell {
+    /// A spell with no limits.
+    pub fn of(ticker: &str) -> Self {
+        Self { symbol: symbol::plain(ticker), ticker: symbol::tidy(ticker), ..Self::default() }
+    }
+
     pub fn covers(&self, day: Date) -> bool {
         self.start.is_none_or(|start| start <= day) && self.end.is_none_or(|end| day <= end)
     }
@@ -58,10 +72,18 @@ impl Tickers {
     }
 
     /// The digest of what the map says, however its file spells it. Receipts of every version hold
-    /// it, so its method never changes.
+    /// it, so it never changes for a map that has only CIKs, symbols and dates.
     pub fn digest(&self) -> Digest {
-        let spell = |it: &Spell| json!({"symbol": it.symbol, "start": it.start, "end": it.end});
-        let companies = self.spells.iter().map(|(cik, all)| (cik, all.iter().map(spell).collect()));
-        canonical::digest(&companies.collect::<BTreeMap<_, Value>>())
+        let spell = |it: &Spell| {
+            let mut keys = json!({"symbol": it.symbol, "start": it.start, "end": it.end});
+            for (key, text) in [("series", &it.series), ("company", &it.company)] {
+                text.iter().for_each(|text| keys[key] = json!(text));
+            }
+            keys
+        };
+        let companies = self.spells.iter().map(|(cik, all)| (cik.to_string(), all));
+        let others = self.without_cik.iter().map(|(series, all)| (format!("series {series}"), all));
+        let all = companies.chain(others).map(|(key, all)| (key, all.iter().map(spell).collect()));
+        canonical::digest(&all.collect::<BTreeMap<_, Value>>())
     }
 }

@@ -8,25 +8,27 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Spell, TickerDoubt, Tickers};
+use crate::spans::{DATE_COLUMNS, DateColumns, Spans};
 use crate::symbol;
-use crate::table::{Column, Quoted, Table, quote, same_name};
+use crate::table::{Column, Quoted, Table, quote};
 
 const CIK: [&str; 3] = ["cik", "cik_str", "central_index_key"];
 const SYMBOL: [&str; 3] = ["symbol", "ticker", "ticker_symbol"];
-/// CRSP's names are `namedt` and `nameendt`, or `secinfostartdt` and `secinfoenddt`.
-#[rustfmt::skip]
-const DATE_COLUMNS: DateColumns = DateColumns {
-    start: &["start", "start_date", "from", "valid_from", "from_date", "namedt", "secinfostartdt"],
-    end: &["end", "end_date", "to", "valid_to", "to_date", "thru_date", "nameendt", "nameenddt", "secinfoenddt"],
-};
+const COMPANY: [&str; 4] = ["company", "company_name", "name", "title"];
 const CIK_HINT: &str = "write all its digits, such as 320193";
 const LARGEST_CIK: f64 = 9_999_999_999.0;
 /// SEC's lists are under 2 MB. A larger file is left to the table reader.
 const LARGEST_SEC_LIST: u64 = 64 << 20;
 
-pub(super) struct DateColumns {
-    pub(super) start: &'static [&'static str],
-    pub(super) end: &'static [&'static str],
+/// What a map is read for, which decides the columns that it needs.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// To give the digest that 0.1.0 gave.
+    Version1,
+    /// To find a filer's symbol.
+    Filers,
+    /// To name the series of a folder of prices.
+    Series,
 }
 
 /// The two shapes of SEC's lists in JSON.
@@ -48,10 +50,15 @@ struct SecCompany {
 impl Tickers {
     /// Reads a table of `cik,symbol,start,end`, or one of SEC's lists.
     pub fn read(path: &Path) -> Result<Self> {
-        Self::read_with(path, &DATE_COLUMNS)
+        Self::read_with(path, &DATE_COLUMNS, Purpose::Filers)
     }
 
-    pub(super) fn read_with(path: &Path, dates: &DateColumns) -> Result<Self> {
+    /// Like [`read`](Self::read), but a row needs no CIK, and its company's name is kept.
+    pub fn read_for_series(path: &Path) -> Result<Self> {
+        Self::read_with(path, &DATE_COLUMNS, Purpose::Series)
+    }
+
+    pub(super) fn read_with(path: &Path, dates: &DateColumns, purpose: Purpose) -> Result<Self> {
         let could_be_secs = fs_err::metadata(path)?.len() <= LARGEST_SEC_LIST && path.is_file();
         let from_sec = if could_be_secs { sec_list(&fs_err::read(path)?) } else { None };
         let (entries, doubts) = match from_sec {
@@ -61,22 +68,31 @@ impl Tickers {
             ),
             None => {
                 let table = Table::read(path, &[CIK, SYMBOL].concat())?;
-                let entries = dated_list(&table, dates)?;
+                let entries = dated_list(&table, dates, purpose)?;
                 let skipped = Some(table.len() - entries.len()).filter(|&count| count > 0);
                 let skipped = skipped.map(|count| TickerDoubt::RowsWithoutCik { count });
-                (entries, unread_dates(&table, dates).into_iter().chain(skipped).collect())
+                // A map whose dates go unread would trade a symbol that had passed to another company.
+                let unread = dates.unread_in(&table).map(|column| TickerDoubt::UnreadDateColumn {
+                    column: Quoted(column.name().into()),
+                });
+                (entries, unread.chain(skipped).collect())
             }
         };
-        let mut spells = BTreeMap::<u64, Vec<Spell>>::new();
+        let (mut spells, mut without_cik) = (BTreeMap::new(), BTreeMap::new());
         for (cik, spell) in entries.into_iter().filter(|(_, it)| !it.symbol.is_empty()) {
-            spells.entry(cik).or_default().push(spell);
+            let series = || spell.series.as_ref().unwrap_or(&spell.symbol).clone();
+            let own: &mut Vec<Spell> = match cik {
+                Some(cik) => spells.entry(cik).or_default(),
+                None => without_cik.entry(series()).or_default(),
+            };
+            own.push(spell);
         }
-        if spells.is_empty() {
+        if spells.is_empty() && without_cik.is_empty() {
             return Err(Error::new("it gives no company a symbol")
                 .in_file(path)
                 .hint("a ticker map has the columns cik,symbol and optionally start,end"));
         }
-        Ok(Self { spells, doubts })
+        Ok(Self { spells, without_cik, doubts })
     }
 }
 
@@ -112,56 +128,46 @@ fn ticker_txt(text: &str) -> Option<Vec<SecCompany>> {
     text.lines().filter(|line| !line.trim().is_empty()).map(company).collect()
 }
 
-fn undated_list(companies: Vec<SecCompany>) -> Result<Vec<(u64, Spell)>> {
+/// SEC's names for the companies are today's, so they are left out.
+fn undated_list(companies: Vec<SecCompany>) -> Result<Vec<(Option<u64>, Spell)>> {
     let entry = |SecCompany { cik_str, ticker }| {
-        let symbol = symbol::plain(ticker.as_str().unwrap_or_default());
+        let spell = Spell::of(ticker.as_str().unwrap_or_default());
         let number = cik_str.as_f64().or_else(|| cik_str.as_str()?.trim().parse().ok());
         let cik = number.and_then(whole_cik).ok_or_else(|| {
-            let (symbol, given) = (quote(&symbol), quote(&cik_str.to_string()));
+            let (symbol, given) = (quote(&spell.symbol), quote(&cik_str.to_string()));
             Error::new(format!("the CIK of {symbol} is {given}")).hint(CIK_HINT)
         })?;
-        Ok((cik, Spell { symbol, start: None, end: None }))
+        Ok((Some(cik), spell))
     };
     companies.into_iter().map(entry).collect()
 }
 
-/// The rows that have a CIK. Vendors' lists also hold funds and indexes, which have none.
+/// Vendors' lists also hold funds and indexes, which have no CIK and so are no filers.
 fn dated_list(
     table: &Table,
-    DateColumns { start, end }: &DateColumns,
-) -> Result<Vec<(u64, Spell)>> {
-    let (ciks, symbols) = (table.require(&CIK)?, table.require(&SYMBOL)?);
-    let dates = |names: &[&str]| match table.column(names)? {
-        Some(column) => column.dates(),
-        None => Ok(vec![None; table.len()]),
+    dates: &DateColumns,
+    purpose: Purpose,
+) -> Result<Vec<(Option<u64>, Spell)>> {
+    let is_for_series = purpose == Purpose::Series;
+    let ciks = if is_for_series { table.column(&CIK)? } else { Some(table.require(&CIK)?) };
+    let symbols = table.require(&SYMBOL)?;
+    let series = if purpose == Purpose::Version1 { None } else { table.column(&["series"])? };
+    let companies = if is_for_series { table.column(&COMPANY)? } else { None };
+    let numbers = ciks.map_or(Ok(vec![None; table.len()]), |ciks| ciks.numbers())?;
+    let spans = Spans::read(table, dates)?;
+    let entry = |row| {
+        let text = |column: Option<Column>| {
+            column.map(|it| it.text(row).to_owned()).filter(|text| !text.is_empty())
+        };
+        let (start, end) = spans.of(row)?;
+        let (series, company) = (text(series).as_deref().map(symbol::plain), text(companies));
+        let spell = Spell { start, end, series, company, ..Spell::of(symbols.text(row)) };
+        let Some((ciks, number)) = ciks.zip(numbers[row]) else { return Ok((None, spell)) };
+        // A spreadsheet shows a long number as 1.32E+06, and saves what it shows.
+        let cik = whole_cik(number).filter(|_| !ciks.text(row).contains(['e', 'E']));
+        Ok((Some(cik.ok_or_else(|| ciks.error(row, "is not a CIK").hint(CIK_HINT))?), spell))
     };
-    let (numbers, starts, ends) = (ciks.numbers()?, dates(start)?, dates(end)?);
-    (0..table.len())
-        .filter(|&row| numbers[row].is_some())
-        .map(|row| {
-            let (start, end) = (starts[row], ends[row]);
-            if let Some((start, end)) = start.zip(end).filter(|(start, end)| end < start) {
-                return Err(
-                    table.error(row, format!("it ends on {end}, before its start, {start}"))
-                );
-            }
-            let spell = Spell { symbol: symbol::plain(symbols.text(row)), start, end };
-            // A spreadsheet shows a long number as 1.32E+06, and saves what it shows.
-            let cik =
-                numbers[row].filter(|_| !ciks.text(row).contains(['e', 'E'])).and_then(whole_cik);
-            Ok((cik.ok_or_else(|| ciks.error(row, "is not a CIK").hint(CIK_HINT))?, spell))
-        })
-        .collect()
-}
-
-/// A map whose dates go unread would trade a symbol that had passed to another company.
-fn unread_dates(table: &Table, DateColumns { start, end }: &DateColumns) -> Vec<TickerDoubt> {
-    let is_read = |name| start.iter().chain(*end).any(|known| same_name(name, known));
-    let holds_dates =
-        |column: &Column<'_>| column.dates().is_ok_and(|it| it.iter().any(Option::is_some));
-    (table.columns().filter(|column| !is_read(column.name())).filter(holds_dates))
-        .map(|column| TickerDoubt::UnreadDateColumn { column: Quoted(column.name().into()) })
-        .collect()
+    (0..table.len()).filter(|&row| is_for_series || numbers[row].is_some()).map(entry).collect()
 }
 
 fn whole_cik(number: f64) -> Option<u64> {

@@ -12,26 +12,31 @@ use super::{Spell, Tickers};
 const LONGEST_CHANGE_DAYS: i64 = 7;
 
 /// One class of a company's shares: its spells, in order of time.
-pub type Security = Vec<Spell>;
+type Security = Vec<Spell>;
 
 impl Tickers {
-    /// Each company's securities, in the order of the file.
-    pub fn securities(&self) -> BTreeMap<u64, Vec<Security>> {
-        let mut owners = BTreeMap::<&str, Vec<(Date, u64)>>::new();
-        for (cik, spells) in &self.spells {
-            for Spell { symbol, start, .. } in spells {
-                owners.entry(symbol).or_default().extend(start.map(|start| (start, *cik)));
+    /// Each security with its company's CIK. Those of a company are in the order of the file.
+    pub fn securities(&self) -> Vec<(Option<u64>, Security)> {
+        let filers = self.spells.iter().map(|(cik, spells)| (Some(*cik), spells));
+        let companies: Vec<_> =
+            filers.chain(self.without_cik.values().map(|it| (None, it))).collect();
+        let mut owners = BTreeMap::<&str, Vec<(Date, usize)>>::new();
+        for (company, (_, spells)) in companies.iter().enumerate() {
+            for Spell { symbol, start, .. } in *spells {
+                owners.entry(symbol).or_default().extend(start.map(|start| (start, company)));
             }
         }
         // A spell with no end still ends when another company takes its symbol.
-        let ended = |cik: u64, spell: &Spell| {
+        let ended = |company: usize, spell: &Spell| {
             let later = owners[spell.symbol.as_str()].iter();
-            let later = later.filter(|(start, owner)| *owner != cik && Some(*start) > spell.start);
+            let later =
+                later.filter(|(start, owner)| *owner != company && Some(*start) > spell.start);
             let taken = later.map(|(start, _)| start.saturating_sub(1.day())).min();
             Spell { end: spell.end.or(taken), ..spell.clone() }
         };
-        let securities = self.spells.iter().map(|(&cik, spells)| {
-            (cik, join(&spells.iter().map(|spell| ended(cik, spell)).collect::<Vec<_>>()))
+        let securities = companies.iter().enumerate().flat_map(|(company, &(cik, spells))| {
+            let spells: Vec<_> = spells.iter().map(|spell| ended(company, spell)).collect();
+            join(&spells).into_iter().map(move |security| (cik, security))
         });
         securities.collect()
     }
@@ -63,7 +68,12 @@ fn join(spells: &[Spell]) -> Vec<Security> {
 }
 
 fn continues(earlier: &Spell, later: &Spell) -> bool {
-    let Some(end) = earlier.end else { return false };
+    // One series under a new symbol is one security, even if the map leaves the old symbol open.
+    let Some(end) = earlier.end else {
+        let series = |spell: &Spell| spell.series.clone().unwrap_or(spell.symbol.clone());
+        let is_renamed = later.symbol != earlier.symbol && series(later) == series(earlier);
+        return is_renamed && later.start > earlier.start;
+    };
     let begins_in_time = |start: Date| {
         let days = start.duration_since(end).as_hours() / 24;
         days <= LONGEST_CHANGE_DAYS

@@ -5,7 +5,8 @@ use std::path::Path;
 use pit_base::Result;
 
 use super::Tickers;
-use super::read::DateColumns;
+use super::read::Purpose;
+use crate::spans::DateColumns;
 
 const DATE_COLUMNS: DateColumns = DateColumns {
     start: &["start", "start_date", "from", "valid_from"],
@@ -14,7 +15,7 @@ const DATE_COLUMNS: DateColumns = DateColumns {
 
 /// It knew fewer names for the dates, and took no notice of letter case.
 pub fn read(path: &Path) -> Result<Tickers> {
-    let mut tickers = Tickers::read_with(path, &DATE_COLUMNS)?;
+    let mut tickers = Tickers::read_with(path, &DATE_COLUMNS, Purpose::Version1)?;
     tickers.spells.values_mut().flatten().for_each(|it| it.symbol = it.symbol.to_uppercase());
     Ok(tickers)
 }

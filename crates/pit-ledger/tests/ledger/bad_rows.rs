@@ -57,7 +57,10 @@ fn a_run_asks_about_its_own_days_and_symbols() {
         (0..4, true, false),
         (3..9, true, false),
     ] {
-        assert_eq!(market.check_rows(days, |_| is_held).is_ok(), is_fine);
+        assert_eq!(
+            market.check_rows(pit_ledger::Auction::Open, days, |_| is_held).is_ok(),
+            is_fine
+        );
     }
 }
 

@@ -69,7 +69,10 @@ fn replay(policy: &Policy, market: &Market, result: &Backtest) -> Vec<Close> {
                 |trade: &&Trade| trade.date == *date && at_open == (auction == Auction::Open);
             for trade in result.trades.iter().filter(is_now) {
                 let (symbol, shares) = (market.symbol(&trade.symbol).unwrap(), trade.fill.shares);
-                let fill = if shares > 0.0 { Book::buy_with_cash } else { Book::fill };
+                let fill = |book: &mut Book, symbol, shares, price| match shares > 0.0 {
+                    true => book.buy_with_cash(symbol, shares, price, 0.0),
+                    false => book.fill(symbol, shares, price),
+                };
                 assert_near(
                     &[fill(book, symbol, shares, trade.fill.price).unwrap().shares],
                     &[shares],

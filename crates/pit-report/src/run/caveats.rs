@@ -7,7 +7,7 @@ use pit_episode::probe::Verdict;
 use pit_episode::scoring::Fate;
 use pit_guard::Isolation;
 use pit_run::Evidence;
-use pit_run::stored::v2::Body;
+use pit_run::stored::v2::{Body, ReleaseRecord};
 use serde::Serialize;
 
 use crate::page::Note;
@@ -17,7 +17,7 @@ use crate::words::{clip, count, counted, in_words, part_of};
 pub(super) fn of(body: &Body, evidence: &Evidence) -> Vec<Note> {
     let notes = [
         Some(validity(body)),
-        body.release.synthetic.then(|| {
+        body.release.as_ref().is_some_and(|release| release.synthetic).then(|| {
             Caution.note(
                 "The data is synthetic.",
                 "The companies are invented, so no figure here says anything about a real market.",
@@ -43,8 +43,8 @@ pub(super) fn of(body: &Body, evidence: &Evidence) -> Vec<Note> {
                 "A pickle can carry in data that no one can review, future prices included.",
             )
         }),
-        Some(stamps(body)),
-        Some(text(body)),
+        body.release.as_ref().map(stamps),
+        body.release.as_ref().map(text),
         failed_decisions(body),
         untraded_picks(body),
         irregular_exits(body),
@@ -107,6 +107,10 @@ fn isolation(body: &Body) -> Note {
             "Isolation: kernel.",
             "The operating system kept the agent from the network, the release and the prices.",
         ),
+        Isolation::External => Caution.note(
+            "Isolation: external.",
+            "The agent ran outside the guard, so nothing kept it from the network or the data's files.",
+        ),
         Isolation::Interpreter => Caution.note(
             "Isolation: interpreter only.",
             "Python's audit hooks catch accidents. Native code can get past them unseen.",
@@ -114,8 +118,8 @@ fn isolation(body: &Body) -> Note {
     }
 }
 
-fn stamps(body: &Body) -> Note {
-    let (stamped, rows) = (body.release.rows_with_stamp, body.release.rows);
+fn stamps(release: &ReleaseRecord) -> Note {
+    let (stamped, rows) = (release.rows_with_stamp, release.rows);
     let headline = format!("Time stamps: {}.", part_of(stamped as u64, rows as u64, "filing"));
     match stamped {
         0 => Caution.note(headline, "With none, the pit clock is just dump."),
@@ -124,8 +128,8 @@ fn stamps(body: &Body) -> Note {
     }
 }
 
-fn text(body: &Body) -> Note {
-    let (with_text, rows) = (body.release.rows_with_text, body.release.rows);
+fn text(release: &ReleaseRecord) -> Note {
+    let (with_text, rows) = (release.rows_with_text, release.rows);
     let headline = format!("Text: {}.", part_of(with_text as u64, rows as u64, "filing"));
     match with_text {
         0 => Caution.note(headline, "With none, a model can only answer from memory."),

@@ -24,12 +24,8 @@ impl Page {
     ///
     /// The receipt is recomputed whenever the evidence is enough for that, asked for or not.
     pub fn of_run(receipt: &Path, mut evidence: Evidence) -> Result<Self> {
-        let was_scored = verified(receipt, &Evidence::default())?
-            .receipt
-            .is_some_and(|it| it.body.bars_sha256.is_some());
-        evidence.recompute |= evidence.trajectory.is_some()
-            && evidence.bundle.is_some()
-            && evidence.bars.is_some() == was_scored;
+        let stored = verified(receipt, &Evidence::default())?.receipt;
+        evidence.recompute |= stored.is_some_and(|it| evidence.is_enough_to_recompute(&it.body));
         Self::of_verified(&verified(receipt, &evidence)?, &evidence)
     }
 
@@ -43,7 +39,7 @@ impl Page {
             (subtitle(&[
                 format!("{} to {}", window.start, window.end),
                 counted(body.metrics.knowable_rows.len(), "session"),
-                counted(body.release.rows, "filing"),
+                counted(body.release.as_ref().map_or(0, |it| it.rows), "filing"),
                 counted(body.cells.len(), "cell"),
                 format!("run {}", clip(&body.run_id, 16)),
             ]))

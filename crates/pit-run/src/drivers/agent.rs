@@ -18,7 +18,7 @@ use serde_json::Value;
 use crate::scratch::finish_writing;
 use crate::stored::v2::{self, Event, Pick, Place, ProbeAnswer, ToolCall};
 use crate::trajectory::write_line;
-use crate::{Observer, Progress};
+use crate::{Observer, Progress, words};
 
 /// How much one decision's tool calls may add to the trajectory, so that a loop cannot fill a disk.
 const MAX_TOOL_CALL_BYTES: usize = 128 << 20;
@@ -40,6 +40,7 @@ struct Log<'a> {
     channel: Option<Arc<Channel>>,
     observer: &'a Observer<'a>,
     saw_egress: bool,
+    saw_unknown_symbol: bool,
     causes_shown: BTreeSet<FailureCause>,
 }
 
@@ -51,8 +52,9 @@ impl<'a> AgentDriver<'a> {
         lines: BufWriter<File>,
         observer: &'a Observer,
     ) -> Result<Self> {
-        let (saw_egress, causes_shown) = Default::default();
-        let mut log = Log { place, lines, channel, observer, saw_egress, causes_shown };
+        let (saw_egress, saw_unknown_symbol, causes_shown) = Default::default();
+        let mut log =
+            Log { place, lines, channel, observer, saw_egress, saw_unknown_symbol, causes_shown };
         log.write(if log.place.is_some() { Event::CellStart {} } else { Event::ProbeStart {} })?;
         Ok(Self { agent, log })
     }
@@ -67,7 +69,7 @@ impl<'a> AgentDriver<'a> {
         self.log.place.iter_mut().for_each(|place| place.session_date = Some(day));
         self.log.write(Event::Prompt((&prompt).into()))?;
 
-        let mut tools = LoggedTools { episode, spec, log: &mut self.log, bytes: 0 };
+        let mut tools = LoggedTools { episode, log: &mut self.log, bytes: 0 };
         let reply = self.agent.ask(Request::Decide(&prompt), &mut tools)?;
         let has_flooded = tools.bytes > MAX_TOOL_CALL_BYTES;
         let decision = self.log.settle(reply)?.and_then(|value| {
@@ -75,7 +77,7 @@ impl<'a> AgentDriver<'a> {
                 true => {
                     Err("its tool calls in one decision took more than 128 MiB to record".into())
                 }
-                false => spec.decision.read(&value),
+                false => spec.read_decision(&value),
             };
             decision.map_err(|fault| Failure::new(FailureCause::Malformed, fault))
         });
@@ -90,7 +92,16 @@ impl<'a> AgentDriver<'a> {
                         .push(Pick(pick));
                 }
             }
+            Ok(Decision::Weights(weights)) => stored.weights = Some(weights),
+            Ok(Decision::Scores(scores)) => stored.scores = Some(scores),
+            Ok(Decision::Keep) => {}
             Err(failure) => stored.error = Some(self.log.show(&failure)),
+        }
+        if !self.log.saw_unknown_symbol
+            && let Some(warning) = words::unknown_symbol(episode, day)
+        {
+            self.log.saw_unknown_symbol = true;
+            (self.log.observer)(Progress::Warning(warning));
         }
         self.log.write(Event::Decision(stored)).map(drop)
     }
@@ -160,7 +171,6 @@ impl Log<'_> {
 
 struct LoggedTools<'a, 'study, 'log> {
     episode: &'a mut Episode<'study>,
-    spec: &'a Spec,
     log: &'a mut Log<'log>,
     bytes: usize,
 }
@@ -192,6 +202,6 @@ impl Tools for LoggedTools<'_, '_, '_> {
     }
 
     fn definitions(&self) -> Vec<Definition> {
-        pit_world::definitions(self.spec.tools_version)
+        self.episode.definitions()
     }
 }

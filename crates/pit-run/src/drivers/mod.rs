@@ -1,4 +1,4 @@
-//! The two drivers of an episode: an agent, whose every step is written down, and a trajectory.
+//! The drivers that a run has: an agent, whose every step is written down, and a trajectory.
 
 mod agent;
 mod replay;

@@ -5,11 +5,12 @@
 
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, interrupt};
-use pit_episode::decision::Decision;
+use pit_episode::decision::{Decision, DecisionKind};
 use pit_episode::probe::Answer;
 use pit_episode::{Cell, CellResult, Episode, FailureCause, Findings, Study};
 use pit_gateway::ModelCall;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::TrajectoryReader;
 use crate::difference::agree;
@@ -33,13 +34,14 @@ pub(crate) fn follow(
     header: Header,
     lines: TrajectoryReader,
     answers: Answers,
+    keeps_journals: bool,
 ) -> Result<Followed> {
     let mut replay =
         Replay { study, lines, answers, attempts: Vec::new(), model_calls: Vec::new() };
     let mut cells = Vec::new();
     for cell in study.spec.cells() {
         if !replay.is_aborted() {
-            cells.push(replay.cell(cell)?);
+            cells.push(replay.cell(cell, keeps_journals)?);
         }
     }
     let probe =
@@ -62,10 +64,13 @@ struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    fn cell(&mut self, cell: Cell) -> Result<CellResult> {
+    fn cell(&mut self, cell: Cell, keeps_journal: bool) -> Result<CellResult> {
         let whole = Place::from(&cell);
         let place = |session_date: Option<Date>| Some(Place { session_date, ..whole.clone() });
         let mut episode = Episode::new(self.study, cell)?;
+        if keeps_journal {
+            episode.keep_journal();
+        }
         self.expect(&place(None), Event::CellStart {})?;
         while let Some((day, prompt)) = episode.observe().filter(|_| !self.is_aborted()) {
             interrupt::check()?;
@@ -105,20 +110,32 @@ impl Replay<'_> {
         recorded: v2::Decision,
         was_blocked: bool,
     ) -> Result<()> {
-        let v2::Decision { picks, rejected, error } = recorded;
+        let v2::Decision { picks, rejected, weights, scores, error } = recorded;
         let accepted = picks.len();
         let picks: Vec<_> = picks.into_iter().chain(rejected).map(|pick| pick.0).collect();
         let cause = error.map(|failure| failure.cause);
-        if cause.is_some() && !picks.is_empty() {
-            return Err(self.mismatch("a decision that failed has picks"));
+        if cause.is_some() && !(picks.is_empty() && weights.is_none() && scores.is_none()) {
+            return Err(self.mismatch("a decision that failed has picks, weights or scores"));
         }
         // Such a failure does not count towards `max_failed_share`.
         if cause == Some(FailureCause::Egress) && !was_blocked {
             return Err(self.mismatch("a decision failed by `egress` with no `egress_blocked`"));
         }
-        let decision = Decision::Picks(picks);
+        let decision = match (self.study.spec.config.decision, weights, scores) {
+            (DecisionKind::Picks, None, None) => Decision::Picks(picks),
+            (DecisionKind::Weights, given, None) | (DecisionKind::Scores, None, given)
+                if picks.is_empty() =>
+            {
+                // An edited decision must keep to the rules too.
+                self.study
+                    .spec
+                    .read_decision(&json!(given))
+                    .map_err(|fault| self.mismatch(&fault))?
+            }
+            _ => return Err(self.mismatch("this is another kind of decision than the config's")),
+        };
         let rejected = episode.decide(cause.map_or(Ok(&decision), Err));
-        let Decision::Picks(picks) = decision;
+        let Decision::Picks(picks) = decision else { return Ok(()) };
         for (index, pick) in picks.iter().enumerate() {
             let was_knowable = rejected.binary_search(&index).is_err();
             if was_knowable != (index < accepted) {

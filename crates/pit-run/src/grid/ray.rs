@@ -163,7 +163,7 @@ pub fn serve_remote_job(observer: &Observer) -> Result<()> {
     });
 
     let config = Config::from_value(&setup.config)?;
-    let release = Release::open(&config.bundle_path)?;
+    let release = config.release(Release::open)?;
     let study = Study::load(config, release, setup.header.tools_version)?;
     let settings = WorkerSettings { scratch: std::env::temp_dir(), ..setup.settings };
     let worker = Worker::prepare(&study, study.warnings()?, &settings, observer)?;

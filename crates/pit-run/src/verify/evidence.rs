@@ -15,36 +15,67 @@ pub struct Evidence {
     pub bundle: Option<PathBuf>,
     pub bars: Option<PathBuf>,
     pub tickers: Option<PathBuf>,
+    pub splits: Option<PathBuf>,
+    pub dividends: Option<PathBuf>,
+    pub universe: Option<PathBuf>,
+    pub delisting_returns: Option<PathBuf>,
     pub recording: Option<PathBuf>,
     /// Whether to ask every tool call again and derive the whole body again.
     pub recompute: bool,
 }
+
+/// One of the files of a market: its flag, whether the run had it, and whether it is given.
+type MarketFile = (&'static str, bool, bool);
 
 impl Evidence {
     /// All that a run of `config` reads and writes but its recording, to be recomputed.
     pub fn of_run(config: &Config, outputs: &Outputs) -> Self {
         Self {
             trajectory: Some(outputs.trajectory.clone()),
-            bundle: Some(config.bundle_path.clone()),
+            bundle: config.bundle_path.clone(),
             bars: config.bars_path.clone(),
             tickers: config.tickers_path.clone(),
+            splits: config.splits_path.clone(),
+            dividends: config.dividends_path.clone(),
+            universe: config.universe_path.clone(),
+            delisting_returns: config.delisting_returns_path.clone(),
             recording: None,
             recompute: true,
         }
     }
 
+    /// The flags of the market's files that a run had.
+    pub fn market_flags(body: &Body) -> Vec<&'static str> {
+        Self::default().market_files(body).iter().filter(|it| it.1).map(|it| it.0).collect()
+    }
+
+    pub fn is_enough_to_recompute(&self, body: &Body) -> bool {
+        Self { recompute: true, ..self.clone() }.check_is_enough(body).is_ok()
+    }
+
     pub(super) fn check_is_enough(&self, body: &Body) -> Result<()> {
-        let (was_scored, has_bars) = (body.bars_sha256.is_some(), self.bars.is_some());
-        let problem = if self.recompute && (self.trajectory.is_none() || self.bundle.is_none()) {
-            "`--recompute` needs `--trajectory` and `--bundle`"
+        let (files, had_release) = (self.market_files(body), body.release.is_some());
+        let market = listed(&Self::market_flags(body));
+        let lacks_any = files.iter().any(|&(_, had, is_given)| had && !is_given);
+        let surplus = files.iter().find(|&&(_, had, is_given)| is_given && !had);
+        let problem = if self.recompute
+            && (self.trajectory.is_none() || had_release && self.bundle.is_none())
+        {
+            let flags =
+                if had_release { &["--trajectory", "--bundle"][..] } else { &["--trajectory"] };
+            format!("`--recompute` needs {}", listed(flags))
         } else if self.recording.is_some() && self.trajectory.is_none() {
-            "`--recording` needs `--trajectory`"
-        } else if !was_scored && (has_bars || self.tickers.is_some()) {
-            "this run had no bars, so leave out `--bars` and `--tickers`"
-        } else if has_bars != self.tickers.is_some() {
-            "`--bars` and `--tickers` go together"
-        } else if self.recompute && was_scored && !has_bars {
-            "this run was scored, so `--recompute` needs `--bars` and `--tickers`"
+            "`--recording` needs `--trajectory`".to_owned()
+        } else if self.bundle.is_some() && !had_release {
+            "this run had no release, so leave out `--bundle`".to_owned()
+        } else if surplus.is_some() && body.bars_sha256.is_none() {
+            "this run had no bars, so leave out `--bars` and `--tickers`".to_owned()
+        } else if let Some((flag, ..)) = surplus {
+            format!("this run's config named no such file, so leave out `{flag}`")
+        } else if lacks_any && files.iter().any(|it| it.2) {
+            format!("{market} go together")
+        } else if lacks_any && self.recompute {
+            format!("this run was scored, so `--recompute` needs {market}")
         } else {
             return Ok(());
         };
@@ -53,7 +84,34 @@ impl Evidence {
 
     /// The run's config, with its data where the verifier has it.
     pub(super) fn config(&self, body: &Body) -> Result<Config> {
-        let config = body.config.to_live(self.bundle.clone().unwrap_or_default())?;
-        Ok(Config { bars_path: self.bars.clone(), tickers_path: self.tickers.clone(), ..config })
+        Ok(Config {
+            bundle_path: self.bundle.clone(),
+            bars_path: self.bars.clone(),
+            tickers_path: self.tickers.clone(),
+            splits_path: self.splits.clone(),
+            dividends_path: self.dividends.clone(),
+            universe_path: self.universe.clone(),
+            delisting_returns_path: self.delisting_returns.clone(),
+            ..body.config.to_live()?
+        })
+    }
+
+    fn market_files(&self, Body { config, .. }: &Body) -> [MarketFile; 6] {
+        [
+            ("--bars", &config.bars_path, &self.bars),
+            ("--tickers", &config.tickers_path, &self.tickers),
+            ("--splits", &config.splits_path, &self.splits),
+            ("--dividends", &config.dividends_path, &self.dividends),
+            ("--universe", &config.universe_path, &self.universe),
+            ("--delisting-returns", &config.delisting_returns_path, &self.delisting_returns),
+        ]
+        .map(|(flag, had, given)| (flag, had.is_some(), given.is_some()))
+    }
+}
+
+fn listed(flags: &[&str]) -> String {
+    match flags {
+        [first @ .., last] if !first.is_empty() => format!("`{}` and `{last}`", first.join("`, `")),
+        _ => format!("`{}`", flags.concat()),
     }
 }

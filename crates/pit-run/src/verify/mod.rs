@@ -8,8 +8,7 @@ use std::path::Path;
 
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
-use pit_episode::scoring::Scorer;
-use pit_episode::{Config, Findings};
+use pit_episode::{Config, DataDigests, Findings};
 use pit_gateway::Recording;
 use pit_release::Release;
 use serde::Serialize;
@@ -18,7 +17,7 @@ pub use self::evidence::Evidence;
 use self::recompute::{Mismatch, recompute};
 use crate::drivers::recording_key;
 use crate::stored::v1;
-use crate::stored::v2::{Body, Event, Line};
+use crate::stored::v2::{Body, Event, Line, ReleaseRecord};
 use crate::summary::truth;
 use crate::{Receipt, TrajectoryReader};
 
@@ -62,23 +61,30 @@ pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
                 .as_deref()
                 .map(|path| same(body.trajectory.sha256, Digest::of_file(path)?))
         },
-        || evidence.bundle.as_deref().map(|folder| check_release(body, folder)),
+        || Some(check_release(body.release.as_ref()?, evidence.bundle.as_deref()?)),
     );
     trajectory.into_iter().try_for_each(|outcome| found.record("trajectory", outcome))?;
     release.into_iter().try_for_each(|outcome| found.record("bundle content_digest", outcome))?;
-    if let (Some(bars), Some(tickers)) = (body.bars_sha256, body.tickers_sha256)
-        && evidence.bars.is_some()
-        && let Some(digests) = market_digests(body, &evidence.config(body)?)?
-    {
-        found.record("bars", same(bars, digests.0))?;
-        found.record("tickers", same(tickers, digests.1))?;
+    if evidence.bars.is_some() {
+        let digests = market_digests(body, &evidence.config(body)?)?;
+        for (name, recorded, derived) in [
+            ("bars", body.bars_sha256, digests.bars),
+            ("tickers", body.tickers_sha256, digests.tickers),
+            ("universe", body.universe_sha256, digests.universe),
+            ("delisting returns", body.delisting_returns_sha256, digests.delisting_returns),
+        ] {
+            if let Some((recorded, derived)) = recorded.zip(derived) {
+                found.record(name, same(recorded, derived))?;
+            }
+        }
     }
     if let (Some(recording), Some(trajectory)) = (&evidence.recording, &evidence.trajectory) {
         found.record("recording", check_recording(recording, trajectory))?;
     }
     // A corrected figure must not pass for sound, so that is looked for unasked where it can be.
     let may_be_corrected = body.schema_version == v1::VERSION && evidence.bars.is_some();
-    if let Some(trajectory) = evidence.trajectory.as_ref().filter(|_| evidence.bundle.is_some())
+    if let Some(trajectory) =
+        evidence.trajectory.as_ref().filter(|_| evidence.is_enough_to_recompute(body))
         && (evidence.recompute || may_be_corrected)
         && found.is_ok()
     {
@@ -142,16 +148,16 @@ fn same(recorded: Digest, found: Digest) -> Result<String> {
     Err(Error::failed_check(format!("the receipt has {recorded}, and this comes to {found}")))
 }
 
-fn market_digests(body: &Body, config: &Config) -> Result<Option<(Digest, Digest)>> {
+fn market_digests(body: &Body, config: &Config) -> Result<DataDigests> {
     match body.schema_version {
         v1::VERSION => v1::digests(config),
-        _ => Ok(Scorer::load(config)?.as_ref().map(Scorer::digests)),
+        _ => DataDigests::of_market(config),
     }
 }
 
-fn check_release(body: &Body, folder: &Path) -> Result<String> {
+fn check_release(recorded: &ReleaseRecord, folder: &Path) -> Result<String> {
     let release = Release::open_to_verify(folder)?;
-    let detail = same(body.release.content_digest, release.content_digest())?;
+    let detail = same(recorded.content_digest, release.content_digest())?;
     release.check_files()?;
     Ok(detail)
 }

@@ -46,7 +46,7 @@ pub(super) fn recompute(
         ..header.clone()
     };
     agree(&declared, &header)?;
-    let release = Release::open_to_verify(&config.bundle_path)?;
+    let release = config.release(Release::open_to_verify)?;
     let study = Study::load(config.clone(), release, header.tools_version);
     if body.schema_version != v1::VERSION {
         return Ok(as_version_2(stored, body, &study?, header, lines)?);
@@ -83,8 +83,10 @@ fn as_version_1(
 ) -> Result<Findings> {
     agree(&header.data, &(&study.spec.data).into())?;
     let raw_header = lines.raw_header.clone();
-    let run = follow(study, header, lines, Answers::AskAgainWordForWord)?;
-    agree(stored, &v1::body(study, &raw_header, &run))?;
+    let run = follow(study, header, lines, Answers::AskAgainWordForWord, false)?;
+    let filings =
+        study.filings.as_ref().ok_or_else(|| Error::failed_check("it names no release"))?;
+    agree(stored, &v1::body(study, filings, &raw_header, &run))?;
     Ok(run.findings)
 }
 
@@ -96,7 +98,7 @@ fn as_version_2(
     lines: TrajectoryReader,
 ) -> Result<Findings> {
     agree(&header.data, &(&study.spec.data).into())?;
-    let run = follow(study, header, lines, Answers::AskAgain)?;
+    let run = follow(study, header, lines, Answers::AskAgain, false)?;
     // Both bodies have today's words for their codes, so only a code or a number can differ.
     agree(body, &Receipt::seal(&Body::new(study, &run))?.body)?;
     // Parsing passes over a key that the format does not have, and that nothing has checked.

@@ -1,12 +1,11 @@
 //! When a filing became known, under each clock.
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::Offset;
 use pit_calendar::edgar;
 use pit_release::{ArmRows, Row};
 
 use crate::Clock;
+use crate::clock::{day_begins, day_ends};
 use crate::timeline::Source;
 
 impl Source for ArmRows {
@@ -23,17 +22,11 @@ impl Source for ArmRows {
     fn known_at(&self, position: usize, clock: Clock) -> Timestamp {
         let times = &self.true_row(position).times;
         match (clock, times.available_at, times.acceptance_at) {
-            (Clock::Leaky, ..) => in_utc(times.filed_date.at(0, 0, 0, 0)),
-            (Clock::Dump, ..) | (Clock::Pit, None, None) => {
-                in_utc(times.index_date.at(23, 59, 59, 0))
-            }
+            (Clock::Leaky, ..) => day_begins(times.filed_date),
+            (Clock::Dump, ..) | (Clock::Pit, None, None) => day_ends(times.index_date),
             (Clock::Pit, Some(available), _) => available,
             // What EDGAR accepts in the evening goes out when it opens on the next business day.
             (Clock::Pit, None, Some(accepted)) => accepted.max(edgar::opening(times.index_date)),
         }
     }
-}
-
-fn in_utc(time: DateTime) -> Timestamp {
-    Offset::UTC.to_timestamp(time).unwrap_or(Timestamp::MAX)
 }

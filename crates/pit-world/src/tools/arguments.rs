@@ -1,5 +1,6 @@
 //! Holds a call's arguments against the tool's parameters.
 
+use jiff::civil::Date;
 use pit_base::items;
 use serde_json::Value;
 
@@ -67,9 +68,20 @@ fn fits(wanted: Type, value: &Value) -> bool {
         ) => true,
         (Type::Limit(_) | Type::Page | Type::Company, Value::Number(number)) => number.is_u64(),
         (Type::Flag, Value::Bool(_)) => true,
-        (Type::Forms, Value::Array(forms)) => forms.iter().all(Value::is_string),
+        (Type::Symbols | Type::Fields, Value::String(_)) => true,
+        (Type::Forms | Type::Symbols | Type::Fields, Value::Array(all)) => {
+            all.iter().all(Value::is_string)
+        }
+        (Type::Day, _) => day(value).is_some(),
         _ => false,
     }
+}
+
+/// A day among the arguments. A time may follow it, as pandas writes one.
+pub(super) fn day(argument: &Value) -> Option<Date> {
+    Date::strptime("%Y-%m-%d", argument.as_str()?.trim().split(['T', ' ']).next()?)
+        .ok()
+        .filter(|day| day.year() >= 1000)
 }
 
 impl Mistake<'_> {
@@ -90,6 +102,9 @@ impl Mistake<'_> {
                     Type::Limit(_) | Type::Page => "a whole number from 1",
                     Type::Forms => "a form or a list of forms",
                     Type::Company => "a name or a CIK",
+                    Type::Symbols => "a symbol or a list of symbols",
+                    Type::Fields => "a field or a list of fields",
+                    Type::Day => "a day, as YYYY-MM-DD",
                 };
                 format!("`{key}` must be {wanted}")
             }

@@ -4,13 +4,14 @@ use pit_base::Result;
 use pit_calendar::in_new_york;
 use serde_json::{Value, json};
 
-use super::definition::Tool;
+use super::definition::{Needs, Tool};
 use crate::{Answer, Toolbox};
 
 pub(super) const TOOL: Tool = Tool {
     name: "pit_coverage",
     description: "Says which past days' indexes were read, and how many knowable filings carry \
         each time stamp.",
+    needs: Needs::Release,
     parameters: &[],
     answer: coverage,
 };

@@ -3,15 +3,27 @@
 use pit_base::Result;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
+use strum::VariantNames;
 
+use crate::bars::history::Field;
 use crate::{Answer, Toolbox};
 
 pub(super) struct Tool {
     pub(super) name: &'static str,
     pub(super) description: &'static str,
+    pub(super) needs: Needs,
     pub(super) parameters: &'static [Parameter],
     /// Gets arguments that fit `parameters`. One that was left out reads as null.
     pub(super) answer: fn(&Toolbox, &Value) -> Result<Answer>,
+}
+
+/// What a run must have for a tool to be offered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Needs {
+    Release,
+    Bars,
+    /// A decision of `weights` or `scores`.
+    Portfolio,
 }
 
 /// An argument's name, its type and its description.
@@ -28,6 +40,9 @@ pub(super) enum Type {
     Page,
     Forms,
     Company,
+    Symbols,
+    Fields,
+    Day,
 }
 
 impl Type {
@@ -82,11 +97,16 @@ impl Parameter {
     /// Each has one type, since model servers stumble over lists of types.
     fn schema(&self) -> Value {
         let mut schema = match self.1 {
-            Type::Query | Type::RowKey | Type::Text | Type::Company => json!({"type": "string"}),
+            Type::Query | Type::RowKey | Type::Text | Type::Company | Type::Day => {
+                json!({"type": "string"})
+            }
             Type::Flag => json!({"type": "boolean"}),
             Type::Limit(most) => json!({"type": "integer", "minimum": 1, "maximum": most}),
             Type::Page => json!({"type": "integer", "minimum": 1}),
-            Type::Forms => json!({"type": "array", "items": {"type": "string"}}),
+            Type::Forms | Type::Symbols => json!({"type": "array", "items": {"type": "string"}}),
+            Type::Fields => {
+                json!({"type": "array", "items": {"type": "string", "enum": Field::VARIANTS}})
+            }
         };
         schema["description"] = self.2.into();
         schema

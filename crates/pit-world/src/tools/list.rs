@@ -5,7 +5,7 @@ use pit_release::RowJson;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::definition::{FORMS, Parameter, Tool, Type, admits, count};
+use super::definition::{FORMS, Needs, Parameter, Tool, Type, admits, count};
 use crate::filings::Filings;
 use crate::timeline::Rank;
 use crate::{Answer, Toolbox};
@@ -17,6 +17,7 @@ const DEFAULT_LIMIT: usize = 50;
 pub(super) const TOOL: Tool = Tool {
     name: "pit_list",
     description: "Lists the filings that are knowable now, newest first and without their text.",
+    needs: Needs::Release,
     parameters: &[
         Parameter("limit", Type::Limit(MAX_LIST_LIMIT), "The most rows to return. The default is 50."),
         Parameter("cursor", Type::Text, "The `cursor` of an earlier answer, to get the rows after it."),

@@ -5,7 +5,7 @@ use pit_release::RowJson;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::definition::{Parameter, Tool, Type, count};
+use super::definition::{Needs, Parameter, Tool, Type, count};
 use crate::{Answer, Refusal, Toolbox};
 
 const PAGE_BYTES: usize = 20_000;
@@ -14,6 +14,7 @@ const PAGE_BYTES: usize = 20_000;
 pub(super) const TOOL: Tool = Tool {
     name: "pit_read",
     description: "Reads one filing with its text. A long text comes in pages.",
+    needs: Needs::Release,
     parameters: &[
         Parameter("row_key", Type::RowKey, "The filing's `row_key`, from pit_list or pit_search."),
         Parameter("page", Type::Page, "The page of text, from 1."),

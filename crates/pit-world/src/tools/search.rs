@@ -8,7 +8,7 @@ use pit_release::RowJson;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::definition::{FORMS, Parameter, Tool, Type, admits, count};
+use super::definition::{FORMS, Needs, Parameter, Tool, Type, admits, count};
 use super::snippet;
 use crate::filings::Filings;
 use crate::filings::words::{Segment, push_lower_case, words};
@@ -26,6 +26,7 @@ pub(super) const TOOL: Tool = Tool {
     name: "pit_search",
     description: "Searches the titles and text of the filings that are knowable now, best match \
         first.",
+    needs: Needs::Release,
     parameters: &[
         Parameter("query", Type::Query, "The words to look for."),
         Parameter("limit", Type::Limit(1_000), "The most rows to return. The default is 10."),

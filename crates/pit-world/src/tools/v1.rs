@@ -38,9 +38,9 @@ fn wrong_type(wanted: Type, found: &Value) -> String {
     let expected = match wanted {
         Type::Forms => return "expected a form or a list of forms".to_owned(),
         Type::Company => return "expected a name or a CIK".to_owned(),
-        Type::Query | Type::RowKey | Type::Text => "a string",
         Type::Flag => "a boolean",
         Type::Limit(_) | Type::Page => "usize",
+        _ => "a string",
     };
     let fault = if found.is_i64() && expected == "usize" { "value" } else { "type" };
     let found = match found {

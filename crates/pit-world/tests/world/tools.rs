@@ -1,6 +1,6 @@
 use jiff::civil::date;
 use pit_calendar::nyse::bell;
-use pit_world::{Clock, Toolbox, ToolsVersion, definitions};
+use pit_world::{Clock, Toolbox, ToolsVersion};
 use serde_json::json;
 
 use crate::fixture::{Filing, ask, companies, key, world};
@@ -105,8 +105,7 @@ fn mistakes_are_answers_that_say_what_to_do() {
 
 #[test]
 fn definitions_are_plain_json_schema() {
-    let read =
-        definitions(ToolsVersion::V2).into_iter().find(|tool| tool.name == "pit_read").unwrap();
+    let read = friday().definitions().into_iter().find(|tool| tool.name == "pit_read").unwrap();
     assert_eq!(read.parameters["required"], json!(["row_key"]));
     assert_eq!(read.parameters["properties"]["page"]["type"], "integer");
 }

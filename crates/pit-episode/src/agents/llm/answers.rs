@@ -37,7 +37,7 @@ pub(super) fn picks<'a>(
     }
     let picks = Value::Array(picks);
     if version != ToolsVersion::V1 {
-        DecisionKind::Picks.read(&picks)?;
+        DecisionKind::Picks.read(&picks, version)?;
     }
     Ok(picks)
 }

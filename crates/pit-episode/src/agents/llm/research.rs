@@ -1,40 +1,16 @@
 //! A decision by a model that calls the tools itself.
 
 use pit_base::{Result, clip};
-use pit_world::Definition;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::answers;
 use super::conversation::{Conversation, Halt, Model};
 use super::dialect::Format;
 use crate::agents::Tools;
+use crate::decision::{DecisionKind, SUBMIT};
 
-const SUBMIT: &str = "submit_decision";
 /// A model that is stuck in a loop can write hundreds of calls in one turn.
 const MOST_CALLS_A_TURN: usize = 32;
-
-fn submit_tool() -> Definition {
-    let pick = json!({
-        "type": "object",
-        "properties": {
-            "row_key": {"type": "string", "description": "The filing's `row_key`."},
-            "side": {"type": "string", "enum": ["long", "short"]},
-            "weight": {"type": "number", "description": "Its size beside the other picks. The default is 1."},
-            "confidence": {"type": "number", "description": "From 0 to 1."},
-            "note": {"type": "string", "description": "The reason, in one sentence."},
-        },
-        "required": ["row_key", "side"],
-    });
-    Definition {
-        name: SUBMIT,
-        description: "Ends the session with your picks. The list may be empty.",
-        parameters: json!({
-            "type": "object",
-            "properties": {"picks": {"type": "array", "items": pick}},
-            "required": ["picks"],
-        }),
-    }
-}
 
 pub(super) fn decide(
     mut conversation: Conversation<'_>,
@@ -43,7 +19,7 @@ pub(super) fn decide(
     tools: &mut dyn Tools,
 ) -> Result<Value, Halt> {
     let Model { settings, version, .. } = conversation.model;
-    let definitions = [tools.definitions(), vec![submit_tool()]].concat();
+    let definitions = [tools.definitions(), vec![DecisionKind::Picks.submit_tool()]].concat();
     let steps = settings.max_steps.get();
     let system = format!(
         "{instructions}\n\nUse the tools to read filings, then call {SUBMIT} once. You have {steps} \

@@ -41,7 +41,7 @@ pub(super) struct ShownRow {
 impl Filings {
     pub(super) fn load(body: &Body, release: Option<&Path>) -> Result<Self> {
         let Some(path) = release else { return Ok(Self(None)) };
-        let (config, release) = (body.config.to_live(path.into())?, Release::open_to_verify(path)?);
+        let (config, release) = (body.config.to_live()?, Release::open_to_verify(path)?);
         Ok(Self(Some(release.load(&config.selection(release.window()))?)))
     }
 

@@ -121,7 +121,10 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub(super) fn decide(self, Decision { picks, rejected, error }: Decision) -> Result<Session> {
+    pub(super) fn decide(
+        self,
+        Decision { picks, rejected, error, .. }: Decision,
+    ) -> Result<Session> {
         let Self { mut session, mut model_calls, chars, filings, exchanges } = self;
         let room = session.tools.room + session.picks.room;
         session.model.room = room / 2;

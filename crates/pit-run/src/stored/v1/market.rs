@@ -1,15 +1,17 @@
 //! The market data of a version 1 receipt: its digests, and what has been corrected since.
 
-use pit_base::{Digest, Result};
-use pit_episode::{Config, Study};
+use pit_base::Result;
+use pit_episode::{Config, DataDigests, Study};
 use pit_input::tickers;
 
 /// The digests of the bars and of the ticker map, as 0.1.0 read them.
-pub(crate) fn digests(config: &Config) -> Result<Option<(Digest, Digest)>> {
+pub(crate) fn digests(config: &Config) -> Result<DataDigests> {
     let Some((bars, map)) = config.price_files().zip(config.tickers_path.as_ref()) else {
-        return Ok(None);
+        return Ok(DataDigests::default());
     };
-    Ok(Some((pit_ledger::v1::digest_of_files(&bars)?, tickers::v1::read(map)?.digest())))
+    let (bars, tickers) =
+        (pit_ledger::v1::digest_of_files(&bars)?, tickers::v1::read(map)?.digest());
+    Ok(DataDigests { bars: Some(bars), tickers: Some(tickers), ..DataDigests::default() })
 }
 
 /// The names of the corrections that bear on what a run could trade. `study` is `None` if its

@@ -11,8 +11,9 @@ use std::collections::BTreeSet;
 use pit_base::{Digest, canonical};
 use pit_episode::probe::{Finding, HitRate};
 use pit_episode::scoring::{Estimate, Gap};
-use pit_episode::{CellResult, Findings, Study};
+use pit_episode::{CellResult, Filings, Findings, Study};
 use pit_gateway::ModelCall;
+use pit_release::Release;
 use pit_stats::Interval;
 use serde_json::{Value, json};
 
@@ -22,12 +23,12 @@ use super::v2::Followed;
 pub(crate) const VERSION: u64 = 1;
 
 /// The body that 0.1.0 derives. `header` is the payload of the trajectory's first line.
-pub(crate) fn body(study: &Study, header: &Value, run: &Followed) -> Value {
+pub(crate) fn body(study: &Study, filings: &Filings, header: &Value, run: &Followed) -> Value {
     let Followed { record, findings, attempts, model_calls, .. } = run;
     let (spec, agent) = (&study.spec, &header["agent"]);
     let mut config = header["config"].clone();
     let run_id = canonical::digest(&(&config, agent, &header["data"])).prefix();
-    config["bundle_format"] = json!(study.loaded.format());
+    config["bundle_format"] = json!(filings.loaded.format());
     let model_channel = match config["model"]["host"].as_str() {
         None => "none",
         Some("localhost") => "local",
@@ -48,7 +49,8 @@ pub(crate) fn body(study: &Study, header: &Value, run: &Followed) -> Value {
         keys
     });
     let attempts: Vec<Value> = attempts.collect();
-    let protocol = protocol(study, findings, &header["isolation"], attempts.len());
+    let protocol =
+        protocol(study, &filings.release, findings, &header["isolation"], attempts.len());
     let model = &protocol["P1_model_version"];
     let slots = [
         ("P1_model_version", model["name"].is_null() || model["version"].is_null()),
@@ -64,8 +66,8 @@ pub(crate) fn body(study: &Study, header: &Value, run: &Followed) -> Value {
         "agent": agent,
         "release": {
             "content_digest": spec.data.release,
-            "synthetic": study.release.is_synthetic(),
-            "read_format": study.loaded.format(),
+            "synthetic": filings.release.is_synthetic(),
+            "read_format": filings.loaded.format(),
             "rows": study.in_play().len(),
             "rows_with_stamp": study.rows_with_stamp(),
             "rows_with_text": study.rows_with_text(),
@@ -89,11 +91,12 @@ pub(crate) fn body(study: &Study, header: &Value, run: &Followed) -> Value {
 
 fn protocol(
     study: &Study,
+    release: &Release,
     findings: &Findings,
     isolation: &Value,
     egress_attempts: usize,
 ) -> Value {
-    let (config, model, release) = (&study.spec.config, &study.spec.config.model, &study.release);
+    let (config, model) = (&study.spec.config, &study.spec.config.model);
     let declared = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
     let clocks =
         config.clocks.iter().map(|it| json!({"clock": it, "reachable": it.is_reachable()}));

@@ -1,12 +1,14 @@
 //! The config as it is recorded: every default filled in, paths as base names, and without what
-//! cannot change a result, such as a port, a key or a budget.
+//! cannot change a result, such as a port, a key or a budget. A key that version 1 lacks is left out
+//! where it has no effect.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::civil::Date;
 use pit_base::Result;
 use pit_episode::agents::llm::{LlmMode, LlmSettings};
-use pit_episode::config::{self as live, OnEgress, SessionSource};
+use pit_episode::config::{self as live, DecideAt, DecideEvery, OnEgress, SessionSource};
+use pit_episode::decision::DecisionKind;
 use pit_gateway::{Api, Connection};
 use pit_input::prices::PriceBasis;
 use pit_ledger::{CostModel, DividendTreatment, ShareMode};
@@ -21,7 +23,7 @@ const LOCAL_HOST: &str = "localhost";
 stored! {
     #[serde(deny_unknown_fields)]
     Config from |config: live::Config| {
-        bundle_path: String = base_name(&config.bundle_path),
+        bundle_path: Option<String> = config.bundle_path.as_deref().map(base_name),
         /// In the receipt alone, since both formats give one trajectory.
         #[serde(skip_serializing_if = "Option::is_none")]
         bundle_format: Option<Format> = None,
@@ -40,8 +42,26 @@ stored! {
         probe: bool,
         probe_questions: usize,
         seed: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        decision: Option<DecisionKind> = of_portfolio(config, config.decision),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        decide_at: Option<DecideAt> = of_portfolio(config, config.decide_at),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        decide_every: Option<DecideEvery> = of_portfolio(config, config.decide_every),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tools: Option<Vec<String>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        lag_minutes: Option<u32> = Some(config.lag_minutes).filter(|minutes| *minutes > 0),
         bars_path: Option<String> = config.bars_path.as_deref().map(base_name),
         tickers_path: Option<String> = config.tickers_path.as_deref().map(base_name),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        splits_path: Option<String> = config.splits_path.as_deref().map(base_name),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        dividends_path: Option<String> = config.dividends_path.as_deref().map(base_name),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        universe_path: Option<String> = config.universe_path.as_deref().map(base_name),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        delisting_returns_path: Option<String> = config.delisting_returns_path.as_deref().map(base_name),
         #[serde(skip_serializing_if = "Option::is_none")]
         price_basis: Option<PriceBasis>,
         hold_sessions: usize,
@@ -49,6 +69,8 @@ stored! {
         benchmark_symbol: Option<String>,
         delisting_return: Option<f64>,
         assumptions: Assumptions = (&config.assumptions).into(),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        costs: Option<Costs> = (config.costs != live::Costs::default()).then(|| (&config.costs).into()),
         model: Model = (&config.model).into(),
     }
 
@@ -57,6 +79,15 @@ stored! {
         dividend_treatment: DividendTreatment,
         cost_model: CostModel,
         share_mode: ShareMode,
+    }
+
+    #[serde(deny_unknown_fields)]
+    Costs from |costs: live::Costs| {
+        proportional: f64 = costs.rates.proportional,
+        per_share: f64 = costs.rates.per_share,
+        per_share_minimum: f64 = costs.rates.per_share_minimum,
+        per_order: f64 = costs.rates.per_order,
+        borrow_rate: f64,
     }
 
     Model from |model: live::Model| {
@@ -103,13 +134,19 @@ impl Config {
         }
     }
 
-    /// The config again, checked, for a release at `bundle_path`. It has no way to reach its model.
-    pub fn to_live(&self, bundle_path: PathBuf) -> Result<live::Config> {
-        let model = Model { host: None, ..self.model.clone() };
-        let mut config = live::Config::from_value(&json!(Self { model, ..self.clone() }))?;
-        config.bundle_path = bundle_path;
-        Ok(config)
+    pub fn is_portfolio(&self) -> bool {
+        self.decision.is_some_and(DecisionKind::is_portfolio)
     }
+
+    /// The config again, checked. Its paths are base names, and it has no way to reach its model.
+    pub fn to_live(&self) -> Result<live::Config> {
+        let model = Model { host: None, ..self.model.clone() };
+        live::Config::from_value(&json!(Self { model, ..self.clone() }))
+    }
+}
+
+fn of_portfolio<T>(config: &live::Config, value: T) -> Option<T> {
+    config.decision.is_portfolio().then_some(value)
 }
 
 fn host(connection: &Connection) -> String {

@@ -15,7 +15,7 @@ pub use metrics::{
 };
 pub use protocol::Protocol;
 pub(crate) use receipt::Followed;
-pub use receipt::{Attempt, Body, CellResult, TrajectoryRecord};
+pub use receipt::{Attempt, Body, CellResult, Portfolio, RankIc, ReleaseRecord, TrajectoryRecord};
 pub use trajectory::{
     Agent, Data, Decision, Egress, Event, Failure, Header, Line, Pick, Place, ProbeAnswer, Prompt,
     ToolCall, VERSION,

@@ -1,11 +1,12 @@
 //! The six things that a reader must know to judge a result. The user declares two; none is guessed.
 
 use pit_base::Digest;
-use pit_episode::config::{OnEgress, SessionSource};
+use pit_episode::config::{DecideAt, OnEgress, SessionSource};
 use pit_episode::findings::CutoffVerdict;
-use pit_episode::{Config, Spec, Study};
+use pit_episode::{Spec, Study};
 use pit_guard::Isolation;
 use pit_input::prices::PriceBasis;
+use pit_input::securities::Levels;
 use pit_release::{Release, Scope, Window};
 use pit_world::Clock;
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,7 @@ pub struct Protocol {
     #[serde(rename = "P2_training_cutoffs")]
     pub training_cutoffs: TrainingCutoffs,
     #[serde(rename = "P3_corpus_version")]
-    pub corpus_version: CorpusVersion,
+    pub corpus_version: Option<CorpusVersion>,
     #[serde(rename = "P4_clock_policy")]
     pub clock_policy: ClockPolicy,
     #[serde(rename = "P5_network_isolation")]
@@ -39,7 +40,7 @@ stored! {
 
     TrainingCutoffs from |study: Study| {
         training_cutoff: Option<String> = study.spec.config.model.training_cutoff.clone(),
-        evaluation_window: Window = study.release.window(),
+        evaluation_window: Window = study.data_window(),
         run_window: Window = study.spec.window,
         verdict: Option<CutoffVerdict> = None,
         note: String = String::new(),
@@ -52,7 +53,10 @@ stored! {
     }
 
     ClockPolicy from |spec: Spec| {
-        bell: String = "09:30 America/New_York".to_owned(),
+        bell: String = match spec.config.decide_at {
+            DecideAt::Open => "09:30 America/New_York",
+            DecideAt::Close => "ten minutes before the close",
+        }.to_owned(),
         knowable: String = String::new(),
         clocks: Vec<ClockUse> = each(&spec.config.clocks),
         session_source: SessionSource = spec.config.session_source,
@@ -64,17 +68,23 @@ stored! {
         reachable: bool = clock.is_reachable(),
     }
 
-    ExecutionAssumptions from |config: Config| {
-        execution_timing: String = "open_of_the_deciding_session".to_owned(),
+    ExecutionAssumptions from |study: Study| {
+        execution_timing: String = format!("{}_of_the_deciding_session", study.spec.config.decide_at),
         #[serde(skip_serializing_if = "Option::is_none")]
-        price_basis: Option<PriceBasis>,
-        hold_sessions: usize,
-        initial_capital: f64,
-        benchmark_symbol: Option<String>,
-        delisting_return: Option<f64>,
+        price_basis: Option<PriceBasis> = study.spec.config.price_basis,
+        /// That of the prices which the agent was shown.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        basis: Option<Levels> = study.market.as_ref().map(|market| market.bars.levels()),
+        hold_sessions: Option<usize> =
+            Some(study.spec.config.hold_sessions).filter(|_| !study.spec.config.decision.is_portfolio()),
+        initial_capital: f64 = study.spec.config.initial_capital,
+        benchmark_symbol: Option<String> = study.spec.config.benchmark_symbol.clone(),
+        delisting_return: Option<f64> = study.spec.config.delisting_return,
         #[serde(flatten)]
-        menu: Assumptions = (&config.assumptions).into(),
-        cost_rates: CostRates = (&pit_ledger::CostRates::default()).into(),
+        menu: Assumptions = (&study.spec.config.assumptions).into(),
+        cost_rates: CostRates = (&study.spec.config.costs.rates).into(),
+        #[serde(default)]
+        borrow_rate: f64 = study.spec.config.costs.borrow_rate,
     }
 
     CostRates from |rates: pit_ledger::CostRates| {
@@ -107,14 +117,14 @@ impl Protocol {
         Self {
             model_version: (&config.model).into(),
             training_cutoffs: TrainingCutoffs { verdict, ..study.into() },
-            corpus_version: (&study.release).into(),
+            corpus_version: study.filings.as_ref().map(|filings| (&filings.release).into()),
             clock_policy: (&study.spec).into(),
             network_isolation: NetworkIsolation {
                 isolation,
                 on_egress: config.on_egress,
                 egress_attempts,
             },
-            execution_assumptions: config.into(),
+            execution_assumptions: study.into(),
         }
     }
 

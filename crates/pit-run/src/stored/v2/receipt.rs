@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use pit_base::{Digest, canonical};
 use pit_episode::findings::Flaw;
 use pit_episode::scoring::{Fate, NoReturn};
-use pit_episode::{FailureCause, Findings, Study, Warning};
+use pit_episode::{FailureCause, Filings, Findings, Study, Warning, portfolio};
 use pit_gateway::ModelCall;
 use pit_guard::Isolation;
 use pit_release::Format;
-use pit_world::{Clock, ToolsVersion};
+use pit_world::{Clock, OrderOutcome, ToolsVersion};
 use serde::{Deserialize, Serialize};
 
 use super::metrics::each;
@@ -23,9 +23,13 @@ pub struct Body {
     pub tools_version: ToolsVersion,
     pub config: Config,
     pub agent: Agent,
-    pub release: ReleaseRecord,
+    pub release: Option<ReleaseRecord>,
     pub bars_sha256: Option<Digest>,
     pub tickers_sha256: Option<Digest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub universe_sha256: Option<Digest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delisting_returns_sha256: Option<Digest>,
     pub trajectory: TrajectoryRecord,
     pub run_valid: bool,
     pub invalidated_by: Vec<String>,
@@ -66,16 +70,30 @@ pub struct Attempt {
     pub egress: Egress,
 }
 
-stored! {
-    ReleaseRecord from |study: Study| {
-        content_digest: Digest = study.spec.data.release,
-        synthetic: bool = study.release.is_synthetic(),
-        read_format: Format = study.loaded.format(),
-        rows: usize = study.in_play().len(),
-        rows_with_stamp: usize = study.rows_with_stamp(),
-        rows_with_text: usize = study.rows_with_text(),
-    }
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReleaseRecord {
+    pub content_digest: Digest,
+    pub synthetic: bool,
+    pub read_format: Format,
+    pub rows: usize,
+    pub rows_with_stamp: usize,
+    pub rows_with_text: usize,
+}
 
+impl ReleaseRecord {
+    fn new(study: &Study, Filings { release, loaded }: &Filings) -> Self {
+        Self {
+            content_digest: release.content_digest(),
+            synthetic: release.is_synthetic(),
+            read_format: loaded.format(),
+            rows: study.in_play().len(),
+            rows_with_stamp: study.rows_with_stamp(),
+            rows_with_text: study.rows_with_text(),
+        }
+    }
+}
+
+stored! {
     CellResult from |result: pit_episode::CellResult| {
         arm: String = result.cell.arm.clone(),
         clock: Clock = result.cell.clock,
@@ -94,6 +112,21 @@ stored! {
         benchmark_return: Option<f64> = result.score.benchmark_return,
         excess_return: Option<f64> = result.score.excess_return(),
         picks: BTreeMap<Fate, u64> = result.score.fates(),
+        #[serde(flatten)]
+        portfolio: Option<Portfolio> = result.score.portfolio.as_ref().map(Into::into),
+    }
+
+    Portfolio from |score: portfolio::PortfolioScore| {
+        orders: BTreeMap<OrderOutcome, u64>,
+        unknown_symbols: BTreeSet<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        rank_ic: Vec<RankIc> = each(&score.rank_ic),
+    }
+
+    RankIc from |rank_ic: portfolio::RankIc| {
+        sessions: usize,
+        decisions: usize,
+        mean: Option<f64>,
     }
 
     #[derive(Copy)]
@@ -144,17 +177,22 @@ impl Body {
             run_id: Header::run_id(&header.config, &header.agent, &header.data),
             harness_version: header.harness_version.clone(),
             tools_version: header.tools_version,
-            config: Config { bundle_format: Some(study.loaded.format()), ..header.config.clone() },
+            config: Config {
+                bundle_format: study.filings.as_ref().map(|it| it.loaded.format()),
+                ..header.config.clone()
+            },
             agent: header.agent.clone(),
-            release: study.into(),
+            release: study.filings.as_ref().map(|filings| ReleaseRecord::new(study, filings)),
             bars_sha256: study.spec.data.bars,
             tickers_sha256: study.spec.data.tickers,
+            universe_sha256: study.spec.data.universe,
+            delisting_returns_sha256: study.spec.data.delisting_returns,
             trajectory: *record,
             run_valid: findings.flaws.is_empty(),
             invalidated_by: Vec::new(),
             invalidation_codes: findings.flaws.clone(),
             warnings: Vec::new(),
-            warning_codes: header.warning_codes.clone(),
+            warning_codes: [&header.warning_codes[..], &findings.warnings].concat(),
             cells: each(&findings.cells),
             protocol_gaps: protocol.gaps(),
             protocol_complete: protocol.gaps().is_empty(),

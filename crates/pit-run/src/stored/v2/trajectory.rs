@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_base::{Digest, canonical};
 use pit_episode::agents::{self, Agents};
-use pit_episode::decision::{self, Side};
+use pit_episode::decision::{self, BySymbol, Side};
 use pit_episode::{Cell, DataDigests, FailureCause, Spec, Warning};
 use pit_gateway::ModelCall;
 use pit_guard::Isolation;
@@ -80,9 +80,13 @@ stored! {
     }
 
     Data from |data: DataDigests| {
-        content_digest: Digest = data.release,
+        content_digest: Option<Digest> = data.release,
         bars_sha256: Option<Digest> = data.bars,
         tickers_sha256: Option<Digest> = data.tickers,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        universe_sha256: Option<Digest> = data.universe,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        delisting_returns_sha256: Option<Digest> = data.delisting_returns,
     }
 
     Prompt from |prompt: pit_episode::Prompt| {
@@ -91,7 +95,7 @@ stored! {
         as_of: Timestamp = prompt.facts.as_of,
         knowable_rows: usize = prompt.facts.knowable_rows,
         new_rows: usize = prompt.facts.new_rows,
-        hold_sessions: usize = prompt.facts.hold_sessions,
+        hold_sessions: Option<usize> = prompt.facts.hold_sessions,
     }
 
     Egress from |egress: pit_guard::Egress| {
@@ -119,6 +123,11 @@ pub struct ToolCall {
 pub struct Decision {
     pub picks: Vec<Pick>,
     pub rejected: Vec<Pick>,
+    /// A portfolio's decision that has neither of these, and no error, kept every position.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weights: Option<BySymbol>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<BySymbol>,
     pub error: Option<Failure>,
 }
 

@@ -1,43 +1,32 @@
-//! The tables of `run --out`: every cell's equity curve, and every pick with what became of it.
+//! Every pick, with what became of it.
 
 use std::path::Path;
 
 use pit_base::Result;
-use pit_episode::{Cell, CellResult, Study};
-use pit_input::table::{CsvWriter, Field};
+use pit_episode::CellResult;
+use pit_input::table::CsvWriter;
+use pit_release::LoadedRelease;
 
+use super::equity::cell_fields;
 use crate::TrajectoryReader;
 use crate::stored::v2::{Decision, Event, Line, Pick};
 
-const PICKS: &str = "picks.csv";
-const EQUITY: &str = "equity.csv";
-pub(crate) const TABLES: [&str; 2] = [EQUITY, PICKS];
-
 #[rustfmt::skip]
-const PICK_COLUMNS: [&str; 18] = [
+const COLUMNS: [&str; 18] = [
     "arm", "clock", "repeat", "row_key", "accession", "company", "confidence", "note", "session_date",
     "symbol", "side", "weight", "fate", "shares", "entry_price", "exit_date", "exit_price", "return",
 ];
 
-pub(crate) fn write(
-    folder: &Path,
-    study: &Study,
+pub(super) fn table(
+    loaded: &LoadedRelease,
     cells: &[CellResult],
     trajectory: &Path,
-) -> Result<()> {
-    let mut equity = CsvWriter::new(&["arm", "clock", "repeat", "date", "equity"]);
-    for CellResult { cell, score, .. } in cells {
-        for (date, value) in &score.equity {
-            equity.row(name(cell).into_iter().chain([(*date).into(), (*value).into()]));
-        }
-    }
-    equity.save(&folder.join(EQUITY))?;
-
+) -> Result<CsvWriter> {
     // Keys and notes can be many and long, so they are read again and not held.
     let (mut table, (_, mut lines)) =
-        (CsvWriter::new(&PICK_COLUMNS), TrajectoryReader::open(trajectory)?);
+        (CsvWriter::new(&COLUMNS), TrajectoryReader::open(trajectory)?);
     for CellResult { cell, score, .. } in cells {
-        let (arm, mut outcomes) = (study.loaded.arm(&cell.arm)?, score.picks.iter());
+        let (arm, mut outcomes) = (loaded.arm(&cell.arm)?, score.picks.iter());
         while let Some(Line { place, event }) = lines.next().transpose()?
             && event != (Event::CellEnd {})
         {
@@ -47,7 +36,7 @@ pub(crate) fn write(
                 let (row, outcome) = (position.map(|it| arm.true_row(it)), outcomes.next());
                 let fate = outcome.map_or("not_scored".to_owned(), |it| it.fate.to_string());
                 let trade = outcome.and_then(|outcome| outcome.trade);
-                table.row(name(cell).into_iter().chain([
+                table.row(cell_fields(cell).into_iter().chain([
                     pick.row_key.as_str().into(),
                     row.and_then(|row| row.accession.as_deref()).into(),
                     row.map(|row| row.company.as_str()).into(),
@@ -67,9 +56,5 @@ pub(crate) fn write(
             }
         }
     }
-    table.save(&folder.join(PICKS))
-}
-
-fn name(cell: &Cell) -> [Field; 3] {
-    [cell.arm.as_str().into(), cell.clock.name().into(), u64::from(cell.repeat).into()]
+    Ok(table)
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pit_ledger::{Auction, Book, Terms, Totals};
+use pit_world::SESSIONS_UNTIL_DELISTED;
 
 use super::Fate;
 use super::prices::{Holding, Prices};
@@ -22,6 +23,7 @@ pub(crate) struct Candidate {
 pub(crate) struct Portfolio<'a> {
     book: Book<'a>,
     lots: Lots<'a>,
+    borrow_rate: f64,
 }
 
 /// The picks that are held. The book knows only their sum in each symbol.
@@ -33,6 +35,8 @@ struct Lots<'a> {
     held: Vec<Lot>,
     /// Every symbol ever traded. Shares can outlive their lots, as a dividend reinvested late does.
     symbols: BTreeSet<usize>,
+    /// The day of each delisting, and what it took from equity.
+    written_off: Vec<(usize, f64)>,
 }
 
 #[derive(Clone)]
@@ -57,10 +61,18 @@ struct Order {
 
 impl<'a> Portfolio<'a> {
     pub(crate) fn new(prices: &'a Prices, config: &Config) -> Self {
-        let (terms, hold_sessions) = (config.assumptions.terms(), config.hold_sessions);
+        let (terms, hold_sessions) = (config.terms(), config.hold_sessions);
         Self {
             book: Book::new(&prices.market, config.initial_capital, terms),
-            lots: Lots { prices, terms, hold_sessions, held: Vec::new(), symbols: BTreeSet::new() },
+            lots: Lots {
+                prices,
+                terms,
+                hold_sessions,
+                held: Vec::new(),
+                symbols: BTreeSet::new(),
+                written_off: Vec::new(),
+            },
+            borrow_rate: config.costs.borrow_rate,
         }
     }
 
@@ -72,6 +84,7 @@ impl<'a> Portfolio<'a> {
     ) -> Vec<Result<f64, Fate>> {
         let (mut sizes, mut after_open) = (Vec::new(), BTreeMap::new());
         let lots = &mut self.lots;
+        self.book.pay_for_borrowing(self.borrow_rate, day);
         self.book.run_session(day, |book, auction| match auction {
             Auction::Open => {
                 sizes = lots.trade(book, day, candidates);
@@ -92,6 +105,12 @@ impl<'a> Portfolio<'a> {
 
     pub(crate) fn equity(&self) -> f64 {
         self.book.equity(Auction::Close)
+    }
+
+    /// Equity at the last close, but for delistings that are too recent for anyone to know of.
+    pub(crate) fn knowable_equity(&self, day: usize) -> f64 {
+        let recent = self.lots.written_off.iter().filter(|it| day < it.0 + SESSIONS_UNTIL_DELISTED);
+        recent.fold(self.equity(), |equity, (_, loss)| equity + loss)
     }
 
     pub(crate) fn totals(&self) -> Totals {
@@ -236,10 +255,10 @@ impl Lots<'_> {
         for Lot { holding, .. } in self.held.extract_if(.., ends_today) {
             // With no declared return the cell has none. It goes on so that later picks are counted.
             let symbol = holding.entry.symbol;
-            book.close_out(
-                symbol,
-                holding.exit_price.unwrap_or(self.prices.market.mark(symbol, day)),
-            );
+            let last_close = self.prices.market.mark(symbol, day);
+            let price = holding.exit_price.unwrap_or(last_close);
+            self.written_off.push((day, book.shares(symbol) * (last_close - price)));
+            book.close_out(symbol, price);
         }
     }
 }

@@ -1,0 +1,82 @@
+//! Looks among the files that an agent may read for the run's own prices, which no clock can hide.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use pit_base::atomic::resolved;
+use pit_input::prices::{self, Bar, PriceFiles, Series};
+use pit_ledger::Market;
+use pit_release::Window;
+use walkdir::WalkDir;
+
+use crate::scoring::survey::first_and_count;
+use crate::{Config, Warning};
+
+/// So many closes in a row that move alike are one series, whatever it is called or scaled by.
+const STRETCH: usize = 6;
+const STRETCHES_TRIED: usize = 8;
+const SAME_MOVE: f64 = 1e-4;
+
+pub(crate) fn own_prices(config: &Config, market: &Market, window: Window) -> Option<Warning> {
+    let hidden: Vec<PathBuf> = config.data_paths().map(|path| resolved(path)).collect();
+    let walk =
+        |root| WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten();
+    let files = config.agent_files.iter().flat_map(walk).filter(|entry| {
+        let is_hidden = || hidden.iter().any(|path| resolved(entry.path()).starts_with(path));
+        entry.file_type().is_file()
+            && (entry.depth() == 0 || prices::is_table(entry.path()))
+            && !is_hidden()
+    });
+    let found = files.filter_map(|entry| {
+        Some((
+            entry.file_name().to_string_lossy().into_owned(),
+            shared_symbol(entry.path(), market, window)?,
+        ))
+    });
+    let ((file, symbol), count) = first_and_count(found)?;
+    Some(Warning::PricesInAgentFiles { count, file, symbol: market.symbols()[symbol].clone() })
+}
+
+/// A symbol of the market whose prices within the window this file holds. One that cannot be read as
+/// prices holds none.
+fn shared_symbol(path: &Path, market: &Market, window: Window) -> Option<usize> {
+    let all = prices::read(&PriceFiles::new(path), None).ok()?.series;
+    all.iter().find_map(|series| {
+        let bars = &series.bars;
+        let within = bars.partition_point(|bar| bar.date < window.start)
+            ..bars.partition_point(|bar| bar.date <= window.end);
+        same_closes(series, within.clone(), market).or_else(|| same_moves(bars, within, market))
+    })
+}
+
+fn close(market: &Market, symbol: usize, bar: &Bar) -> Option<f64> {
+    Some(market.bar(symbol, market.dates().binary_search(&bar.date).ok()?)?.close)
+}
+
+/// The symbol of the same name, if most of the closes are its own.
+fn same_closes(series: &Series, within: Range<usize>, market: &Market) -> Option<usize> {
+    let (symbol, bars) = (market.symbol(&series.symbol)?, &series.bars[within]);
+    let is_same = |bar: &&Bar| {
+        close(market, symbol, bar).is_some_and(|it| (it / bar.close - 1.0).abs() < SAME_MOVE)
+    };
+    (2 * bars.iter().filter(is_same).count() > bars.len()).then_some(symbol)
+}
+
+fn same_moves(bars: &[Bar], within: Range<usize>, market: &Market) -> Option<usize> {
+    let ends = within.clone().rev().step_by(within.len() / STRETCHES_TRIED + 1);
+    let stretches = ends.filter_map(|end| bars.get((end + 1).checked_sub(STRETCH)?..=end));
+    // Series that hardly move are all alike.
+    let moves = |[a, b]: &[Bar; 2]| (b.close / a.close - 1.0).abs() > 10.0 * SAME_MOVE;
+    stretches
+        .filter(|it| it.array_windows().filter(|pair| moves(pair)).count() >= STRETCH / 2)
+        .find_map(|stretch| {
+            (0..market.symbols().len()).find(|&symbol| {
+                stretch.array_windows().all(|[a, b]| {
+                    let own = close(market, symbol, a).zip(close(market, symbol, b));
+                    own.is_some_and(|(before, after)| {
+                        (after / before - b.close / a.close).abs() < SAME_MOVE
+                    })
+                })
+            })
+        })
+}

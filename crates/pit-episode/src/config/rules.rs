@@ -1,0 +1,142 @@
+//! What a config must keep to. A key that could have no effect is refused, never passed over.
+
+use pit_base::{Error, Result, did_you_mean};
+use pit_input::delisting_returns::DelistingReturns;
+use pit_input::table::quote;
+use pit_release::Arm;
+use pit_world::Needs;
+
+use super::{Config, Costs, DecideAt, DecideEvery, SessionSource};
+
+/// A year.
+const MAX_LAG_MINUTES: u32 = 527_040;
+const PORTFOLIO: &str = "a `decision` of `weights` or `scores`";
+
+impl Config {
+    pub fn check(&self) -> Result<()> {
+        self.check_data()?;
+        self.check_ranges()?;
+        self.check_scoring()?;
+        self.check_tools()?;
+        self.check_keys_have_effect()?;
+        self.model.check()
+    }
+
+    fn check_data(&self) -> Result<()> {
+        match (self.decision.is_portfolio(), &self.bundle_path, &self.bars_path) {
+            (false, None, None) => Err(Error::new("missing key `bundle_path`")
+                .hint("name the folder that `pit-harness build --out` made")),
+            (false, None, Some(_)) => Err(Error::new("missing key `bundle_path`")
+                .hint(format!("picks need a release; a run from bars alone needs {PORTFOLIO}"))),
+            (true, _, None) => {
+                Err(Error::new(format!("a `decision` of `{}` needs `bars_path`", self.decision))
+                    .hint("name a file or a folder of prices"))
+            }
+            (false, _, Some(_)) if self.tickers_path.is_none() => {
+                Err(Error::new("`bars_path` needs `tickers_path`")
+                    .hint("give a table of cik,symbol or SEC's company_tickers.json"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_ranges(&self) -> Result<()> {
+        let require = |holds: bool, rule: &str| if holds { Ok(()) } else { Err(Error::new(rule)) };
+        require(is_set(&self.arms), "`arms` must name at least one arm, and each once")?;
+        require(is_set(&self.clocks), "`clocks` must name at least one clock, and each once")?;
+        require((1..=1_000).contains(&self.repeats), "`repeats` must be from 1 to 1000")?;
+        require(
+            (1..=10_000).contains(&self.probe_questions),
+            "`probe_questions` must be from 1 to 10000",
+        )?;
+        require(
+            (0.0..=1.0).contains(&self.max_failed_share),
+            "`max_failed_share` must be from 0 to 1",
+        )?;
+        require(
+            (0.001..=86_400.0).contains(&self.decision_timeout_seconds),
+            "`decision_timeout_seconds` must be above 0 and at most 86400",
+        )?;
+        require(self.lag_minutes <= MAX_LAG_MINUTES, "`lag_minutes` must be at most a year")?;
+        require(
+            self.session_source != SessionSource::Bars || self.bars_path.is_some(),
+            "`session_source` is `bars`, which needs `bars_path`",
+        )
+    }
+
+    fn check_scoring(&self) -> Result<()> {
+        let refuse = |cause: String, hint: &str| Err(Error::new(cause).hint(hint));
+        let Self { hold_sessions, initial_capital, .. } = self;
+        if !(1..=10_000).contains(hold_sessions) {
+            return refuse(format!("`hold_sessions` is {hold_sessions}"), "give 1 to 10000");
+        }
+        if !(1.0..=1e15).contains(initial_capital) {
+            return refuse(format!("`initial_capital` is {initial_capital}"), "give 1 to 1e15");
+        }
+        match self.delisting_return.filter(|it| !DelistingReturns::RANGE.contains(it)) {
+            Some(wrong) => refuse(format!("`delisting_return` is {wrong}"), DelistingReturns::HINT),
+            None => Ok(()),
+        }
+    }
+
+    fn check_tools(&self) -> Result<()> {
+        for name in self.tools.iter().flatten() {
+            let Some((_, needs)) = pit_world::catalogue().find(|it| it.0 == name) else {
+                return Err(Error::new(format!("`tools` names {}, which is no tool", quote(name)))
+                    .hint(did_you_mean(name, pit_world::catalogue().map(|it| it.0))));
+            };
+            if !self.has(needs) {
+                return Err(lacks(&format!("the tool `{name}`"), needs));
+            }
+        }
+        match self.arms.iter().find(|arm| *arm != Arm::MAIN && self.shows_prices()) {
+            Some(arm) => Err(Error::new(format!(
+                "the arm {} hides what tickers and prices would show",
+                quote(arm)
+            ))
+            .hint("keep to the arm `main`")),
+            None => Ok(()),
+        }
+    }
+
+    fn check_keys_have_effect(&self) -> Result<()> {
+        use Needs::{Bars, Portfolio, Release};
+        let of_market = self.market_paths().map(|(key, path)| (key, path.is_some(), Bars));
+        let others = [
+            ("benchmark_symbol", self.benchmark_symbol.is_some(), Bars),
+            ("price_basis", self.price_basis.is_some(), Bars),
+            ("costs", self.costs != Costs::default(), Bars),
+            ("decide_at", self.decide_at != DecideAt::Open, Portfolio),
+            ("decide_every", self.decide_every != DecideEvery::Session, Portfolio),
+            ("universe_path", self.universe_path.is_some(), Portfolio),
+            ("forms", !self.forms.is_empty(), Release),
+            ("lookback_days", self.lookback_days > 0, Release),
+            ("lag_minutes", self.lag_minutes > 0, Release),
+            ("probe", self.probe, Release),
+            ("session_source", self.session_source == SessionSource::Partitions, Release),
+        ];
+        let mut keys = of_market.into_iter().chain(others);
+        if let Some((key, _, needs)) = keys.find(|(_, is_set, needs)| *is_set && !self.has(*needs))
+        {
+            return Err(lacks(&format!("`{key}`"), needs));
+        }
+        if self.decision.is_portfolio() && self.hold_sessions != 1 {
+            return Err(Error::new("`hold_sessions` is for picks")
+                .hint("a portfolio is held until the next decision; see `decide_every`"));
+        }
+        Ok(())
+    }
+}
+
+fn lacks(what: &str, needs: Needs) -> Error {
+    let (lacking, hint) = match needs {
+        Needs::Release => ("`bundle_path`", "add a release, or remove it"),
+        Needs::Bars => ("`bars_path`", "add bars, or remove it"),
+        Needs::Portfolio => (PORTFOLIO, "change `decision`, or remove it"),
+    };
+    Error::new(format!("{what} needs {lacking}")).hint(hint)
+}
+
+fn is_set<T: PartialEq>(items: &[T]) -> bool {
+    !items.is_empty() && items.iter().enumerate().all(|(n, item)| !items[..n].contains(item))
+}

@@ -1,0 +1,60 @@
+//! When a portfolio is decided.
+
+use jiff::civil::Date;
+use jiff::{SignedDuration, Timestamp};
+use pit_calendar::nyse;
+use pit_ledger::Auction;
+use serde::{Deserialize, Serialize};
+
+/// The exchange takes orders for its closing auction until this long before the bell.
+const BEFORE_CLOSE: SignedDuration = SignedDuration::from_mins(10);
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum DecideAt {
+    #[default]
+    Open,
+    Close,
+}
+
+impl DecideAt {
+    pub(crate) fn instant(self, day: Date) -> Timestamp {
+        match self {
+            Self::Open => nyse::bell(day),
+            Self::Close => nyse::closing_bell(day) - BEFORE_CLOSE,
+        }
+    }
+
+    /// The auction at which its orders fill.
+    pub(crate) fn auction(self) -> Auction {
+        match self {
+            Self::Open => Auction::Open,
+            Self::Close => Auction::Close,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum DecideEvery {
+    #[default]
+    Session,
+    Week,
+    Month,
+}
+
+impl DecideEvery {
+    /// The first day of the period that `day` is in.
+    pub(crate) fn period(self, day: Date) -> Date {
+        match self {
+            Self::Session => day,
+            Self::Week => {
+                let since_monday = i64::from(day.weekday().to_monday_zero_offset());
+                day.saturating_sub(SignedDuration::from_hours(24 * since_monday))
+            }
+            Self::Month => day.first_of_month(),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The tool by which a model gives its decision, to the `llm` agent or over MCP.
+
+use pit_world::Definition;
+use serde_json::{Value, json};
+
+use super::kind::DecisionKind;
+
+pub const SUBMIT: &str = "submit_decision";
+
+impl DecisionKind {
+    /// Its one argument is named as the kind is.
+    pub fn submit_tool(self) -> Definition {
+        let by_symbol =
+            json!({"type": "object", "additionalProperties": {"type": ["number", "null"]}});
+        let (description, decision) = match self {
+            Self::Picks => (
+                "Ends the session with your picks. The list may be empty.",
+                json!({"type": "array", "items": pick()}),
+            ),
+            Self::Weights => (
+                "Ends the session with each symbol's share of your equity, negative to sell short.",
+                by_symbol,
+            ),
+            Self::Scores => (
+                "Ends the session with each symbol's score, higher for a better outlook.",
+                by_symbol,
+            ),
+        };
+        let key = self.to_string();
+        let parameters =
+            json!({"type": "object", "properties": {&key: decision}, "required": [key]});
+        Definition { name: SUBMIT, description, parameters }
+    }
+
+    /// The decision in a call of that tool. It may also be under `decision`.
+    pub fn submitted(self, arguments: &Value) -> Result<&Value, String> {
+        let key = self.to_string();
+        arguments.get(&key).or(arguments.get("decision")).ok_or_else(|| {
+            format!("the config's `decision` is `{key}`, so give the argument `{key}`")
+        })
+    }
+}
+
+fn pick() -> Value {
+    json!({
+        "type": "object",
+        "properties": {
+            "row_key": {"type": "string", "description": "The filing's `row_key`."},
+            "side": {"type": "string", "enum": ["long", "short"]},
+            "weight": {"type": "number", "description": "Its size beside the other picks. The default is 1."},
+            "confidence": {"type": "number", "description": "From 0 to 1."},
+            "note": {"type": "string", "description": "The reason, in one sentence."},
+        },
+        "required": ["row_key", "side"],
+    })
+}

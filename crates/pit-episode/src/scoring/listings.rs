@@ -1,0 +1,61 @@
+//! Which series a company's pick trades on each day.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::civil::Date;
+use pit_input::prices::Series;
+use pit_input::tickers::{SeriesChange, Spell, Tickers};
+use pit_ledger::Market;
+
+/// The ticker map, joined to the bars.
+pub(crate) struct Listings {
+    listings: BTreeMap<u64, Vec<Listing>>,
+    /// The series that some security has only a part of.
+    pub(super) superseded: BTreeSet<usize>,
+    /// Each with its security's series.
+    pub(super) changes: Vec<(usize, SeriesChange)>,
+}
+
+/// A spell of the map, with its security's series.
+pub(crate) struct Listing {
+    pub(crate) spell: Spell,
+    /// `None` if there are no bars under this symbol during the spell.
+    pub(crate) series: Option<usize>,
+}
+
+impl Listings {
+    /// Adds to `market` a series for each security that changes its ticker or that the map ends
+    /// before its bars do. So a holding follows the one, and never meets a later owner of the other.
+    pub(super) fn join(tickers: &Tickers, all: &[Series], market: &mut Market) -> Self {
+        let (mut listings, mut superseded) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+        let (mut spliced, mut changes) = (Vec::new(), Vec::new());
+        for security in tickers.locate(all) {
+            let series = security.parts().next_back().map(|(spell, last)| {
+                let last_bar = market.dates()[market.last_day(last)];
+                if security.parts().all(|it| it.1 == last) && spell.covers(last_bar) {
+                    return last;
+                }
+                let series = market.symbols().len() + spliced.len();
+                spliced.extend(security.splice(all));
+                superseded.extend(security.parts().map(|it| it.1));
+                changes.extend(security.changes(all).into_iter().map(|change| (series, change)));
+                series
+            });
+            let own = security.spells.into_iter();
+            let own = own.map(|(spell, part)| Listing { spell, series: part.and(series) });
+            listings.entry(security.cik.unwrap_or_default()).or_default().extend(own);
+        }
+        market.extend(spliced.iter());
+        Self { listings, superseded, changes }
+    }
+
+    pub(super) fn all_of(&self, cik: u64) -> &[Listing] {
+        self.listings.get(&cik).map_or(&[], Vec::as_slice)
+    }
+
+    /// The company's first symbol on `day` that has bars, or else its first.
+    pub(crate) fn of_company(&self, cik: u64, day: Date) -> Option<&Listing> {
+        let mut current = self.all_of(cik).iter().filter(|it| it.spell.covers(day));
+        current.clone().find(|it| it.series.is_some()).or_else(|| current.next())
+    }
+}

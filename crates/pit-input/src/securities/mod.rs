@@ -1,0 +1,96 @@
+//! Vendors' series as securities: each under the ticker of the day, at levels that tell nothing of
+//! what came later.
+
+mod restate;
+
+use std::collections::BTreeSet;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+pub use self::restate::Restatement;
+use crate::prices::Series;
+use crate::tickers::{Located, SeriesChange, Spell};
+
+/// The levels at which an agent sees prices, and at which its orders fill.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Levels {
+    /// The prices of the day, whatever split came later.
+    AsTraded,
+    /// Each series is 100 at its first close, since the files cannot give the prices of the day.
+    Rebased,
+}
+
+pub struct Securities {
+    pub levels: Levels,
+    /// In order of first ticker, so that no later name moves a sum or breaks a tie.
+    pub with_bars: Vec<Security>,
+    /// The spells of each security that the ticker map has and the prices lack.
+    pub without_bars: Vec<Vec<Spell>>,
+}
+
+pub struct Security {
+    /// In order of time. There is at least one.
+    pub spells: Vec<Spell>,
+    /// Its prices, splits and dividends at the run's levels, under the vendor's name.
+    pub series: Series,
+    /// What took the file's prices to those levels.
+    pub restatement: Restatement,
+    pub changes: Vec<SeriesChange>,
+}
+
+impl Levels {
+    /// The first series whose prices of the day cannot be worked out. It makes a run `Rebased`.
+    pub fn first_obstacle(all: &[Series]) -> Option<&Series> {
+        all.iter().find(|it| it.dividend_adjusted || it.splits_in_prices.is_none())
+    }
+}
+
+impl Securities {
+    /// A series that the map does not name is a security by itself, from its first bar. Of one that
+    /// it does name, only the bars within its spells count.
+    pub fn new(all: Vec<Series>, located: Vec<Located>) -> Self {
+        let levels = Levels::first_obstacle(&all).map_or(Levels::AsTraded, |_| Levels::Rebased);
+        let named: BTreeSet<usize> = located.iter().flat_map(|it| &it.named).copied().collect();
+        let (mut with_bars, mut without_bars) = (Vec::new(), Vec::new());
+        for security in located {
+            let (series, changes) = (security.splice(&all), security.changes(&all));
+            let spells = security.spells.into_iter().map(|(spell, _)| spell).collect();
+            match series {
+                Some(series) => {
+                    with_bars.push(Security { changes, ..Security::new(spells, series, levels) })
+                }
+                None => without_bars.push(spells),
+            }
+        }
+        for (_, series) in all.into_iter().enumerate().filter(|it| !named.contains(&it.0)) {
+            let spell = Spell { start: Some(series.bars[0].date), ..Spell::of(&series.symbol) };
+            with_bars.push(Security::new(vec![spell], series, levels));
+        }
+        with_bars.sort_by_cached_key(|it| (it.spells[0].ticker.clone(), it.spells[0].start));
+        Self { levels, with_bars, without_bars }
+    }
+}
+
+impl Security {
+    fn new(spells: Vec<Spell>, mut series: Series, levels: Levels) -> Self {
+        let restatement = match levels {
+            Levels::AsTraded => restate::as_traded(&mut series),
+            Levels::Rebased => restate::rebased(&mut series),
+        };
+        let mut security = Self { spells, series, restatement, changes: Vec::new() };
+        let (first, end) = (security.series.bars[0].date, security.end().unwrap_or(Date::MAX));
+        security.series.splits.retain(|split| first < split.date && split.date <= end);
+        security
+    }
+
+    /// Its last day, if the ticker map ends it.
+    pub fn end(&self) -> Option<Date> {
+        self.last_spell().end
+    }
+
+    pub fn last_spell(&self) -> &Spell {
+        &self.spells[self.spells.len() - 1]
+    }
+}

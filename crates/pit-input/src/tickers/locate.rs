@@ -1,0 +1,110 @@
+//! Finds each security of a ticker map among the series of some prices.
+
+use std::collections::BTreeSet;
+
+use jiff::civil::Date;
+
+use super::{Spell, Tickers};
+use crate::prices::{Series, Split};
+use crate::symbol::{self, SymbolIndex};
+
+/// One security, and where its bars are.
+pub struct Located {
+    pub cik: Option<u64>,
+    /// Its spells in order of time, each with the series that has bars during it.
+    pub spells: Vec<(Spell, Option<usize>)>,
+    /// The series that its spells name, with or without such bars.
+    pub named: Vec<usize>,
+}
+
+/// A security goes on in another series.
+#[derive(Clone)]
+pub struct SeriesChange {
+    pub from: String,
+    pub to: String,
+    pub on: Date,
+}
+
+impl Tickers {
+    /// Each security, in the order of [`securities`](Self::securities). The series must be tidy.
+    pub fn locate(&self, all: &[Series]) -> Vec<Located> {
+        let (index, securities) =
+            (SymbolIndex::new(all.iter().map(|it| &it.symbol)), self.securities());
+        let mapped: BTreeSet<&str> =
+            securities.iter().flat_map(|it| &it.1).map(|it| it.symbol.as_str()).collect();
+        let by_symbol = |spell: &Spell| {
+            // A map that has both `TpC` and `TPC` means two securities by them.
+            index.find(&spell.symbol).filter(|&found| {
+                let name = symbol::plain(&all[found].symbol);
+                name == spell.symbol || !mapped.contains(name.as_str())
+            })
+        };
+        let named = |spell: &Spell| {
+            spell.series.as_ref().and_then(|name| index.find(name)).or_else(|| by_symbol(spell))
+        };
+        let with_bars = |spell: &Spell| {
+            named(spell).filter(|&found| all[found].bars.iter().any(|bar| spell.covers(bar.date)))
+        };
+        let locate = |(cik, spells): &(_, Vec<Spell>)| Located {
+            cik: *cik,
+            spells: spells.iter().map(|spell| (spell.clone(), with_bars(spell))).collect(),
+            named: spells.iter().filter_map(named).collect(),
+        };
+        securities.iter().map(locate).collect()
+    }
+}
+
+impl Located {
+    /// The spells that have bars, each with its series.
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = (&Spell, usize)> + Clone {
+        self.spells.iter().filter_map(|(spell, series)| Some((spell, (*series)?)))
+    }
+
+    pub fn changes(&self, all: &[Series]) -> Vec<SeriesChange> {
+        let pairs = self.parts().zip(self.parts().skip(1)).filter(|(from, to)| from.1 != to.1);
+        let change = |((_, from), (spell, to)): ((_, usize), (&Spell, usize))| SeriesChange {
+            from: all[from].symbol.clone(),
+            to: all[to].symbol.clone(),
+            on: spell.start.unwrap_or(Date::MIN),
+        };
+        pairs.map(change).collect()
+    }
+
+    /// Its parts as one series, named as the last is. Where they overlap, the first with a bar counts.
+    pub fn splice(&self, all: &[Series]) -> Option<Series> {
+        let (last_spell, last) = self.parts().next_back()?;
+        let source = |date: Date| {
+            let mut covering = self.parts().filter(|it| it.0.covers(date)).map(|it| it.1);
+            let has_bar =
+                |it: &usize| all[*it].bars.binary_search_by_key(&date, |it| it.date).is_ok();
+            covering.clone().find(has_bar).or_else(|| covering.next())
+        };
+        let (mut bars, mut spliced) = (Vec::new(), Series::default());
+        let mut in_prices = Some(Vec::new());
+        for part in self.parts().map(|it| it.1).collect::<BTreeSet<_>>() {
+            let (series, is_own) = (&all[part], |date| source(date) == Some(part));
+            let own = series.bars.iter().enumerate().filter(|(_, bar)| is_own(bar.date));
+            bars.extend(own.map(|(place, bar)| (*bar, series.ranges.get(place).copied())));
+            spliced.dividends.extend(series.dividends.iter().filter(|it| is_own(it.ex_date)));
+            spliced.splits.extend(series.splits.iter().filter(|it| is_own(it.date)));
+            spliced.dividend_adjusted |= series.dividend_adjusted;
+            // A vendor adjusts a whole series, also for the splits of the symbol's next owner.
+            let is_later = |date| part == last && last_spell.end.is_some_and(|end| date > end);
+            in_prices = in_prices.zip(series.splits_in_prices.as_ref()).map(|(mut all, own)| {
+                all.extend(own.iter().filter(|it| is_own(it.date) || is_later(it.date)));
+                all.sort_by_key(|split: &Split| split.date);
+                all
+            });
+        }
+        bars.sort_by_key(|(bar, _)| bar.date);
+        spliced.dividends.sort_by_key(|dividend| dividend.ex_date);
+        spliced.splits.sort_by_key(|split| split.date);
+        Some(Series {
+            symbol: all[last].symbol.clone(),
+            ranges: bars.iter().map(|it| it.1).collect::<Option<_>>().unwrap_or_default(),
+            bars: bars.into_iter().map(|it| it.0).collect(),
+            splits_in_prices: in_prices,
+            ..spliced
+        })
+    }
+}

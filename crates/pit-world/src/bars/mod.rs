@@ -1,0 +1,119 @@
+//! The source of prices: securities on one calendar, their tickers, and the universe.
+
+pub(crate) mod directory;
+pub(crate) mod history;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use pit_calendar::nyse;
+use pit_input::securities::{Levels, Securities, Security};
+use pit_input::universe::Universe;
+
+use self::directory::Directory;
+use self::history::History;
+use crate::Clock;
+use crate::clock::{day_begins, day_ends};
+use crate::timeline::Source;
+
+/// All of a run's prices, the future too. A `security` is its place in [`Securities::with_bars`].
+pub struct Bars {
+    pub(crate) levels: Levels,
+    /// The days on which any security has a bar.
+    pub(crate) calendar: Vec<Date>,
+    pub(crate) histories: Vec<History>,
+    pub(crate) directory: Directory,
+    pub(crate) universe: Option<Universe>,
+    /// The day from which an agent may ask for each security. Before it joins the universe, its
+    /// mere presence among the prices would tell that it is going to.
+    pub(crate) shown_from: Vec<Option<Date>>,
+}
+
+impl Bars {
+    /// `benchmark` is shown even if it is never in the universe.
+    pub fn new(
+        securities: Securities,
+        calendar: Vec<Date>,
+        universe: Option<Universe>,
+        benchmark: Option<usize>,
+    ) -> Self {
+        let Securities { levels, with_bars, without_bars } = securities;
+        let (mut directory, mut histories) = (Directory::default(), Vec::new());
+        for Security { spells, series, restatement, .. } in with_bars {
+            directory.add(spells, Some(histories.len()));
+            histories.push(History::new(series, restatement, &calendar));
+        }
+        without_bars.into_iter().for_each(|spells| directory.add(spells, None));
+
+        let mut shown_from = vec![universe.is_none().then_some(Date::MIN); histories.len()];
+        for membership in universe.iter().flat_map(|universe| &universe.0) {
+            let days = directory
+                .changes(&membership.symbol)
+                .chain([membership.start.unwrap_or(Date::MIN)]);
+            for day in days.filter(|day| membership.covers(*day)) {
+                let found = directory.find_member(&membership.symbol, day);
+                if let Some(security) = found.and_then(|listing| listing.security) {
+                    shown_from[security] = Some(shown_from[security].map_or(day, |it| it.min(day)));
+                }
+            }
+        }
+        benchmark.into_iter().for_each(|security| shown_from[security] = Some(Date::MIN));
+        Self { levels, calendar, histories, directory, universe, shown_from }
+    }
+
+    pub fn levels(&self) -> Levels {
+        self.levels
+    }
+
+    /// Whether a security is the benchmark, or is in the universe by `day` or was before.
+    pub fn is_shown_by(&self, security: usize, day: Date) -> bool {
+        self.shown_from[security].is_some_and(|from| from <= day)
+    }
+
+    /// A security's ticker on `day`; empty before its first.
+    pub fn ticker(&self, security: usize, day: Date) -> &str {
+        self.directory.of_security(security, day).map_or("", |listing| &listing.spell.ticker)
+    }
+
+    /// The members of the universe's file on any of `days` that have no bars, and all of them.
+    pub fn members_without_bars(&self, first: Date, last: Date) -> (Vec<&str>, usize) {
+        let spells = self.universe.iter().flat_map(|universe| &universe.0);
+        let in_window: Vec<_> = spells
+            .filter(|it| it.start <= Some(last) && it.end.is_none_or(|end| first < end))
+            .collect();
+        let members =
+            in_window.chunk_by(|a, b| a.symbol == b.symbol).map(|own| own[0].symbol.as_str());
+        let has_bars = |name: &&str| {
+            let mut days = self
+                .directory
+                .changes(name)
+                .filter(|day| (first..=last).contains(day))
+                .chain([first]);
+            days.any(|day| {
+                self.directory.find_member(name, day).is_some_and(|it| it.security.is_some())
+            })
+        };
+        (members.clone().filter(|name| !has_bars(name)).collect(), members.count())
+    }
+}
+
+/// All bars of one day become known together.
+impl Source for Bars {
+    type Record = Date;
+
+    fn count(&self) -> usize {
+        self.calendar.len()
+    }
+
+    fn record(&self, position: usize) -> &Date {
+        &self.calendar[position]
+    }
+
+    fn known_at(&self, position: usize, clock: Clock) -> Timestamp {
+        let day = self.calendar[position];
+        match clock {
+            Clock::Leaky => day_begins(day),
+            Clock::Dump => day_ends(day),
+            Clock::Pit => nyse::closing_bell(day),
+        }
+    }
+}

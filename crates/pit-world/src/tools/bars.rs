@@ -1,0 +1,236 @@
+//! `pit_bars`: daily prices up to the last knowable close.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use jiff::civil::Date;
+use pit_base::digits::{decimals_for, in_units, significant};
+use pit_base::{Result, items};
+use serde::Serialize;
+use serde_json::{Value, json};
+use strum::VariantNames;
+
+use super::arguments::{day, suggest};
+use super::definition::{Needs, Parameter, Tool, Type, count};
+use crate::bars::history::Field;
+use crate::prices::KnownPrices;
+use crate::{Answer, Clock, Toolbox};
+
+const DEFAULT_SESSIONS: usize = 20;
+const MAX_SESSIONS: usize = 100_000;
+const MAX_VALUES: usize = 10_000_000;
+/// As many as the 32-bit floats of some vendors have, whose further digits move with a later split.
+const DIGITS: i32 = 7;
+
+pub(super) const TOOL: Tool = Tool {
+    name: "pit_bars",
+    description: "Gives daily bars up to the last close, oldest first, as `bars[symbol][field]` with \
+        one value for each of `dates`, or null. With `basis` `as_traded`, prices are adjusted for \
+        the splits so far. With `rebased`, each series starts at 100 and has no volume.",
+    needs: Needs::Bars,
+    parameters: &[
+        Parameter("symbols", Type::Symbols, "The symbols. The default is today's universe."),
+        Parameter(
+            "sessions",
+            Type::Limit(MAX_SESSIONS),
+            "How many of the latest sessions. The default is 20, or all from `start`.",
+        ),
+        Parameter(
+            "fields",
+            Type::Fields,
+            "The default is [\"close\"]. `total_return` is an index with dividends.",
+        ),
+        Parameter("start", Type::Day, "The first day, as YYYY-MM-DD."),
+        Parameter("end", Type::Day, "The last day, as YYYY-MM-DD."),
+    ],
+    answer: bars,
+};
+
+fn bars(now: &Toolbox, arguments: &Value) -> Result<Answer> {
+    Ok(Query::new(now.prices(), arguments)
+        .map_or_else(|fault| Answer::invalid(&fault), Query::answer))
+}
+
+struct Query<'a> {
+    prices: KnownPrices<'a>,
+    securities: BTreeMap<&'a str, usize>,
+    unknown: Vec<&'a str>,
+    fields: Vec<Field>,
+    days: Range<usize>,
+}
+
+impl<'a> Query<'a> {
+    fn new(prices: KnownPrices<'a>, arguments: &'a Value) -> Result<Self, String> {
+        let names = match &arguments["symbols"] {
+            Value::Null => prices.universe().iter().map(|member| member.ticker).collect(),
+            symbols => texts(symbols),
+        };
+        let (mut found, mut unknown) = (Vec::new(), Vec::new());
+        for name in names {
+            match prices.find(name) {
+                Some((security, ticker)) => found.push((ticker, security)),
+                None => unknown.push(name),
+            }
+        }
+        let (fields, days) = (fields(&arguments["fields"])?, days(prices, arguments)?);
+        let securities = BTreeMap::from_iter(found);
+        if securities.len() * fields.len() * days.len() > MAX_VALUES {
+            return Err(format!("an answer holds at most {MAX_VALUES} values; ask for fewer"));
+        }
+        Ok(Self { prices, securities, unknown, fields, days })
+    }
+
+    /// Written by hand, since the numbers are most of a run's work.
+    fn answer(self) -> Answer {
+        let Self { prices, securities, unknown, fields, days } = &self;
+        let basis = if prices.clock == Clock::Leaky {
+            json!("as_in_file")
+        } else {
+            json!(prices.bars.levels)
+        };
+        let mut out =
+            Vec::with_capacity(200 + securities.len() * fields.len() * (24 + 9 * days.len()));
+        out.extend(br#"{"bars":{"#);
+        for (&ticker, &security) in securities {
+            write_json(&mut out, ticker);
+            out.extend(b":{");
+            for &field in fields {
+                write_json(&mut out, <&str>::from(field));
+                out.extend(b":[");
+                self.write_values(&mut out, security, field);
+                close(&mut out, b"],");
+            }
+            close(&mut out, b"},");
+        }
+        close(&mut out, b"},");
+        let dates = &prices.bars.calendar[days.clone()];
+        let rest =
+            json!({"basis": basis, "dates": dates, "splits": self.splits(), "unknown": unknown});
+        out.extend(&rest.to_string().as_bytes()[1..]);
+        Answer {
+            json: String::from_utf8(out).expect("JSON is UTF-8"),
+            row_keys: Vec::new(),
+            refusal: None,
+        }
+    }
+
+    fn write_values(&self, out: &mut Vec<u8>, security: usize, field: Field) {
+        let (prices, history) = (self.prices, &self.prices.bars.histories[security]);
+        for day in self.days.clone() {
+            let date = prices.bars.calendar[day];
+            let divisor = match prices.clock {
+                Clock::Leaky => history.restatement.on(date),
+                _ => prices.split_since(security, date),
+            };
+            match (history.get(field, day), field) {
+                (None, _) => out.extend(b"null"),
+                (Some(index), Field::TotalReturn) => write_price(out, index),
+                (Some(volume), Field::Volume) => write_units(out, in_units(volume * divisor, 0), 0),
+                (Some(price), _) => write_price(out, price / divisor),
+            }
+            out.push(b',');
+        }
+    }
+
+    fn splits(&self) -> BTreeMap<&str, Vec<Value>> {
+        let so_far = |(&ticker, &security): (&&'a str, &usize)| {
+            let splits = self.prices.bars.histories[security].splits.iter();
+            let splits = splits.filter(|split| split.date <= self.prices.today);
+            let shown =
+                splits.map(|it| json!({"date": it.date, "ratio": significant(it.ratio, DIGITS)}));
+            (ticker, shown.collect::<Vec<_>>())
+        };
+        self.securities.iter().map(so_far).filter(|(_, splits)| !splits.is_empty()).collect()
+    }
+}
+
+/// One text, or a list of them.
+fn texts(argument: &Value) -> Vec<&str> {
+    items(argument).iter().chain([argument]).filter_map(Value::as_str).collect()
+}
+
+fn fields(argument: &Value) -> Result<Vec<Field>, String> {
+    let mut fields = Vec::new();
+    for name in texts(argument) {
+        let unknown = |_| format!("there is no field `{name}`; {}", suggest(name, Field::VARIANTS));
+        let field = name.trim().parse().map_err(unknown)?;
+        fields.extend((!fields.contains(&field)).then_some(field));
+    }
+    fields.extend(fields.is_empty().then_some(Field::Close));
+    Ok(fields)
+}
+
+fn days(prices: KnownPrices, arguments: &Value) -> Result<Range<usize>, String> {
+    let (start, end) = (day(&arguments["start"]), day(&arguments["end"]).unwrap_or(Date::MAX));
+    if start > Some(end) {
+        return Err("`start` is after `end`".to_owned());
+    }
+    let known = &prices.bars.calendar[..prices.days];
+    let sessions = count(&arguments["sessions"], start.map_or(DEFAULT_SESSIONS, |_| usize::MAX));
+    let (first, last) =
+        (known.partition_point(|it| Some(*it) < start), known.partition_point(|it| *it <= end));
+    Ok(first.max(last.saturating_sub(sessions))..last)
+}
+
+fn write_json(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
+    serde_json::to_writer(out, value).expect("writing to memory cannot fail");
+}
+
+/// Ends a list or an object, whose last item may have left a comma.
+fn close(out: &mut Vec<u8>, ending: &[u8]) {
+    out.pop_if(|last| *last == b',');
+    out.extend(ending);
+}
+
+fn write_price(out: &mut Vec<u8>, price: f64) {
+    if !(1e-9..1e15).contains(&price) {
+        return write_json(out, &significant(price, DIGITS));
+    }
+    // Cents are kept however high the price.
+    let mut decimals = decimals_for(price, DIGITS).max(2);
+    let mut units = in_units(price, decimals);
+    while decimals > 1 && units.is_multiple_of(10) {
+        (units, decimals) = (units / 10, decimals - 1);
+    }
+    write_units(out, units, decimals);
+}
+
+fn write_units(out: &mut Vec<u8>, units: u64, decimals: usize) {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(units).as_bytes();
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+    out.extend(if whole.is_empty() { b"0" } else { whole });
+    if decimals > 0 {
+        out.push(b'.');
+        out.extend(std::iter::repeat_n(b'0', decimals - fraction.len()));
+        out.extend(fraction);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prices_are_written_as_the_floats_that_they_round_to() {
+        let written = |price| {
+            let mut out = Vec::new();
+            write_price(&mut out, price);
+            String::from_utf8(out).unwrap()
+        };
+        for (price, text) in [
+            (1_209.980_01, "1209.98"),
+            (100.0, "100.0"),
+            (0.000_123_456_78, "0.0001234568"),
+            (712_345.67, "712345.67"),
+            (9.999_999_9, "10.0"),
+        ] {
+            assert_eq!(written(price), text);
+        }
+        let mut random = pit_base::Random::new(0, "prices");
+        for _ in 0..10_000 {
+            let price = libm::pow(10.0, 19.0 * random.uniform() - 14.0);
+            assert_eq!(written(price).parse(), Ok(significant(price, DIGITS)));
+        }
+    }
+}

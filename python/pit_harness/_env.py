@@ -1,0 +1,115 @@
+"""A run that its agent steps, for training and for agents that own their loop."""
+
+import copy
+import json
+import operator
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from pit_harness._agent import Json, Prompt, Tools
+from pit_harness._bridge import encode, native
+from pit_harness._commands import Path, Settings, tell
+from pit_harness._errors import HarnessError
+from pit_harness._world import as_day
+
+if TYPE_CHECKING:
+    from pit_harness import _native
+
+
+class Env:
+    """One cell of a run, with gymnasium's conventions. It is not under the guard.
+
+    With `out`, each episode that reaches its end leaves its trajectory, receipt, tables and page
+    there. A copy or a pickle goes on by itself, and never replaces a receipt.
+    """
+
+    def __init__(
+        self,
+        config: Settings,
+        arm: str = "main",
+        clock: Literal["leaky", "dump", "pit"] = "pit",
+        *,
+        out: Path | None = None,
+    ) -> None:
+        self._start = native.Session(encode(config), arm, clock, out, tell)
+        self._session: _native.Session | None = None
+        self._is_copy = False
+
+    @property
+    def tools(self) -> Tools:
+        """The tools, which answer as of the decision that is due when they are called."""
+        return Tools(
+            lambda tool, arguments: json.loads(self._running().call(tool, encode(arguments))),
+            lambda: json.loads(self._start.definitions()),
+        )
+
+    def reset(
+        self, *, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Prompt, Json]:
+        """Starts an episode. `seed`, and `start` and `end` in `options`, replace the config's."""
+        days = dict(options or {})
+        start, end = (as_day(days.pop(key, None)) for key in ("start", "end"))
+        if days:
+            raise HarnessError(f"the options are `start` and `end`, not {sorted(map(str, days))}")
+        if seed is not None and not 0 <= operator.index(seed) < 2**64:
+            raise HarnessError(f"`seed` must be from 0 to 2**64 - 1, not {seed}")
+        self._session = session = self._start.restart(start, end, seed)
+        return prompt_of(session), {"equity": session.equity(), "unfilled": {}}
+
+    def step(self, decision: Any) -> tuple[Prompt, float, bool, bool, Json]:
+        """Gives the next prompt, the reward, `terminated`, `truncated` and `info`.
+
+        A malformed decision raises `HarnessError` and changes nothing.
+        """
+        session = self._running()
+        try:
+            returned = encode(decision)
+        except HarnessError as error:
+            cause = "it holds NaN or an infinity" if "float values" in str(error) else error
+            raise HarnessError(f"this decision is malformed: {cause}") from None
+        reward, terminated, equity, unfilled = session.step(returned, tell)
+        receipt = session.receipt_path() if terminated else None
+        if receipt and not (self._is_copy and receipt.exists()):
+            session.publish(tell)
+        info = {"equity": equity, "unfilled": dict(unfilled)}
+        return prompt_of(session), reward, terminated, False, info
+
+    def close(self) -> None:
+        """Drops the episode. One that has not reached its end leaves no files."""
+        self._session = None
+
+    def _running(self) -> "_native.Session":
+        if self._session is None:
+            raise HarnessError("no episode has begun\n  hint: call `reset` first")
+        return self._session
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        session = self._session.copy() if self._session else None
+        vars(twin).update(vars(self), _session=session, _is_copy=True)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = copy.copy(self)
+        vars(twin).update(copy.deepcopy(self._own_attributes(), memo))
+        return twin
+
+    def __getstate__(self) -> tuple[str, str | None, Json]:
+        session = self._session.save() if self._session else None
+        return self._start.save(), session, self._own_attributes()
+
+    def __setstate__(self, state: tuple[str, str | None, Json]) -> None:
+        start, session, attributes = state
+        self._start = native.Session.load(start)
+        self._session = self._start.restore(session) if session else None
+        vars(self).update(attributes, _is_copy=True)
+
+    def _own_attributes(self) -> Json:
+        """What a subclass or a user has added."""
+        ours = ("_start", "_session", "_is_copy")
+        return {name: value for name, value in vars(self).items() if name not in ours}
+
+
+def prompt_of(session: "_native.Session") -> Prompt:
+    text, facts = session.prompt()
+    return Prompt(text, json.loads(facts))

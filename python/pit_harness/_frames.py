@@ -1,0 +1,44 @@
+"""A tool's answer as a pandas frame."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pit_harness._errors import HarnessError
+
+# The list in each answer that is its table, and the columns that it has even when it is empty.
+TABLES = {
+    "positions": ["symbol", "shares", "value", "weight"],
+    "symbols": ["symbol", "company"],
+    "rows": ["row_key"],
+    "days": ["date", "index_read"],
+}
+
+
+def frame(answer: Mapping[str, Any]) -> Any:
+    """Bars have a row for each date and a column for each symbol, under its field if there are
+    several. Any other answer has a row for each of its records. It needs pandas.
+    """
+    try:
+        import pandas  # type: ignore[import-untyped]
+    except ModuleNotFoundError:
+        raise HarnessError("`frame` needs pandas\n  hint: pip install pandas") from None
+    if not isinstance(answer, Mapping):
+        raise HarnessError(f"`frame` takes a tool's answer, not a {type(answer).__name__}")
+    if "error" in answer:
+        raise HarnessError(f"the tool refused ({answer['error']}): {answer.get('detail')}")
+    if "bars" in answer:
+        bars = answer["bars"]
+        fields = list(next(iter(bars.values()), ["close"]))
+        columns = {(field, symbol): bars[symbol][field] for field in fields for symbol in bars}
+        dates = pandas.DatetimeIndex(answer["dates"], name="date")
+        table = pandas.DataFrame(columns, index=dates, dtype=float)
+        table.columns = pandas.MultiIndex.from_product([fields, bars], names=["field", "symbol"])
+        return table.droplevel("field", axis="columns") if len(fields) == 1 else table
+    if "row" in answer:
+        return pandas.DataFrame([answer["row"]])
+    for key, columns_when_empty in TABLES.items():
+        if key in answer:
+            return pandas.DataFrame(
+                answer[key], columns=None if answer[key] else columns_when_empty
+            )
+    raise HarnessError(f"`frame` takes a tool's answer, and this has the keys {sorted(answer)}")
