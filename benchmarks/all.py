@@ -13,6 +13,7 @@ TOPICS = [
     "agent_tools",
     "jobs",
     "ledger",
+    "portfolio",
     "task_verifier",
     "report",
 ]

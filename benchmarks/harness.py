@@ -4,8 +4,10 @@ A benchmark is a module here with `measure(scale: int) -> Iterator[Comparison]`,
 is the usual size and 10 is ten times it.
 """
 
+import contextlib
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -57,6 +59,40 @@ def median_cost(command: Sequence[str | Path], runs: int = 3, cwd: Path | None =
     """The cost of the run that took the median time."""
     costs = sorted((run(command, cwd)[0] for _ in range(runs)), key=lambda cost: cost.seconds)
     return costs[len(costs) // 2]
+
+
+def peaks_beneath(pid: int) -> dict[int, int]:
+    """The peak resident size so far, in KB, of each living descendant of a process."""
+    peaks = {}
+    # Any of them may end while it is being read.
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            for child in map(int, (thread / "children").read_text().split()):
+                if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child}/status").read_text()):
+                    peaks[child] = int(peak[1])
+                peaks |= peaks_beneath(child)
+    return peaks
+
+
+def run_for_cpu(command: Sequence[str | Path], cwd: Path | None = None) -> tuple[Cost, str]:
+    """Like `run`, but gives the CPU time of all its processes, and the sum of their peaks."""
+    peaks: dict[int, int] = {}
+    with tempfile.NamedTemporaryFile("r") as usage:
+        timed = ["/usr/bin/time", "--format=%U %S %M", f"--output={usage.name}", *command]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(timed, cwd=cwd, stdout=pipe, stderr=pipe, text=True) as process:
+            while process.returncode is None:
+                # The latest reading wins, since until its exec a child shows its parent's size.
+                peaks |= peaks_beneath(process.pid)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    printed, errors = process.communicate(timeout=0.02)
+        if process.returncode != 0:
+            raise RuntimeError(f"{command} exited with {process.returncode}:\n{errors}")
+        user, system, largest = map(float, usage.read().split())
+    if not peaks:
+        raise RuntimeError(f"/proc showed no process of {command}")
+    # GNU time knows only the largest peak, but knows it exactly.
+    return Cost(user + system, (largest + sum(sorted(peaks.values())[:-1])) / 1024), printed
 
 
 def time_tools(
