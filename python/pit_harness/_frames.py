@@ -19,7 +19,7 @@ def frame(answer: Mapping[str, Any]) -> Any:
     several. Any other answer has a row for each of its records. It needs pandas.
     """
     try:
-        import pandas  # type: ignore[import-untyped]
+        import pandas
     except ModuleNotFoundError:
         raise HarnessError("`frame` needs pandas\n  hint: pip install pandas") from None
     if not isinstance(answer, Mapping):

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pit_base::Result;
+use pit_base::atomic::folder_of;
 
 use super::basis::PriceBasis;
 use super::partitions;
@@ -48,6 +49,20 @@ impl PriceFiles {
     /// Prices alone, with whatever dividends and splits are in them or beside them.
     pub fn new(prices: impl Into<PathBuf>) -> Self {
         Self { prices: prices.into(), dividends: None, splits: None, symbol: None, basis: None }
+    }
+
+    /// Tables such as `dividends.csv` beside a single file of prices, each with what it holds.
+    pub fn unread_tables_beside(&self) -> Vec<(&'static str, PathBuf)> {
+        let beside =
+            self.prices.is_file().then(|| tables_in(folder_of(&self.prices), Rules::CURRENT).ok());
+        let of_all_symbols =
+            beside.flatten().into_iter().flatten().filter(|file| file.symbol.is_empty());
+        let unread = of_all_symbols.filter_map(|file| match file.holds {
+            Holds::Dividends if self.dividends.is_none() => Some(("dividends", file.path)),
+            Holds::Splits if self.splits.is_none() => Some(("splits", file.path)),
+            _ => None,
+        });
+        unread.collect()
     }
 }
 
