@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
@@ -60,6 +61,38 @@ def test_it_leaves_all_that_it_lists_and_the_config_runs_again(cli, tour, tmp_pa
     assert sorted(", ".join(listed).split(", ")) == sorted(path.name for path in folder.iterdir())
     cli("run", "--config", folder / "run.json", "--agent", "reader_agent", cwd=tmp_path)
     assert body(tmp_path) == body(folder)
+
+
+def test_the_portfolio_gains_from_todays_bar_and_its_config_runs_again(cli, tour, tmp_path):
+    done, folder = tour
+    receipt = body(folder / "portfolio")
+    leaky, pit = (cell["total_return"] for cell in receipt["cells"])
+    assert leaky > pit + 0.03 and receipt["warnings"] == []
+    assert f"It returns {leaky:+.1%} under leaky and {pit:+.1%} under pit" in done.stdout
+    assert (folder / "portfolio" / "report.html").exists()
+    cli("run", "--config", folder / "portfolio.json", "--agent", "momentum", cwd=tmp_path)
+    assert body(tmp_path) == receipt
+
+
+def test_it_replaces_no_portfolio_of_the_users(cli, tour, tmp_path):
+    folder = shutil.copytree(tour[1], tmp_path / "demo")
+    config, run = folder / "portfolio.json", folder / "portfolio"
+
+    def is_refused(name):
+        return f"{name}: the demo would replace" in cli("demo", "--out", folder, code=2).stderr
+
+    cli("run", "--config", config, "--agent", "random", "--out", run)
+    assert is_refused("portfolio")
+    (folder / "mine.json").write_text(edited := config.read_text().replace("weights", "scores"))
+    cli("run", "--config", folder / "mine.json", "--agent", "momentum", "--out", run)
+    assert is_refused("portfolio")
+    (run / "receipt.json").unlink()
+    assert is_refused("portfolio")
+    shutil.rmtree(run)
+    config.write_text(edited)
+    assert is_refused("portfolio.json")
+    config.unlink()
+    cli("demo", "--out", folder)
 
 
 def test_it_replaces_an_earlier_demo_but_no_work_of_the_users(cli, tour, tmp_path):
