@@ -96,3 +96,40 @@ def body_sha256():
     names = {"__name__": "manual"}
     exec(code, names)
     return names["body_sha256"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Only the tests of pages need Playwright.
+    from browser import CHROMIUM, chromium
+
+    if CHROMIUM is None:
+        pytest.skip("there is no chromium on PATH")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def view(browser):
+    """Opens a page as a phone would. It must fit, log nothing, request nothing and run no text."""
+    context = browser.new_context(viewport={"width": 360, "height": 740}, offline=True)
+    context.set_default_timeout(180_000)  # A loaded machine is slow to draw.
+    opened, requests, complaints = [], [], []
+    context.on("request", lambda request: requests.append(request.url))
+    context.on("console", lambda message: complaints.append(message.text))
+    context.on("weberror", lambda error: complaints.append(error.error))
+
+    def view(folder):
+        page = context.new_page()
+        opened.append((folder / "report.html").as_uri())
+        page.goto(opened[-1])
+        return page
+
+    yield view
+    for page in context.pages:
+        page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert page.evaluate("[window.ran, document.images.length]") == [None, 0]
+        assert "NaN" not in page.inner_html("main")
+    context.close()
+    assert (requests, complaints) == (opened, [])

@@ -30,3 +30,20 @@ def connect(prompt, tools):
     """Tries the port that the test listens on."""
     with open(os.path.join(os.path.dirname(__file__), "port.txt")) as port:
         socket.create_connection(("127.0.0.1", int(port.read())), timeout=5)
+
+
+def hold_and_stumble(prompt, tools):
+    """Holds, keeps, fails and sells, on the 1st, 2nd, 3rd and 6th of a month."""
+    tools.pit_bars(symbols=["ZMARKET", MARKUP], sessions=3)
+    tools.pit_portfolio()
+    first, second, third = (it["symbol"] for it in tools.pit_universe()["symbols"][:3])
+    held = {first: 0.1, second: -0.5, third: None, MARKUP: 0.25}
+    return {1: held, 2: None, 3: [first], 6: {}}[int(prompt.session_date[-2:])]
+
+
+def list_new_filings(prompt, tools):
+    tools.pit_list(new_only=True)
+
+
+def score_thousands(prompt, tools):
+    return {f"SYMBOL{number}": number for number in range(20_000)}

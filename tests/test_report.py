@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from browser import CHROMIUM, chromium
 from model_server import ModelServer
+from pages import figures, read_body
 from report_agents import MARKUP
 
 ENV = {"PIT_HARNESS_PYTHON": sys.executable, "PYTHONPATH": "."}
@@ -27,40 +27,6 @@ PLAIN = {
     "share_mode": "fractional",
     "holiday_rule": "next_session",
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("there is no chromium on PATH")
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def view(browser):
-    """Opens a page as a phone would. It must fit, log nothing, request nothing and run no text."""
-    context = browser.new_context(viewport={"width": 360, "height": 740}, offline=True)
-    context.set_default_timeout(180_000)  # A loaded machine is slow to draw.
-    opened, requests, complaints = [], [], []
-    context.on("request", lambda request: requests.append(request.url))
-    context.on("console", lambda message: complaints.append(message.text))
-    context.on("weberror", lambda error: complaints.append(error.error))
-
-    def view(folder):
-        page = context.new_page()
-        opened.append((folder / "report.html").as_uri())
-        page.goto(opened[-1])
-        return page
-
-    yield view
-    for page in context.pages:
-        page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert page.evaluate("[window.ran, document.images.length]") == [None, 0]
-        assert "NaN" not in page.inner_html("main")
-    context.close()
-    assert (requests, complaints) == (opened, [])
 
 
 @pytest.fixture(scope="module")
@@ -113,14 +79,6 @@ def forge(demo, body_sha256, tmp_path):
         return tmp_path / "forged.json"
 
     return forge
-
-
-def read_body(folder):
-    return json.loads((folder / "receipt.json").read_text())["body"]
-
-
-def figures(locator):
-    return locator.locator("data").evaluate_all("all => all.map(it => Number(it.value))")
 
 
 def percent(share):
@@ -191,7 +149,7 @@ def test_the_keyboard_reads_a_curve_and_steps_through_sessions(view, demo):
         assert page.locator(".tools b").all_inner_texts() == [it["payload"]["tool"] for it in calls]
         picks = [pick["row_key"] for pick in decision["payload"]["picks"]]
         assert page.locator(".decision code").all_inner_texts() == picks
-        assert "accepted after this bell" not in page.text_content("#steps")
+        assert "accepted after this decision" not in page.text_content("#steps")
 
 
 def test_filings_and_agents_text_stays_text(cli, run, view, tmp_path):
@@ -217,7 +175,7 @@ def test_filings_and_agents_text_stays_text(cli, run, view, tmp_path):
     assert page.text_content(".decision pre") == page.text_content(".tools pre") == MARKUP
     assert page.locator(".decision .tag").all_inner_texts() == [
         "rejected",
-        "accepted after this bell",
+        "accepted after this decision",
     ]
     assert "2023-03-06 16:00:00" in page.inner_text(".decision")
     assert MARKUP in page.text_content("#checks")

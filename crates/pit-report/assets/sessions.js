@@ -19,7 +19,8 @@ for (const stepper of document.querySelectorAll("#stepper")) {
   };
   const size = (list) => list.shown.length + list.left_out;
   const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-  const isEventful = ({ picks, blocked, failure }) => failure || size(picks) + size(blocked) > 0;
+  const isEventful = ({ decision, blocked }) =>
+    decision.failure || (decision.shown && size(decision) > 0) || size(blocked) > 0;
   const listOf = (list, noun, draw) => [
     make("ol", list.shown.map((item) => make("li", draw(item)))),
     list.left_out > 0 && make("p.remark", `${counted(list.left_out, `more ${noun}`)} left out of this page.`),
@@ -29,18 +30,18 @@ for (const stepper of document.querySelectorAll("#stepper")) {
 
   const filing = ({ key, title, filed, future, text }) => [
     title && make("bdi", title),
-    future && [" ", make("span.tag.warning", "accepted after this bell")],
+    future && [" ", make("span.tag.warning", "accepted after this decision")],
     make("small", make("code", key), filed && [" · ", make("time", filed)]),
     text && make("pre", text),
   ];
 
-  const toolCall = ({ tool, arguments: given, refusal, rows }) =>
+  const toolCall = ({ tool, arguments: given, refusal, subject, rows }) =>
     foldable(
       [
         make("b", tool),
         " ",
-        refusal ? make("span.tag.warning", refusal) : make("span.unset", counted(size(rows), "row")),
-        make("small", make("code", given)),
+        refusal ? make("span.tag.warning", refusal) : make("span.unset", subject ?? counted(size(rows), "row")),
+        given !== "{}" && make("small", make("code", given)),
       ],
       size(rows) > 0 && listOf(rows, "row", filing),
     );
@@ -68,11 +69,50 @@ for (const stepper of document.querySelectorAll("#stepper")) {
     picked.note && make("pre", picked.note),
   ];
 
+  // A decision keeps six decimals, so four of a percentage lose nothing.
+  const percent = { style: "percent", minimumFractionDigits: 2, maximumFractionDigits: 4 };
+  const target = (format, ifNull) => ([symbol, number]) =>
+    make(
+      "div.target",
+      make("bdi", symbol),
+      number === null
+        ? make("span.unset", ifNull)
+        : make("span", number.toLocaleString("en", format).replace("-", "−")),
+    );
+
+  // Each kind of decision that is a list: its noun, how to draw an item, and how to read them.
+  const lists = {
+    picks: ["pick", pick],
+    weights: [
+      "weight",
+      target(percent, "kept its shares"),
+      "Target shares of equity, largest first. A position that is not named is sold.",
+    ],
+    scores: [
+      "score",
+      target({ minimumFractionDigits: 6 }, "no score"),
+      "Highest first. The top fifth is bought and the bottom fifth sold short; fewer than ten are each held by sign and size.",
+    ],
+  };
+
+  const outcome = (decision) =>
+    ({ failed: "failed", kept: "kept every position" })[decision.kind] ??
+    counted(size(decision), lists[decision.kind][0]);
+
+  const decided = (decision) => {
+    if (decision.kind === "kept") return make("p.unset", "The agent answered null, so nothing was traded.");
+    if (decision.kind === "failed") {
+      return [make("pre", decision.failure), decision.kept && make("p.unset", "Every position was kept.")];
+    }
+    const [noun, draw, reading] = lists[decision.kind];
+    return [listOf(decision, noun, draw), reading && make("p.remark", reading)];
+  };
+
   const part = (name, title, ...body) => make(`div.${name}`, make("h3", title), body);
 
   const draw = () => {
     const index = sessionMenu.selectedIndex;
-    const { date, line, prompt, tools, model, blocked, picks, failure } = sessions[index];
+    const { date, line, prompt, tools, model, blocked, decision } = sessions[index];
     position.textContent = `${date}: session ${index + 1} of ${sessions.length}, from line ${line} of the trajectory.`;
     // A button that is truly disabled would drop the keyboard's focus.
     previous.setAttribute("aria-disabled", index === 0);
@@ -86,9 +126,7 @@ for (const stepper of document.querySelectorAll("#stepper")) {
         size(blocked) > 0 &&
           part("blocked", "Blocked by the guard", listOf(blocked, "attempt", (text) => make("code", text))),
       ),
-      failure
-        ? part("decision", "Decision: failed", make("pre", failure))
-        : part("decision", `Decision: ${counted(size(picks), "pick")}`, listOf(picks, "pick", pick)),
+      part("decision", `Decision: ${outcome(decision)}`, decided(decision)),
     );
   };
 
@@ -101,10 +139,9 @@ for (const stepper of document.querySelectorAll("#stepper")) {
     const kept = sessionMenu.selectedIndex;
     sessions = JSON.parse(blocks[cellMenu.selectedIndex].textContent);
     sessionMenu.replaceChildren(
-      ...sessions.map(({ date, picks, blocked, failure }) => {
-        const outcome = failure ? "failed" : counted(size(picks), "pick");
-        return make("option", `${date} · ${outcome}`, size(blocked) > 0 && " · blocked");
-      }),
+      ...sessions.map(({ date, decision, blocked }) =>
+        make("option", `${date} · ${outcome(decision)}`, size(blocked) > 0 && " · blocked"),
+      ),
     );
     goTo(kept >= 0 ? kept : sessions.findIndex(isEventful));
   };

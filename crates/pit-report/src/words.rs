@@ -10,6 +10,7 @@ pub(crate) enum Unit {
     Money,
     MoneyChange,
     Ratio,
+    Correlation,
     Share,
     Return,
     BasisPoints,
@@ -20,6 +21,7 @@ impl Unit {
         let decimals = match self {
             Self::Count => 0,
             Self::BasisPoints => 1,
+            Self::Correlation => 3,
             _ => 2,
         };
         self.with_decimals(value, decimals)
@@ -59,7 +61,7 @@ impl Unit {
         let sign = match self {
             _ if !digits.contains(|digit| matches!(digit, '1'..='9')) => "",
             _ if value < 0.0 => "−",
-            Self::MoneyChange | Self::Return | Self::BasisPoints => "+",
+            Self::MoneyChange | Self::Correlation | Self::Return | Self::BasisPoints => "+",
             _ => "",
         };
         let suffix = if matches!(self, Self::Share | Self::Return) { "%" } else { "" };
@@ -92,6 +94,25 @@ pub(crate) fn part_of(part: u64, whole: u64, noun: &str) -> String {
         _ => format!("{:.1}", (100.0 * part as f64 / whole as f64).clamp(0.1, 99.9)),
     };
     format!("{} of {} ({percent}%)", count(part), counted(whole, noun))
+}
+
+/// The first `most` items, and then a count of the rest as so many of `more`.
+pub(crate) fn listed_in_part(
+    items: impl ExactSizeIterator<Item = String>,
+    most: usize,
+    separator: &str,
+    more: &str,
+) -> String {
+    let rest = items.len().saturating_sub(most);
+    let rest = (rest > 0).then(|| counted(rest, more));
+    items.take(most).chain(rest).collect::<Vec<_>>().join(separator)
+}
+
+/// The first few of some names that a user or an agent chose, each in quotes.
+pub(crate) fn names<'a>(
+    names: impl IntoIterator<Item = &'a String, IntoIter: ExactSizeIterator>,
+) -> String {
+    listed_in_part(names.into_iter().map(|it| format!("“{}”", clip(it, 60))), 10, ", ", "other")
 }
 
 /// The first `most` characters, with an ellipsis if there were more.

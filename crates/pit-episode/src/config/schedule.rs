@@ -19,7 +19,7 @@ pub enum DecideAt {
 }
 
 impl DecideAt {
-    pub(crate) fn instant(self, day: Date) -> Timestamp {
+    pub fn instant(self, day: Date) -> Timestamp {
         match self {
             Self::Open => nyse::bell(day),
             Self::Close => nyse::closing_bell(day) - BEFORE_CLOSE,

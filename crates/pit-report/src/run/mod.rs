@@ -5,14 +5,18 @@ mod cells;
 mod gaps;
 mod probe;
 mod provenance;
+mod rank_ic;
 mod replay;
 mod returns;
+mod sources;
 mod timing;
 
 use std::path::Path;
 
 use maud::html;
 use pit_base::{Error, Result};
+use pit_episode::config::DecideEvery;
+use pit_run::stored::v2::Body;
 use pit_run::{Evidence, Verification, verify};
 
 use crate::Page;
@@ -34,30 +38,50 @@ impl Page {
         let receipt = verification.receipt.as_ref().filter(|_| verification.is_ok());
         let receipt = receipt.ok_or_else(|| Error::failed_check("the receipt did not verify"))?;
         let body = &receipt.body;
-        let window = body.protocol.training_cutoffs.run_window;
         let opening = html! {
-            (subtitle(&[
-                format!("{} to {}", window.start, window.end),
-                counted(body.metrics.knowable_rows.len(), "session"),
-                counted(body.release.as_ref().map_or(0, |it| it.rows), "filing"),
-                counted(body.cells.len(), "cell"),
-                format!("run {}", clip(&body.run_id, 16)),
-            ]))
+            (subtitle(&outline(body)))
             h2 #summary { "What this run does and does not show" }
             (notes(caveats::of(body, evidence)))
         };
+        // A section that this kind of run can never fill is left out.
+        let is_of_picks = !body.config.is_portfolio();
         let sections = [
-            returns::section(body, &verification.equity_curves),
-            gaps::section(body),
-            timing::section(&body.metrics),
-            probe::section(body),
-            replay::section(body, evidence)?,
-            provenance::section(body, &verification.checks, evidence),
+            Some(returns::section(body, &verification.equity_curves)),
+            rank_ic::section(body),
+            is_of_picks.then(|| gaps::section(body)),
+            sources::shown_release(body).map(|_| timing::section(body)),
+            (is_of_picks || body.config.probe).then(|| probe::section(body)),
+            Some(replay::section(body, evidence)?),
+            Some(provenance::section(body, &verification.checks, evidence)),
         ];
+        let sections: Vec<_> = sections.into_iter().flatten().collect();
         let model = body.protocol.model_version.name.as_ref();
         let model = model.map(|name| format!(" with {}", clip(name, 80))).unwrap_or_default();
         Ok(Self::new("run", &(clip(&body.agent.name, 120) + &model), opening, &sections))
     }
+}
+
+/// The facts under the title.
+fn outline(body: &Body) -> Vec<String> {
+    let (config, window) = (&body.config, body.protocol.training_cutoffs.run_window);
+    let schedule = config.decision.zip(config.decide_at).map(|(kind, auction)| {
+        let sessions = match config.decide_every {
+            Some(DecideEvery::Week) => "each week's first",
+            Some(DecideEvery::Month) => "each month's first",
+            Some(DecideEvery::Session) | None => "every",
+        };
+        format!("{kind} at {sessions} {auction}")
+    });
+    let step = if config.is_portfolio() { "decision" } else { "session" };
+    let facts = [
+        Some(format!("{} to {}", window.start, window.end)),
+        schedule,
+        Some(counted(body.protocol.clock_policy.sessions, step)),
+        sources::shown_release(body).map(|release| counted(release.rows, "filing")),
+        Some(counted(body.cells.len(), "cell")),
+        Some(format!("run {}", clip(&body.run_id, 16))),
+    ];
+    facts.into_iter().flatten().collect()
 }
 
 fn verified(receipt: &Path, evidence: &Evidence) -> Result<Verification> {

@@ -43,13 +43,19 @@ pub(super) fn section(body: &Body, checks: &[Check], evidence: &Evidence) -> Sec
 }
 
 /// Each file that the run has and the page did not, with its flag and what it would add.
-fn unchecked(body: &Body, evidence: &Evidence) -> Vec<(&'static str, &'static str, &'static str)> {
+fn unchecked(body: &Body, evidence: &Evidence) -> Vec<(&'static str, String, &'static str)> {
     let (was_scored, had_model) = (body.bars_sha256.is_some(), body.model_use.is_some());
+    let (had_release, market) = (body.release.is_some(), Evidence::market_flags(body).join(" "));
+    let behind_keys = "the companies and text behind row keys";
     let files = [
-        (true, &evidence.trajectory, ("trajectory", "--trajectory", "each session's steps")),
-        (true, &evidence.bundle, ("bundle", "--bundle", "the companies and text behind row keys")),
-        (was_scored, &evidence.bars, ("bars and tickers", "--bars --tickers", "equity curves")),
-        (had_model, &evidence.recording, ("recording", "--recording", "what the model said")),
+        (true, &evidence.trajectory, ("trajectory", "--trajectory".into(), "each session's steps")),
+        (had_release, &evidence.bundle, ("bundle", "--bundle".into(), behind_keys)),
+        (was_scored, &evidence.bars, ("market data", market, "equity curves")),
+        (
+            had_model,
+            &evidence.recording,
+            ("recording", "--recording".into(), "what the model said"),
+        ),
     ];
     let missing = files.into_iter().filter(|(exists, given, _)| *exists && given.is_none());
     missing.map(|(.., words)| words).collect()

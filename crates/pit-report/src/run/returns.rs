@@ -2,21 +2,22 @@
 
 use jiff::civil::Date;
 use maud::{Markup, html};
+use pit_run::Evidence;
 use pit_run::stored::v2::{Body, CellResult};
-use pit_world::Clock;
 
 use super::cells::{cell_name, repeats, stroke};
+use super::sources::{leaked_prices, meaning};
 use crate::chart::{Line, LineChart, Scale};
 use crate::page::{Section, absent, table, tile};
 use crate::words::{Unit, clip, count, counted, message};
 
 const MOST_REPEATS_DRAWN: u32 = 10;
-const MOST_REPEATS_LISTED: u32 = 100;
+pub(super) const MOST_REPEATS_LISTED: u32 = 100;
 
 pub(super) fn section(body: &Body, curves: &[Vec<(Date, f64)>]) -> Section {
     let has_returns = body.cells.iter().any(|cell| cell.total_return.is_some());
     let body = html! {
-        @if has_returns && body.run_valid { (headline(body)) }
+        @if has_returns && body.run_valid && leaked_prices(body).is_none() { (headline(body)) }
         @if body.bars_sha256.is_none() {
             (absent(html! {
                 "This run had no bars, so it has no returns. Give its config " code { "bars_path" }
@@ -28,8 +29,10 @@ pub(super) fn section(body: &Body, curves: &[Vec<(Date, f64)>]) -> Section {
         } @else if curves.is_empty() {
             (absent(html! {
                 "Equity curves are not in a receipt. To draw them, give " code { "report" } " all of "
-                code { "--trajectory" } ", " code { "--bundle" } ", " code { "--bars" } " and "
-                code { "--tickers" } "."
+                code { "--trajectory" }
+                @if body.release.is_some() { " " code { "--bundle" } }
+                @for flag in Evidence::market_flags(body) { " " code { (flag) } }
+                "."
             }))
         } @else {
             (charts(body, curves))
@@ -47,11 +50,11 @@ fn arms(cells: &[CellResult]) -> impl Iterator<Item = &[CellResult]> {
 fn headline(body: &Body) -> Markup {
     let arm = arms(&body.cells).next().unwrap_or_default();
     html! {
-        dl.tiles { @for repeats in arm.chunk_by(|a, b| a.clock == b.clock) { (clock_tile(repeats)) } }
+        dl.tiles { @for repeats in arm.chunk_by(|a, b| a.clock == b.clock) { (clock_tile(body, repeats)) } }
     }
 }
 
-fn clock_tile(repeats: &[CellResult]) -> Markup {
+fn clock_tile(body: &Body, repeats: &[CellResult]) -> Markup {
     let CellResult { arm, clock, .. } = &repeats[0];
     let sum: Option<f64> = repeats.iter().map(|cell| cell.total_return).sum();
     let name = html! {
@@ -61,14 +64,8 @@ fn clock_tile(repeats: &[CellResult]) -> Markup {
             @if repeats.len() > 1 { ", mean of " (counted(repeats.len(), "repeat")) }
         }
     };
-    let meaning = match clock {
-        Clock::Leaky => {
-            "A filing counts from 00:00 UTC on its date. No one could have traded this."
-        }
-        Clock::Dump => "A filing counts once its day has ended. This is safe, and sometimes late.",
-        Clock::Pit => "A filing counts from the best evidence of when the public had it.",
-    };
-    tile(name, Unit::Return.figure(sum.map(|sum| sum / repeats.len() as f64)), meaning)
+    let meaning = meaning(*clock, body);
+    tile(name, Unit::Return.figure(sum.map(|sum| sum / repeats.len() as f64)), &meaning)
 }
 
 fn charts(body: &Body, curves: &[Vec<(Date, f64)>]) -> Markup {

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use maud::{Markup, html};
-use pit_run::stored::v2::{KnowableRows, Metrics, Timing};
+use pit_run::stored::v2::{Body, KnowableRows, Timing};
 use pit_world::Clock;
 
 use super::cells::stroke;
@@ -10,12 +10,37 @@ use crate::chart::{Line, LineChart, Scale, histogram};
 use crate::page::{Section, absent, table};
 use crate::words::{Unit, count, counted, part_of};
 
-pub(super) fn section(metrics: &Metrics) -> Section {
+/// A pick enters a filing at a bell. A portfolio is only shown it, and may decide near the close.
+struct Terms {
+    moment: &'static str,
+    enter: &'static str,
+    entered: &'static str,
+    gained: &'static str,
+    no_events: &'static str,
+}
+
+const OF_PICKS: Terms = Terms {
+    moment: "bell",
+    enter: "enter",
+    entered: "Entered",
+    gained: "sessions gained by pit",
+    no_events: "No filing has an entry session under all three clocks in this window.",
+};
+const OF_PORTFOLIO: Terms = Terms {
+    moment: "decision",
+    enter: "show",
+    entered: "Shown",
+    gained: "decisions gained by pit",
+    no_events: "No filing is knowable at a decision under all three clocks in this window.",
+};
+
+pub(super) fn section(Body { config, metrics, .. }: &Body) -> Section {
+    let terms = if config.is_portfolio() { &OF_PORTFOLIO } else { &OF_PICKS };
     let body = html! {
         p { "These figures follow from the filings and the clocks alone, whatever the agent did." }
-        (knowable_rows(&metrics.knowable_rows))
+        (knowable_rows(&metrics.knowable_rows, terms))
         h3 { "Look-ahead" }
-        (look_ahead(&metrics.timing_distribution))
+        (look_ahead(&metrics.timing_distribution, terms))
     };
     Section { id: "timing", short_title: "Timing", title: "What was knowable, and when", body }
 }
@@ -28,9 +53,9 @@ fn under(clock: Clock, rows: &KnowableRows) -> usize {
     }
 }
 
-fn knowable_rows(sessions: &[KnowableRows]) -> Markup {
+fn knowable_rows(sessions: &[KnowableRows], Terms { moment, .. }: &Terms) -> Markup {
     let dates: Vec<Date> = sessions.iter().map(|rows| rows.session_date).collect();
-    let chart = |title, measure, clocks: &[Clock], less: fn(&KnowableRows) -> usize| {
+    let chart = |title, measure: &str, clocks: &[Clock], less: fn(&KnowableRows) -> usize| {
         let line = |&clock: &Clock| {
             let values = sessions.iter().map(|rows| under(clock, rows) as f64 - less(rows) as f64);
             Line::named(clock.name(), stroke(clock), values.collect())
@@ -43,8 +68,8 @@ fn knowable_rows(sessions: &[KnowableRows]) -> Markup {
     let earlier = [Clock::Leaky, Clock::Pit];
     html! {
         .panels.pair {
-            (chart("Knowable filings", "at each bell", &Clock::ALL, |_| 0))
-            (chart("Ahead of dump", "extra filings at each bell", &earlier, |rows| rows.dump))
+            (chart("Knowable filings", &format!("at each {moment}"), &Clock::ALL, |_| 0))
+            (chart("Ahead of dump", &format!("extra filings at each {moment}"), &earlier, |rows| rows.dump))
         }
         details {
             summary { "As a table" }
@@ -60,24 +85,23 @@ fn knowable_rows(sessions: &[KnowableRows]) -> Markup {
     }
 }
 
-fn look_ahead(timing: &Timing) -> Markup {
+fn look_ahead(timing: &Timing, terms: &Terms) -> Markup {
+    let Terms { moment, enter, entered, gained, no_events } = terms;
     let (early, stamped) = (timing.leaky_entries_before_acceptance, timing.acceptance_stamped);
     if timing.events == 0 {
-        return absent(
-            html! { "No filing has an entry session under all three clocks in this window." },
-        );
+        return absent(html! { (no_events) });
     }
     if stamped == 0 {
         return absent(html! {
-            "No filing that all three clocks enter has an acceptance stamp, so look-ahead cannot be \
+            "No filing that all three clocks " (enter) " has an acceptance stamp, so look-ahead cannot be \
             measured. That does not mean that there is none."
         });
     }
     let (hours, sessions) = (&timing.leaky_lookahead_hours, &timing.sessions_pit_ahead_of_dump);
     html! {
         p {
-            "All three clocks enter " (counted(timing.events, "filing")) " within the window. Leaky \
-            enters " b { (part_of(early, stamped, "stamped filing")) } " at a bell before EDGAR had them"
+            "All three clocks " (enter) " " (counted(timing.events, "filing")) " within the window. Leaky "
+            (enter) "s " b { (part_of(early, stamped, "stamped filing")) } " at a " (moment) " before EDGAR had them"
             @if let Some(mean) = timing.mean_leaky_lookahead_hours {
                 ": " (Unit::Ratio.figure(mean)) " hours early on average, and "
                 (Unit::Ratio.figure(timing.max_leaky_lookahead_hours)) " at most"
@@ -86,9 +110,9 @@ fn look_ahead(timing: &Timing) -> Markup {
         }
         .panels.pair {
             @if early > 0 {
-                (histogram("Entered early by leaky", "whole hours from bell to acceptance", hours))
+                (histogram(&format!("{entered} early by leaky"), &format!("whole hours from {moment} to acceptance"), hours))
             }
-            (histogram("Pit against dump", "sessions gained by pit", sessions))
+            (histogram("Pit against dump", gained, sessions))
         }
     }
 }

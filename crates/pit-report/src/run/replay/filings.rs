@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use jiff::Timestamp;
-use jiff::civil::Date;
 use pit_base::Result;
-use pit_calendar::{in_new_york, nyse};
+use pit_calendar::in_new_york;
 use pit_release::{ArmRows, LoadedRelease, Release};
 use pit_run::stored::v2::Body;
 use serde::Serialize;
@@ -15,11 +14,11 @@ use crate::words::clip;
 /// The run's rows, if its release was given.
 pub(super) struct Filings(Option<LoadedRelease>);
 
-/// One arm's rows, seen from one session.
+/// One arm's rows, seen from one decision.
 #[derive(Clone, Copy)]
 pub(super) struct FilingsAt<'a> {
     arm: Option<&'a ArmRows>,
-    bell: Timestamp,
+    decided_at: Timestamp,
 }
 
 /// A row, as far as the page knows it.
@@ -31,7 +30,7 @@ pub(super) struct ShownRow {
     /// Its true acceptance, or else its true date.
     #[serde(skip_serializing_if = "String::is_empty")]
     filed: String,
-    /// Whether EDGAR accepted it only after the bell.
+    /// Whether EDGAR accepted it only after the decision.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     future: bool,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -45,9 +44,9 @@ impl Filings {
         Ok(Self(Some(release.load(&config.selection(release.window()))?)))
     }
 
-    pub(super) fn at(&self, arm: &str, session: Date) -> FilingsAt<'_> {
+    pub(super) fn at(&self, arm: &str, decided_at: Timestamp) -> FilingsAt<'_> {
         let arm = self.0.as_ref().and_then(|loaded| Some(loaded.arm(arm).ok()?.as_ref()));
-        FilingsAt { arm, bell: nyse::bell(session) }
+        FilingsAt { arm, decided_at }
     }
 }
 
@@ -62,7 +61,7 @@ impl FilingsAt<'_> {
         Ok(ShownRow {
             title: clip(&arm.row(position).title(), 200),
             filed: times.acceptance_at.map_or_else(|| times.filed_date.to_string(), wall_time),
-            future: times.acceptance_at.is_some_and(|accepted| accepted > self.bell),
+            future: times.acceptance_at.is_some_and(|accepted| accepted > self.decided_at),
             text: match text_chars {
                 0 => String::new(),
                 most => clip(&arm.text(position)?, most),

@@ -2,9 +2,11 @@
 //! `assets/sessions.js` draws one at a time, so their number hardly slows the page.
 
 mod allowance;
+mod decision;
 mod exchanges;
 mod filings;
 mod session;
+mod tool_calls;
 
 use std::path::Path;
 
@@ -19,6 +21,7 @@ use self::exchanges::Exchanges;
 use self::filings::Filings;
 use self::session::{Draft, Session};
 use super::cells::{cell_name, repeats};
+use super::sources::{price_levels, shown_release};
 use crate::page::{Section, absent, data_block};
 use crate::words::{count, counted};
 
@@ -38,6 +41,8 @@ fn read_cells(body: &Body, evidence: &Evidence, trajectory: &Path) -> Result<Vec
     let allowance = Allowance::new(body.cells.iter().map(|cell| (cell.repeat, cell.decisions)));
     let filings = Filings::load(body, evidence.bundle.as_deref())?;
     let exchanges = Exchanges::read(body, evidence.recording.as_deref())?;
+    // A prompt's own instant will not do, since an arm may have shifted it.
+    let decide_at = body.config.decide_at.unwrap_or_default();
 
     let (_, mut lines) = TrajectoryReader::open(trajectory)?;
     let (mut cells, mut draft) = (Vec::<Vec<Session>>::new(), None);
@@ -48,13 +53,13 @@ fn read_cells(body: &Body, evidence: &Evidence, trajectory: &Path) -> Result<Vec
             Event::Prompt(prompt) => {
                 let is_covered = allowance.covers(place.repeat, cells.last().map_or(0, Vec::len));
                 draft = place.session_date.filter(|_| is_covered).map(|date| {
-                    let filings = filings.at(&place.arm, date);
+                    let filings = filings.at(&place.arm, decide_at.instant(date));
                     Draft::new(date, number, &prompt, allowance.bytes, filings, &exchanges)
                 });
             }
             Event::Decision(decision) => {
                 if let Some((draft, cell)) = draft.take().zip(cells.last_mut()) {
-                    cell.push(draft.decide(decision)?);
+                    cell.push(draft.decide(decision, body.config.is_portfolio())?);
                 }
             }
             event => draft.as_mut().map_or(Ok(()), |draft| draft.add(event))?,
@@ -90,12 +95,17 @@ fn stepper(body: &Body, evidence: &Evidence, cells: &[Vec<Session>]) -> Markup {
             @for (_, sessions) in shown() { (data_block(sessions)) }
         }
         p.remark {
-            @if evidence.bundle.is_some() {
-                "Names and text are as the arm showed them. Filing times are the true ones, in New York."
-            } @else {
-                code { "--bundle" } " would add the companies and text behind the row keys."
+            @if shown_release(body).is_some() {
+                @if evidence.bundle.is_some() {
+                    "Names and text are as the arm showed them. Filing times are the true ones, in New York. "
+                } @else {
+                    code { "--bundle" } " would add the companies and text behind the row keys. "
+                }
             }
-            " […] marks a text that is cut short."
+            @if price_levels(body).is_some() {
+                "A trajectory has only the digest of an answer about prices, so none is shown. "
+            }
+            "[…] marks a text that is cut short."
             @if body.model_use.is_some() && evidence.recording.is_none() {
                 " " code { "--recording" } " would add what the model was asked and said, in order."
             }

@@ -2,17 +2,16 @@
 
 use jiff::civil::Date;
 use pit_base::Result;
-use pit_episode::decision::Side;
 use pit_gateway::ModelCall;
-use pit_run::stored::v2::{Decision, Egress, Event, Pick, Prompt, ToolCall};
+use pit_run::stored::v2::{Decision, Egress, Event, Prompt};
 use serde::Serialize;
 
 use super::allowance::Abridged;
+use super::decision::ShownDecision;
 use super::exchanges::Exchanges;
-use super::filings::{FilingsAt, ShownRow};
-use crate::words::{clip, spelled};
-
-const READ_TOOL: &str = "pit_read";
+use super::filings::FilingsAt;
+use super::tool_calls::{ToolStep, tool_step};
+use crate::words::clip;
 
 #[derive(Serialize)]
 pub(super) struct Session {
@@ -23,17 +22,7 @@ pub(super) struct Session {
     tools: Abridged<ToolStep>,
     model: Abridged<ModelStep>,
     blocked: Abridged<String>,
-    picks: Abridged<PickStep>,
-    failure: Option<String>,
-}
-
-#[derive(Serialize)]
-struct ToolStep {
-    tool: String,
-    arguments: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    refusal: Option<String>,
-    rows: Abridged<ShownRow>,
+    decision: ShownDecision,
 }
 
 #[derive(Serialize)]
@@ -44,25 +33,11 @@ struct ModelStep {
     said: Option<String>,
 }
 
-#[derive(Serialize)]
-struct PickStep {
-    #[serde(flatten)]
-    filing: ShownRow,
-    side: Side,
-    weight: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    confidence: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    rejected: bool,
-}
-
 impl Session {
     pub(super) fn is_abridged(&self) -> bool {
-        let Self { tools, model, blocked, picks, .. } = self;
+        let Self { tools, model, blocked, decision, .. } = self;
         let rows = tools.shown.iter().map(|step| step.rows.left_out);
-        let lists = [tools.left_out, model.left_out, blocked.left_out, picks.left_out];
+        let lists = [tools.left_out, model.left_out, blocked.left_out, decision.left_out()];
         lists.into_iter().chain(rows).any(|left_out| left_out > 0)
     }
 }
@@ -71,6 +46,8 @@ impl Session {
 pub(super) struct Draft<'a> {
     session: Session,
     model_calls: Vec<ModelCall>,
+    /// The bytes that tool calls cannot take.
+    reserved: usize,
     /// The most characters of any one text.
     chars: usize,
     filings: FilingsAt<'a>,
@@ -78,7 +55,7 @@ pub(super) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// Tool calls may fill half of `bytes`. The model and then the picks get what is left.
+    /// Tool calls may fill half of `bytes`. The model and then the decision get what is left.
     pub(super) fn new(
         date: Date,
         line: u64,
@@ -96,11 +73,10 @@ impl<'a> Draft<'a> {
             tools: Abridged::new(half),
             model: Abridged::new(0),
             blocked: Abridged::new(half / 8),
-            picks: Abridged::new(half),
-            failure: None,
+            decision: ShownDecision::Kept,
         };
         let chars = (half / 16).clamp(80, 2000);
-        Self { session, model_calls: Vec::new(), chars, filings, exchanges }
+        Self { session, model_calls: Vec::new(), reserved: half, chars, filings, exchanges }
     }
 
     pub(super) fn add(&mut self, event: Event) -> Result<()> {
@@ -121,53 +97,19 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub(super) fn decide(
-        self,
-        Decision { picks, rejected, error, .. }: Decision,
-    ) -> Result<Session> {
-        let Self { mut session, mut model_calls, chars, filings, exchanges } = self;
-        let room = session.tools.room + session.picks.room;
+    pub(super) fn decide(self, decision: Decision, is_portfolio: bool) -> Result<Session> {
+        let Self { mut session, mut model_calls, reserved, chars, filings, exchanges } = self;
+        let room = session.tools.room + reserved;
         session.model.room = room / 2;
         model_calls.sort_by_key(|call| exchanges.of(call).map(|exchange| exchange.order));
         for call in &model_calls {
             session.model.offer(|| Ok(model_step(call, exchanges)))?;
         }
 
-        session.picks.room = room / 2 + session.model.room;
-        // Rejected picks go first, so that they are the last to be left out.
-        for (picks, rejected) in [(rejected, true), (picks, false)] {
-            for Pick(pick) in picks {
-                session.picks.offer(|| {
-                    Ok(PickStep {
-                        filing: filings.describe(&pick.row_key, 0)?,
-                        side: pick.side,
-                        weight: pick.weight,
-                        confidence: pick.confidence,
-                        note: pick.note.map(|note| clip(&note, chars)),
-                        rejected,
-                    })
-                })?;
-            }
-        }
-        session.failure =
-            error.map(|it| format!("{}: {}", spelled(&it.cause), clip(&it.message, chars)));
+        let room = room / 2 + session.model.room;
+        session.decision = ShownDecision::new(decision, is_portfolio, (room, chars), filings)?;
         Ok(session)
     }
-}
-
-fn tool_step(call: &ToolCall, chars: usize, filings: FilingsAt) -> Result<ToolStep> {
-    let is_first_page = call.arguments["page"].as_f64().is_none_or(|page| page == 1.0);
-    let text_chars = if call.tool == READ_TOOL && is_first_page { chars } else { 0 };
-    let mut rows = Abridged::new(4 * chars);
-    for key in &call.row_keys {
-        rows.offer(|| filings.describe(&key.to_string(), text_chars))?;
-    }
-    Ok(ToolStep {
-        tool: clip(&call.tool, 60),
-        arguments: clip(&call.arguments.to_string(), chars),
-        refusal: call.error.as_ref().map(spelled),
-        rows,
-    })
 }
 
 fn model_step(call: &ModelCall, exchanges: &Exchanges) -> ModelStep {

@@ -1,0 +1,56 @@
+//! How well each cell's scores ranked the returns that followed.
+
+use maud::{Markup, html};
+use pit_run::stored::v2::{Body, CellResult, RankIc};
+
+use super::cells::{cell_name, repeats};
+use super::returns::MOST_REPEATS_LISTED;
+use crate::page::{Section, absent, table};
+use crate::words::{Unit, counted};
+
+const NEEDS: &str = "A decision counts if it gives ten or more tradable symbols scores that are \
+    not all alike, and the bars reach to the horizon.";
+
+/// `None` unless the decisions were scores.
+pub(super) fn section(body: &Body) -> Option<Section> {
+    let horizons = body.cells.iter().map(by_horizon).find(|all| !all.is_empty())?;
+    let has_any = body.cells.iter().flat_map(by_horizon).any(|it| it.mean.is_some());
+    let body = html! {
+        p {
+            "Rank IC is Spearman's correlation between a decision's scores and the returns from its \
+            fill, averaged over decisions. It runs from −1 to 1, and scores that know nothing come \
+            near 0."
+        }
+        @if has_any {
+            (cell_table(&body.cells, horizons))
+            p.remark { (NEEDS) " Long horizons overlap, so they hold less evidence than their counts suggest." }
+        } @else {
+            (absent(html! { "No decision has a rank IC. " (NEEDS) }))
+        }
+    };
+    Some(Section { id: "rank-ic", short_title: "Rank IC", title: "Rank IC by horizon", body })
+}
+
+fn by_horizon(cell: &CellResult) -> &[RankIc] {
+    cell.portfolio.as_ref().map_or(&[], |portfolio| &portfolio.rank_ic)
+}
+
+fn cell_table(cells: &[CellResult], horizons: &[RankIc]) -> Markup {
+    let horizons: Vec<String> = horizons.iter().map(|it| counted(it.sessions, "session")).collect();
+    let columns: Vec<&str> =
+        ["Cell"].into_iter().chain(horizons.iter().map(String::as_str)).collect();
+    let is_listed =
+        |it: &&CellResult| it.repeat <= MOST_REPEATS_LISTED && !by_horizon(it).is_empty();
+    let repeats = repeats(cells);
+    let rows = html! {
+        @for cell in cells.iter().filter(is_listed) {
+            tr {
+                th scope="row" { (cell_name(cell, repeats)) }
+                @for RankIc { mean, decisions, .. } in by_horizon(cell) {
+                    td { (Unit::Correlation.figure(*mean)) small { (counted(decisions, "decision")) } }
+                }
+            }
+        }
+    };
+    table("Rank IC", &columns, rows)
+}
