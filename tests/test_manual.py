@@ -4,7 +4,9 @@ import csv
 import json
 import os
 import re
+import shlex
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -63,6 +65,22 @@ def test_the_tutorial(program, replay, tmp_path):
         entries = {(pick["clock"], pick["session_date"]) for pick in csv.DictReader(file)}
     assert entries == {("leaky", "2023-03-10"), ("dump", "2023-03-13"), ("pit", "2023-03-13")}
     assert (tmp_path / "page.html").exists()
+
+
+def test_the_readmes_agents_run_on_the_demo_even_with_bars_missing(cli, tmp_path):
+    cli("demo", cwd=tmp_path)
+    bars = tmp_path / "pit-demo" / "bars.csv"
+    header, *lines = bars.read_text().splitlines(keepends=True)
+    bars.write_text(header + "".join(it for n, it in enumerate(lines) if n % 7 or "ZMARKET" in it))
+    example = r"```python\n(.*?)```.*?`(\w+\.py)`.*?```sh\npit-harness (.*?)\n```"
+    examples = re.findall(example, PAGES[0].read_text(), re.DOTALL)
+    assert len(examples) == 2
+    for code, file, command in examples:
+        (tmp_path / file).write_text(code)
+        words = shlex.split(command)
+        cli(*words, cwd=tmp_path, env={"PIT_HARNESS_PYTHON": sys.executable})
+        cells = json.loads((tmp_path / words[-1] / "receipt.json").read_text())["body"]["cells"]
+        assert all(cell["trades"] and not cell["failed_decisions"] for cell in cells)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
