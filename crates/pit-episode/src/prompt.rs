@@ -70,8 +70,7 @@ impl Prompt {
         };
         let text = match config.decision {
             DecisionKind::Picks => ask_for_picks(config, facts),
-            DecisionKind::Weights => ask_for_portfolio(config, facts, WEIGHTS),
-            DecisionKind::Scores => ask_for_portfolio(config, facts, SCORES),
+            _ => ask_for_portfolio(config, facts),
         };
         Self { text, facts }
     }
@@ -100,39 +99,84 @@ fn ask_for_picks(config: &Config, facts: SessionFacts) -> String {
 }
 
 const WEIGHTS: &str = "Answer with a JSON object that gives each symbol its share of your equity, \
-    negative to sell short. Long weights sum to at most 1, and so do short ones. A symbol that you \
-    leave out is sold, and a weight of null keeps its shares. An answer of null keeps everything.";
+    negative to sell short. Long weights sum to at most 1, and so do short ones.";
 
 const SCORES: &str = "Answer with a JSON object that gives each symbol a score, higher for a better \
     outlook. The top fifth is bought and the bottom fifth sold short. With fewer than ten symbols, \
-    each is held by the sign and size of its score. An answer of null keeps everything.";
+    each is held by the sign and size of its score.";
 
-fn ask_for_portfolio(config: &Config, facts: SessionFacts, answer: &str) -> String {
+fn ask_for_portfolio(config: &Config, facts: SessionFacts) -> String {
     let SessionFacts { knowable_rows, new_rows, .. } = facts;
-    let (day, auction) = (facts.session_date.strftime("%A %F"), config.decide_at);
-    let mut now = match auction {
-        DecideAt::Open => opening(day),
-        DecideAt::Close => format!(
-            "It is {} in New York on {day}, and the stock market closes in ten minutes.",
-            in_new_york(facts.as_of).strftime("%H:%M")
-        ),
-    };
+    let schedule = Schedule::of(config);
+    let mut now = schedule.now(facts);
     if config.offered_tools().any(|(_, needs)| needs == Needs::Release) {
         now += &format!(
             " SEC filings that you can see: {knowable_rows}, of which {new_rows} arrived since your \
              last decision."
         );
     }
-    let next = match config.decide_every {
-        DecideEvery::Session => "the next session",
-        DecideEvery::Week => "next week's first session",
-        DecideEvery::Month => "next month's first session",
+    let (answer, omissions) = match config.decision {
+        DecisionKind::Scores => (SCORES, ""),
+        _ => (
+            WEIGHTS,
+            " A symbol that you leave out is sold, and a weight of null keeps its shares.",
+        ),
     };
     format!(
-        "{now} {}\nDecide your portfolio. It is traded at this {auction}, and held until you decide \
-         again at the {auction} of {next}.\n{answer}",
-        name_tools(config)
+        "{now} {}\n{}\n{answer}{omissions} An answer of null keeps everything.",
+        name_tools(config),
+        schedule.task()
     )
+}
+
+/// For a model that fills in a form, in which nothing can be left out or null.
+pub(crate) fn ask_for_numbers(kind: DecisionKind) -> String {
+    match kind {
+        DecisionKind::Scores => SCORES.to_owned(),
+        _ => format!("{WEIGHTS} A weight of 0 holds none."),
+    }
+}
+
+/// When a portfolio is decided.
+#[derive(Clone, Copy)]
+pub(crate) struct Schedule {
+    auction: DecideAt,
+    every: DecideEvery,
+}
+
+impl Schedule {
+    pub(crate) fn of(config: &Config) -> Self {
+        Self { auction: config.decide_at, every: config.decide_every }
+    }
+
+    /// For a model that calls no tools, and is shown the universe instead.
+    pub(crate) fn introduce(self, facts: SessionFacts) -> String {
+        format!("{}\n{}", self.now(facts), self.task())
+    }
+
+    fn now(self, facts: SessionFacts) -> String {
+        let day = facts.session_date.strftime("%A %F");
+        match self.auction {
+            DecideAt::Open => opening(day),
+            DecideAt::Close => format!(
+                "It is {} in New York on {day}, and the stock market closes in ten minutes.",
+                in_new_york(facts.as_of).strftime("%H:%M")
+            ),
+        }
+    }
+
+    fn task(self) -> String {
+        let auction = self.auction;
+        let next = match self.every {
+            DecideEvery::Session => "the next session",
+            DecideEvery::Week => "next week's first session",
+            DecideEvery::Month => "next month's first session",
+        };
+        format!(
+            "Decide your portfolio. It is traded at this {auction}, and held until you decide again \
+             at the {auction} of {next}."
+        )
+    }
 }
 
 fn name_tools(config: &Config) -> String {

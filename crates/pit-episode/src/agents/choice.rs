@@ -74,7 +74,8 @@ impl AgentChoice {
                 return Err(Error::new("the `llm` agent needs a model to call")
                     .hint("give `model.name` and `model.endpoint` in the config"));
             }
-            (Self::Llm | Self::Outside(_), _) => return Ok(self.clone()),
+            (Self::Outside(_), _) => return Ok(self.clone()),
+            (Self::Llm, kind) => (&[Picks, Weights, Scores], config.model.llm.mode.needs(kind)),
             (Self::Stub, _) => (&[Picks], &["pit_list"]),
             (Self::Reader, _) => (&[Picks], &["pit_list", "pit_read"]),
             (Self::EqualWeight, _) => (&[Weights], &["pit_bars"]),
@@ -137,8 +138,7 @@ impl<'a> Agents<'a> {
             }
             (None, AgentChoice::Llm) => {
                 let channel = channel.expect("the choice was checked against the config");
-                let settings = self.spec.config.model.llm.clone();
-                Box::new(LlmAgent::new(channel, settings, self.spec.tools_version))
+                Box::new(LlmAgent::new(channel, &self.spec.config, self.spec.tools_version))
             }
             (None, AgentChoice::Reader) => Box::new(Reader),
             (None, AgentChoice::EqualWeight) => Box::new(EqualWeight),

@@ -10,8 +10,6 @@ pub const SUBMIT: &str = "submit_decision";
 impl DecisionKind {
     /// Its one argument is named as the kind is.
     pub fn submit_tool(self) -> Definition {
-        let by_symbol =
-            json!({"type": "object", "additionalProperties": {"type": ["number", "null"]}});
         let (description, decision) = match self {
             Self::Picks => (
                 "Ends the session with your picks. The list may be empty.",
@@ -19,11 +17,11 @@ impl DecisionKind {
             ),
             Self::Weights => (
                 "Ends the session with each symbol's share of your equity, negative to sell short.",
-                by_symbol,
+                by_symbol(r#"A weight under each symbol, such as {"AAA": 0.25, "BBB": -0.1}."#),
             ),
             Self::Scores => (
                 "Ends the session with each symbol's score, higher for a better outlook.",
-                by_symbol,
+                by_symbol(r#"A score under each symbol, such as {"AAA": 1.3, "BBB": -0.4}."#),
             ),
         };
         let key = self.to_string();
@@ -39,6 +37,17 @@ impl DecisionKind {
             format!("the config's `decision` is `{key}`, so give the argument `{key}`")
         })
     }
+}
+
+/// Open keys are allowed outside the providers' strict modes. The description gives the shape again
+/// for a server that drops `additionalProperties`, and some reject an object with no `properties`.
+fn by_symbol(description: &str) -> Value {
+    json!({
+        "type": "object",
+        "description": description,
+        "properties": {},
+        "additionalProperties": {"type": ["number", "null"]},
+    })
 }
 
 fn pick() -> Value {

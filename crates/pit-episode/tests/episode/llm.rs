@@ -6,10 +6,11 @@ use pit_base::Result;
 use pit_episode::agents::llm::LlmAgent;
 use pit_episode::agents::{Agent, Failure, Request, Tools};
 use pit_episode::config::Model;
-use pit_episode::{FailureCause, Prompt, SessionFacts};
+use pit_episode::decision::DecisionKind::{self, Scores, Weights};
+use pit_episode::{Config, FailureCause, Prompt, RunFacts, SessionFacts};
 use pit_gateway::{Channel, Gateway, Mode};
 use pit_test_support::model_server::{Reply, Server, completion, fails, says};
-use pit_world::ToolsVersion;
+use pit_world::{Definition, ToolsVersion};
 use serde_json::{Value, json};
 
 /// Two filings, each with a text of 1,000 characters.
@@ -46,7 +47,8 @@ fn channel(server: &Server) -> Arc<Channel> {
 }
 
 fn agent(server: &Server, llm: Value) -> LlmAgent {
-    LlmAgent::new(channel(server), serde_json::from_value(llm).unwrap(), ToolsVersion::default())
+    let config: Config = serde_json::from_value(json!({"model": {"llm": llm}})).unwrap();
+    LlmAgent::new(channel(server), &config, ToolsVersion::default())
 }
 
 fn decide(agent: &mut LlmAgent, shelf: &mut Shelf) -> Result<Result<Value, Failure>> {
@@ -101,7 +103,7 @@ fn output_that_the_server_cannot_parse_is_a_bad_answer_and_not_an_outage() {
         ["500 Oops", "200 OK"].map(|head| fails(head, "error parsing tool call: raw='{'"));
     let server = Server::replying([&garbled[..], &[says("[]")]].concat());
     let channel = channel(&server);
-    let mut agent = LlmAgent::new(channel.clone(), Default::default(), ToolsVersion::default());
+    let mut agent = LlmAgent::new(channel.clone(), &Config::default(), ToolsVersion::default());
     assert_eq!(decide(&mut agent, &mut Shelf::default()), Ok(Ok(json!([]))));
     let calls = channel.drain().unwrap().calls;
     assert_eq!(calls.iter().filter(|call| call.status == 500).count(), 2);
@@ -148,4 +150,173 @@ fn a_probe_is_answered_with_a_letter() {
     let reply = agent(&server, json!({})).ask(question, &mut Shelf::default());
     assert_eq!(reply.unwrap().outcome, Ok(json!("B")));
     assert!(server.requests()[0]["tools"].is_null());
+}
+
+/// The tools on offer, each with the one answer that it gives.
+struct Desk(Vec<(&'static str, Value)>);
+
+impl Tools for Desk {
+    fn call(&mut self, tool: &str, _: &Value) -> Result<String> {
+        Ok(self.0.iter().find(|it| it.0 == tool).unwrap().1.to_string())
+    }
+
+    fn definitions(&self) -> Vec<Definition> {
+        let define = |name| Definition { name, description: "", parameters: json!({}) };
+        self.0.iter().map(|it| define(it.0)).collect()
+    }
+}
+
+/// A has prices, and B is a member with none yet.
+fn bars() -> (&'static str, Value) {
+    let history = json!({"close": [40.0, 41.5], "total_return": [100.0, 105.0]});
+    ("pit_bars", json!({"basis": "as_traded", "bars": {"A": history}, "unknown": ["B"]}))
+}
+
+fn allocate(
+    kind: DecisionKind,
+    server: &Server,
+    llm: Value,
+    tools: &[(&'static str, Value)],
+) -> Result<Result<Value, Failure>> {
+    let run = Some(RunFacts { decision: kind, repeat: 1, seed: 0 });
+    let prompt =
+        Prompt { text: "Decide.".into(), facts: SessionFacts { run, ..Default::default() } };
+    Ok(agent(server, llm).ask(Request::Decide(&prompt), &mut Desk(tools.to_vec()))?.outcome)
+}
+
+fn submits(arguments: &[&str]) -> Reply {
+    calls(&Vec::from_iter(arguments.iter().map(|it| ("submit_decision", *it))))
+}
+
+/// A call that the server has left in the text.
+fn written(arguments: &str) -> String {
+    format!(r#"<tool_call>{{"name": "submit_decision", "arguments": {arguments}}}"#)
+}
+
+#[test]
+fn weights_and_scores_are_found_however_they_are_wrapped() {
+    for reply in [
+        submits(&[r#"{"weights": {"A": 0.5, "B": -0.25}, "reason": "Trend."}"#]),
+        submits(&[r#"{"decision": {"weights": {"A": 0.5, "B": -0.25}}}"#]),
+        submits(&[r#"{"weights": "{\"A\": 0.5, \"B\": -0.25}"}"#]),
+        submits(&[
+            r#"{"weights": [{"symbol": "A", "weight": 0.5}, {"ticker": "B", "weight": -0.25}]}"#,
+        ]),
+        submits(&[r#"{"weights": {"A": 0.5}}"#, r#"{"weights": {"B": -0.25, "A": 0.5}}"#]),
+        says("<think>{\"A\": 1}</think>Mine:\n```json\n{\"A\": 0.5, \"B\": -0.25}\n```\nSee [1]."),
+        says(
+            r#"[{"symbol": "A", "weight": 0.5, "note": "Up."}, {"symbol": "B", "weight": -0.25}]"#,
+        ),
+        says(r#"So: {"weights": {"A": 0.5, "B": -0.25}}"#),
+        says(&(written(r#"{"weights": {"A": 0.5}}"#) + &written(r#"{"weights": {"B": -0.25}}"#))),
+    ] {
+        let scored = (reply.0, reply.1.replace("weight", "score"));
+        for (kind, reply) in [(Weights, reply), (Scores, scored)] {
+            let outcome = allocate(kind, &Server::replying([reply.clone()]), json!({}), &[]);
+            assert_eq!(outcome, Ok(Ok(json!({"A": 0.5, "B": -0.25}))), "{reply:?}");
+        }
+    }
+}
+
+#[test]
+fn keeping_and_selling_everything_can_be_said_outright() {
+    for (reply, decision) in [
+        (submits(&[r#"{"weights": null}"#]), json!(null)),
+        (says("```json\nnull\n```"), json!(null)),
+        (submits(&[r#"{"weights": {}}"#]), json!({})),
+        (submits(&[r#"{"weights": {"A": null}}"#]), json!({"A": null})),
+    ] {
+        assert_eq!(allocate(Weights, &Server::replying([reply]), json!({}), &[]), Ok(Ok(decision)));
+    }
+}
+
+#[test]
+fn a_doubtful_portfolio_is_sent_back_and_never_traded() {
+    let cut_off =
+        json!({"choices": [{"message": {"content": "{\"A\": 0.5}"}, "finish_reason": "length"}]});
+    for (reply, fault) in [
+        (submits(&[""]), "give the argument `weights`"),
+        (submits(&[r#"{"scores": {"A": 1}}"#]), "give the argument `weights`"),
+        (submits(&[r#"{"weights": {"A": 0.5}}"#, "{broken"]), "not a JSON object"),
+        (submits(&[r#"{"weights": ""}"#]), "not the text"),
+        (submits(&[r#"{"weights": []}"#]), "not a list"),
+        (submits(&[r#"{"weights": {}, "A": 0.5}"#]), "leave out `A`"),
+        (submits(&[r#"{"weights": null, "decision": {"A": 0.5}}"#]), "leave out `decision`"),
+        (submits(&[r#"{"weights": [{"symbol": "A"}]}"#]), "a `symbol` and a `weight`"),
+        (submits(&[r#"{"weights": [{"symbol": "A", "weight": 1, "side": "short"}]}"#]), "no more"),
+        (submits(&[r#"{"weights": {"A": 0.7}}"#, r#"{"weights": {"B": 0.7}}"#]), "sum to 1.4"),
+        (submits(&[r#"{"weights": {"A": 0.1}}"#, r#"{"weights": {"A": 0.2}}"#]), "two different"),
+        (submits(&[r#"{"weights": null}"#, r#"{"weights": {"A": 0.2}}"#]), "keeps everything"),
+        (says("{}"), "does not call"),
+        (says("Long: {\"A\": 0.5}, and short:\n{\"B\": -0.5}"), "does not call"),
+        (
+            says(&(written(r#"{"weights": {A: 0.5}}"#) + &written(r#"{"weights": {}}"#))),
+            "does not call",
+        ),
+        (says(r#"{"sessions": 20}"#), "does not call"),
+        (says("Long:\n{\"A\": 0.5}\nShort:\n{\"B\": -0.5}"), "does not call"),
+        (says(r#"{"weights": {"A": 0.5}, "shorts": {"#), "does not call"),
+        (("200 OK", cut_off.to_string()), "cut off"),
+    ] {
+        let server = Server::replying([reply]);
+        let failure = allocate(Weights, &server, json!({}), &[]).unwrap().unwrap_err();
+        let requests = server.requests();
+        assert_eq!((failure.cause, requests.len()), (FailureCause::Malformed, 3));
+        assert!(last_words(&requests[1]).contains(fault), "{} lacks {fault}", requests[1]);
+    }
+}
+
+#[test]
+fn a_portfolio_hears_of_filings_only_if_it_can_read_them() {
+    for (tools, has_filings) in [(vec![bars()], false), (vec![("pit_list", json!({}))], true)] {
+        let server = Server::replying([says("null")]);
+        allocate(Scores, &server, json!({}), &tools).unwrap().unwrap();
+        assert_eq!(server.requests()[0].to_string().contains("filing"), has_filings);
+    }
+}
+
+#[test]
+fn bars_that_are_cut_say_how_to_ask_for_fewer() {
+    let server = Server::replying([calls(&[("pit_bars", "{}")]), says("null")]);
+    allocate(Weights, &server, json!({"context_chars": 90}), &[bars()]).unwrap().unwrap();
+    assert!(last_words(&server.requests()[1]).contains("fewer `symbols`, `sessions`"));
+}
+
+#[test]
+fn the_form_has_a_line_for_each_member_and_each_position() {
+    let tools = [
+        bars(),
+        ("pit_universe", json!({"symbols": [{"symbol": "A", "company": "Acme"}, {"symbol": "B"}]})),
+        ("pit_portfolio", json!({"positions": [{"symbol": "OLD", "weight": -0.125}]})),
+        ("pit_list", json!({"rows": [{"row_key": "k1", "company": "Acme"}], "total": 7})),
+        ("pit_read", json!({"row": {"text": "Sales rose."}})),
+    ];
+    let server = Server::replying([
+        says(r#"{"A": 0.5, "B": 0}"#),
+        says(r#"{"A": 0.5, "B": 0.6, "OLD": 0}"#),
+        says(r#"{"weights": {"a": 0.5, "B": 0.4, "OLD": 0}}"#),
+    ]);
+    let outcome = allocate(Weights, &server, json!({"mode": "json_schema"}), &tools);
+    assert_eq!(outcome, Ok(Ok(json!({"a": 0.5, "B": 0.4, "OLD": 0}))));
+    let requests = server.requests();
+    for words in [
+        "\nA | Acme | 41.5 | +5.0% | n/a | n/a | n/a | 0\n",
+        "\nB | n/a | n/a | n/a | n/a | n/a | n/a | 0\n",
+        "\nOLD | n/a | n/a | n/a | n/a | n/a | n/a | -0.125\n",
+        "decision: 7. The newest 1 follow.\n\nAcme\nSales rose.",
+    ] {
+        assert!(last_words(&requests[0]).contains(words), "{}", last_words(&requests[0]));
+    }
+    assert!(last_words(&requests[1]).contains("`OLD` has none"));
+    assert!(last_words(&requests[2]).contains("sum to 1.1"));
+}
+
+#[test]
+fn a_universe_that_is_empty_or_too_large_makes_no_call() {
+    let (server, llm) = (Server::counting(), json!({"mode": "json_schema", "max_rows": 1}));
+    let empty = ("pit_bars", json!({"bars": {}, "unknown": []}));
+    assert_eq!(allocate(Weights, &server, llm.clone(), &[empty]), Ok(Ok(json!(null))));
+    let error = allocate(Scores, &server, llm, &[bars()]).unwrap_err();
+    assert_eq!(error.cause(), "the universe has 2 symbols, and `model.llm.max_rows` is 1");
+    assert!(server.requests().is_empty());
 }

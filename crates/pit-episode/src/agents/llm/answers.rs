@@ -3,35 +3,70 @@
 use pit_world::ToolsVersion;
 use serde_json::Value;
 
-use super::json_in_text::{after_thoughts, find_last_json};
-use super::v1;
-use crate::decision::DecisionKind;
+use super::dialect::Turn;
+use super::json_in_text::{after_thoughts, find_all_json, unquoted};
+use super::{portfolio_answers, v1};
+use crate::decision::{DecisionKind, SUBMIT};
 use crate::probe::plainly_chosen;
 
-/// The decision of a model that wrote it out instead of calling the tool, if it did.
-pub(super) fn decision_in_text(text: &str) -> Option<Value> {
-    let (before, json) = find_last_json(after_thoughts(text))?;
-    let decision = [&json["arguments"], &json["parameters"], &json]
+const NOT_AN_OBJECT: &str = "the arguments are not a JSON object";
+
+/// The decision in a model's turn, or its fault; `None` if the turn only calls other tools.
+pub(super) fn decision(
+    turn: &Turn,
+    kind: DecisionKind,
+    version: ToolsVersion,
+) -> Option<Result<Value, String>> {
+    let written = match (turn.calls.is_empty(), kind.is_portfolio()) {
+        (false, _) => Vec::new(),
+        (true, false) => Vec::from_iter(picks_in_text(&turn.text)),
+        (true, true) => portfolio_answers::in_text(kind, &turn.text),
+    };
+    let submitted = turn.calls.iter().filter(|call| call.name == SUBMIT);
+    let parts: Vec<_> =
+        submitted.map(|call| call.arguments.as_ref()).chain(written.iter().map(Some)).collect();
+    if parts.is_empty() {
+        return turn.calls.is_empty().then(|| Err(format!("it does not call {SUBMIT}")));
+    }
+    Some(match kind {
+        DecisionKind::Picks => picks(parts, version),
+        // The symbols that were still to come would be sold.
+        _ if turn.is_cut_off => Err(Turn::CUT_OFF.to_owned()),
+        _ => portfolio(parts, kind, version),
+    })
+}
+
+fn portfolio(
+    parts: Vec<Option<&Value>>,
+    kind: DecisionKind,
+    version: ToolsVersion,
+) -> Result<Value, String> {
+    let parts: Vec<&Value> = parts.into_iter().collect::<Option<_>>().ok_or(NOT_AN_OBJECT)?;
+    let decision = portfolio_answers::merged(kind, &parts)?;
+    kind.read(&decision, version).map(|_| decision)
+}
+
+/// The picks of a model that wrote them out instead of calling the tool, if it did.
+fn picks_in_text(text: &str) -> Option<Value> {
+    let found = find_all_json(after_thoughts(text))?.pop()?;
+    let json = &found.json;
+    let decision = [&json["arguments"], &json["parameters"], json]
         .into_iter()
         .find(|value| value.get("picks").is_some() || value.as_array().is_some())?;
-    // Within a line of prose or of broken JSON, a bare list may be a mere part of what was meant.
-    let stands_alone = before.is_empty() || before.ends_with('\n');
-    (decision.is_object() || stands_alone).then(|| decision.clone())
+    (decision.is_object() || found.begins_a_line()).then(|| decision.clone())
 }
 
 /// The picks of all `decisions` together, each of which is `{"picks": […]}` or a bare list. A model
 /// may submit each pick in a call of its own.
-pub(super) fn picks<'a>(
+fn picks<'a>(
     decisions: impl IntoIterator<Item = Option<&'a Value>>,
     version: ToolsVersion,
 ) -> Result<Value, String> {
     let mut picks = Vec::new();
     for decision in decisions {
-        let decision = decision.ok_or("the arguments are not a JSON object")?;
-        let list = decision.get("picks").unwrap_or(decision);
-        // Models often quote a nested list.
-        let unquoted = list.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
-        for pick in unquoted.as_ref().unwrap_or(list).as_array().ok_or("`picks` must be a list")? {
+        let decision = decision.ok_or(NOT_AN_OBJECT)?;
+        let list = unquoted(decision.get("picks").unwrap_or(decision));
+        for pick in list.as_array().ok_or("`picks` must be a list")? {
             picks.push(if version == ToolsVersion::V1 { v1::pick(pick)? } else { pick.clone() });
         }
     }
@@ -68,7 +103,7 @@ mod tests {
             ),
             json!({"picks": list}).to_string(),
         ] {
-            let found = picks([decision_in_text(&text).as_ref()], ToolsVersion::V2);
+            let found = picks([picks_in_text(&text).as_ref()], ToolsVersion::V2);
             assert_eq!(found, Ok(list.parse().unwrap()), "{text}");
         }
     }
@@ -78,7 +113,7 @@ mod tests {
         for text in
             [r#"{"picks": [], "shorts": ["#, r#"{'forms': ["8-K"]}"#, "I saw [] and will go on"]
         {
-            assert_eq!(decision_in_text(text), None, "{text}");
+            assert_eq!(picks_in_text(text), None, "{text}");
         }
     }
 

@@ -5,6 +5,7 @@ use pit_gateway::Connection;
 
 use super::LlmSettings;
 use super::dialect::{self, Format};
+use super::settings::MOST_ROWS;
 
 /// Refuses options of the built-in agent that the gateway would refuse at the first call.
 pub(crate) fn check_options(llm: &LlmSettings, connection: &Connection) -> Result<()> {
@@ -18,7 +19,6 @@ pub(crate) fn check_options(llm: &LlmSettings, connection: &Connection) -> Resul
         "stream",
         "response_format",
     ];
-    const MOST_ROWS: usize = 1000;
     if let Some(field) = OWN_FIELDS.iter().find(|field| llm.extra.contains_key(**field)) {
         return Err(Error::new(format!("`model.llm.extra` cannot set `{field}`"))
             .hint("remove it: the built-in agent writes that field"));

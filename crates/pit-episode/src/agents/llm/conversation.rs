@@ -94,7 +94,7 @@ impl<'a> Conversation<'a> {
         if self.corrections <= CORRECTIONS {
             return Ok(format!("That answer cannot be used: {fault}. Please answer again."));
         }
-        let fault = if turn.is_cut_off { "it was cut off at the limit on tokens" } else { fault };
+        let fault = if turn.is_cut_off { Turn::CUT_OFF } else { fault };
         Err(Halt::malformed(format!("the model's answer cannot be used: {fault}"), &turn.text))
     }
 

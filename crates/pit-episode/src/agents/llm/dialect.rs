@@ -23,6 +23,10 @@ pub(super) struct Turn {
     pub(super) is_cut_off: bool,
 }
 
+impl Turn {
+    pub(super) const CUT_OFF: &str = "it was cut off at the limit on tokens";
+}
+
 pub(super) struct ToolCall {
     id: String,
     pub(super) name: String,

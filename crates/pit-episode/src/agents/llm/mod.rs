@@ -6,10 +6,15 @@ mod answers;
 mod check;
 mod conversation;
 mod dialect;
-mod form;
+mod instructions;
 mod json_in_text;
+mod picks_form;
+mod portfolio_answers;
+mod portfolio_form;
 mod research;
 mod settings;
+mod shown;
+mod universe_table;
 mod v1;
 
 use std::sync::Arc;
@@ -24,36 +29,53 @@ use self::conversation::{Conversation, Halt, Model};
 use self::dialect::Format;
 pub use self::settings::{LlmMode, LlmSettings};
 use super::{Agent, Reply, Request, Tools};
-
-const DEFAULT_INSTRUCTIONS: &str = "You are an equity analyst. At each opening bell you read the \
-    SEC filings that have just become public, and pick those whose company's stock you expect to \
-    rise (long) or to fall (short). Pick only where a filing gives you a reason.";
+use crate::decision::DecisionKind;
+use crate::prompt::Schedule;
+use crate::{Config, Prompt};
 
 /// The probe measures the model, so the user's instructions for trading are left out of it.
 const PROBE_INSTRUCTIONS: &str =
     "Answer the multiple-choice question. If you do not know, give your best guess.";
 
 /// The built-in agent. Each request is a new conversation, so nothing carries over between bells.
-pub struct LlmAgent(Model);
+pub struct LlmAgent {
+    model: Model,
+    schedule: Schedule,
+}
 
 impl LlmAgent {
-    pub fn new(channel: Arc<Channel>, settings: LlmSettings, version: ToolsVersion) -> Self {
-        Self(Model { channel, settings, version, has_answered: false.into() })
+    pub fn new(channel: Arc<Channel>, config: &Config, version: ToolsVersion) -> Self {
+        let settings = config.model.llm.clone();
+        let model = Model { channel, settings, version, has_answered: false.into() };
+        Self { model, schedule: Schedule::of(config) }
+    }
+
+    fn decide(
+        &self,
+        Prompt { text, facts }: &Prompt,
+        tools: &mut dyn Tools,
+    ) -> Result<Value, Halt> {
+        let conversation = Conversation::new(&self.model);
+        let kind = facts.run.map_or(DecisionKind::Picks, |run| run.decision);
+        match (self.model.settings.mode, kind) {
+            (LlmMode::Tools, _) => research::decide(conversation, kind, text, tools),
+            (LlmMode::JsonSchema, DecisionKind::Picks) => {
+                picks_form::decide(conversation, *facts, tools)
+            }
+            (LlmMode::JsonSchema, _) => {
+                portfolio_form::decide(conversation, kind, &self.schedule.introduce(*facts), tools)
+            }
+        }
     }
 }
 
 impl Agent for LlmAgent {
     fn ask(&mut self, request: Request<'_>, tools: &mut dyn Tools) -> Result<Reply> {
-        let (settings, conversation) = (&self.0.settings, Conversation::new(&self.0));
-        let instructions = settings.instructions.as_deref().unwrap_or(DEFAULT_INSTRUCTIONS);
-        let outcome = match (request, settings.mode) {
-            (Request::Decide(prompt), LlmMode::Tools) => {
-                research::decide(conversation, instructions, &prompt.text, tools)
+        let outcome = match request {
+            Request::Decide(prompt) => self.decide(prompt, tools),
+            Request::Probe { text, options } => {
+                answer_probe(Conversation::new(&self.model), text, options)
             }
-            (Request::Decide(prompt), LlmMode::JsonSchema) => {
-                form::decide(conversation, instructions, prompt.facts, tools)
-            }
-            (Request::Probe { text, options }, _) => answer_probe(conversation, text, options),
         };
         match outcome {
             Ok(answer) => Ok(Ok(answer).into()),

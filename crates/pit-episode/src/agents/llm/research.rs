@@ -3,9 +3,9 @@
 use pit_base::{Result, clip};
 use serde_json::Value;
 
-use super::answers;
 use super::conversation::{Conversation, Halt, Model};
 use super::dialect::Format;
+use super::{answers, instructions};
 use crate::agents::Tools;
 use crate::decision::{DecisionKind, SUBMIT};
 
@@ -14,35 +14,22 @@ const MOST_CALLS_A_TURN: usize = 32;
 
 pub(super) fn decide(
     mut conversation: Conversation<'_>,
-    instructions: &str,
+    kind: DecisionKind,
     prompt: &str,
     tools: &mut dyn Tools,
 ) -> Result<Value, Halt> {
     let Model { settings, version, .. } = conversation.model;
-    let definitions = [tools.definitions(), vec![DecisionKind::Picks.submit_tool()]].concat();
+    let mut definitions = tools.definitions();
+    let system = instructions::with_tools(settings, kind, &definitions);
+    definitions.push(kind.submit_tool());
     let steps = settings.max_steps.get();
-    let system = format!(
-        "{instructions}\n\nUse the tools to read filings, then call {SUBMIT} once. You have {steps} \
-         turns in all, and may call several tools in one turn."
-    );
     let mut room = Room::new(settings.context_chars.get());
     conversation.say(prompt.to_owned());
 
     for step in 1..=steps {
         let turn = conversation.listen(&system, Format::Tools(&definitions))?;
-        let submitted: Vec<_> = turn.calls.iter().filter(|call| call.name == SUBMIT).collect();
-        let decision = match (&submitted[..], turn.calls.is_empty()) {
-            ([], false) => None,
-            ([], true) => Some(match answers::decision_in_text(&turn.text) {
-                Some(written) => answers::picks([Some(&written)], *version),
-                None => Err(format!("it does not call {SUBMIT}")),
-            }),
-            (calls, _) => {
-                Some(answers::picks(calls.iter().map(|it| it.arguments.as_ref()), *version))
-            }
-        };
-        let correction = match decision {
-            Some(Ok(picks)) => return Ok(picks),
+        let correction = match answers::decision(&turn, kind, *version) {
+            Some(Ok(decision)) => return Ok(decision),
             Some(Err(fault)) => conversation.correct(&turn, &fault)?,
             None => String::new(),
         };
@@ -67,7 +54,7 @@ pub(super) fn decide(
                     format!("Not run: a turn has at most {MOST_CALLS_A_TURN} calls.")
                 }
                 None => "Not run: the arguments are not a JSON object.".into(),
-                Some(arguments) => room.fill(|| tools.call(&call.name, arguments))?,
+                Some(arguments) => room.fill(&call.name, || tools.call(&call.name, arguments))?,
             };
             results.push((
                 call,
@@ -90,7 +77,7 @@ impl Room {
         Self { left: chars, most_at_once: chars.div_ceil(3) }
     }
 
-    fn fill(&mut self, call_tool: impl FnOnce() -> Result<String>) -> Result<String> {
+    fn fill(&mut self, tool: &str, call_tool: impl FnOnce() -> Result<String>) -> Result<String> {
         if self.left == 0 {
             return Ok(format!("Not run: there is no room to read more. Call {SUBMIT} now."));
         }
@@ -99,7 +86,15 @@ impl Room {
         self.left -= shown.chars().count();
         Ok(match shown.len() == answer.len() {
             true => answer,
-            false => format!("{shown}\n[Cut here for want of room. A lower `limit` gives less.]"),
+            false => format!("{shown}\n[Cut here for want of room.{}]", how_to_get_less(tool)),
         })
+    }
+}
+
+fn how_to_get_less(tool: &str) -> &'static str {
+    match tool {
+        "pit_bars" => " Ask for fewer `symbols`, `sessions` or `fields`.",
+        "pit_universe" | "pit_portfolio" => "",
+        _ => " A lower `limit` gives less.",
     }
 }

@@ -5,6 +5,11 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::decision::DecisionKind;
+
+/// The most that `max_rows` may be.
+pub(super) const MOST_ROWS: usize = 1000;
+
 /// The keys of `model.llm`. `docs/models.md` explains each key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -40,6 +45,17 @@ impl Default for LlmSettings {
 pub enum LlmMode {
     /// It calls the tools itself.
     Tools,
-    /// It is shown the newest filings, and fills in a form.
+    /// It is shown the newest filings or the universe, and fills in a form.
     JsonSchema,
+}
+
+impl LlmMode {
+    /// The tools without which there would be nothing to show the model.
+    pub(crate) fn needs(self, kind: DecisionKind) -> &'static [&'static str] {
+        match (self, kind) {
+            (Self::Tools, _) => &[],
+            (Self::JsonSchema, DecisionKind::Picks) => &["pit_list", "pit_read"],
+            (Self::JsonSchema, _) => &["pit_bars"],
+        }
+    }
 }
