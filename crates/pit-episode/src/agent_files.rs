@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use pit_base::atomic::resolved;
-use pit_input::prices::{self, Bar, PriceFiles, Series};
+use pit_input::prices::{self, Bar, PriceFiles, Series, is_whole_cents};
 use pit_ledger::Market;
 use pit_release::Window;
 use walkdir::WalkDir;
@@ -37,15 +37,18 @@ pub(crate) fn own_prices(config: &Config, market: &Market, window: Window) -> Op
     Some(Warning::PricesInAgentFiles { count, file, symbol: market.symbols()[symbol].clone() })
 }
 
-/// A symbol of the market whose prices within the window this file holds. One that cannot be read as
-/// prices holds none.
+/// A symbol of the market whose prices this file holds, within the window or after it. One that cannot
+/// be read as prices holds none.
 fn shared_symbol(path: &Path, market: &Market, window: Window) -> Option<usize> {
     let all = prices::read(&PriceFiles::new(path), None).ok()?.series;
     all.iter().find_map(|series| {
         let bars = &series.bars;
-        let within = bars.partition_point(|bar| bar.date < window.start)
-            ..bars.partition_point(|bar| bar.date <= window.end);
-        same_closes(series, within.clone(), market).or_else(|| same_moves(bars, within, market))
+        let start = bars.partition_point(|bar| bar.date < window.start);
+        let end = bars.partition_point(|bar| bar.date <= window.end);
+        let last = bars.partition_point(|bar| Some(&bar.date) <= market.dates().last());
+        [start..end, end..last.max(end)].into_iter().find_map(|days| {
+            same_closes(series, days.clone(), market).or_else(|| same_moves(bars, days, market))
+        })
     })
 }
 
@@ -66,7 +69,7 @@ fn same_moves(bars: &[Bar], within: Range<usize>, market: &Market) -> Option<usi
     let ends = within.clone().rev().step_by(within.len() / STRETCHES_TRIED + 1);
     let stretches = ends.filter_map(|end| bars.get((end + 1).checked_sub(STRETCH)?..=end));
     // Series that hardly move are all alike.
-    let moves = |[a, b]: &[Bar; 2]| (b.close / a.close - 1.0).abs() > 10.0 * SAME_MOVE;
+    let moves = |[a, b]: &[Bar; 2]| (b.close / a.close - 1.0).abs() > 10.0 * tolerance(a, b);
     stretches
         .filter(|it| it.array_windows().filter(|pair| moves(pair)).count() >= STRETCH / 2)
         .find_map(|stretch| {
@@ -74,9 +77,15 @@ fn same_moves(bars: &[Bar], within: Range<usize>, market: &Market) -> Option<usi
                 stretch.array_windows().all(|[a, b]| {
                     let own = close(market, symbol, a).zip(close(market, symbol, b));
                     own.is_some_and(|(before, after)| {
-                        (after / before - b.close / a.close).abs() < SAME_MOVE
+                        (after / before - b.close / a.close).abs() < tolerance(a, b)
                     })
                 })
             })
         })
+}
+
+/// Vendors round adjusted prices to cents, which blurs the moves of a cheap share.
+fn tolerance(a: &Bar, b: &Bar) -> f64 {
+    let blur = |bar: &Bar| if is_whole_cents(bar.close) { 0.005 / bar.close } else { 0.0 };
+    SAME_MOVE + blur(a) + blur(b)
 }
