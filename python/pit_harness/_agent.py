@@ -142,7 +142,7 @@ def plain(value: Any) -> Any:
     if hasattr(value, "columns") and hasattr(value, "to_dict"):
         return value.to_dict("records")
     # A pandas series of numbers is weights or scores by symbol.
-    if hasattr(value, "to_dict") and getattr(getattr(value, "dtype", None), "kind", "O") in "fiu":
+    if hasattr(value, "to_dict") and hasattr(value, "dtype") and holds_numbers(value):
         if not value.index.is_unique:
             raise TypeError("the series has a label twice")
         return value.to_dict()
@@ -163,3 +163,10 @@ def plain(value: Any) -> Any:
     if hasattr(value, "__iter__") and not isinstance(value, bytes | bytearray):
         return list(value)
     raise TypeError(f"JSON cannot hold a value of type {type(value).__name__}")
+
+
+def holds_numbers(series: Any) -> bool:
+    """Only a series of objects keeps None, which others turn into NaN."""
+    if getattr(series.dtype, "kind", "O") in "fiu":
+        return True
+    return len(series) > 0 and all(isinstance(it, int | float | None) for it in series)
