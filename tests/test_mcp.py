@@ -5,6 +5,8 @@ import json
 
 import pytest
 from mcp import Client, StdioServerParameters
+from portfolio_runs import Outputs, market_of, play, random_bars, small_market, write_config
+from reverting_agent import reverter
 
 
 def talk(program, flags, conversation):
@@ -58,3 +60,63 @@ def test_a_client_lists_and_calls_the_tools_and_is_refused_the_future(program, e
 )
 def test_bad_flags(cli, example_release, flags, message):
     assert message in cli("mcp", "--bundle", example_release, *flags, code=2).stderr
+
+
+def session_flags(folder, config):
+    return ["--config", write_config(folder, config), "--out", folder / "mcp"]
+
+
+def test_a_client_that_does_as_an_env_did_leaves_the_same_files(program, tmp_path):
+    config = market_of(tmp_path, random_bars(4, 8))
+    stepped = play(config, agent=reverter)
+
+    async def conversation(client):
+        answers = []
+        for line in stepped.lines():
+            payload = line["payload"]
+            if line["kind"] == "tool_call":
+                await client.call_tool(payload["tool"], payload["arguments"])
+            elif line["kind"] == "decision":
+                answer = await client.call_tool("submit_decision", {"weights": payload["weights"]})
+                answers.append(answer.structured_content)
+        assert (tmp_path / "mcp/receipt.json").exists(), "a client may kill its server"
+        assert (await client.call_tool("submit_decision", {"weights": {}})).is_error
+        return answers
+
+    answers = talk(program, session_flags(tmp_path, config), conversation)
+    assert [it["prompt"] for it in answers[:-1]] == list(stepped.prompts[1:])
+    assert [it["reward"] for it in answers] == pytest.approx(stepped.rewards, abs=1e-6)
+    assert [it["terminated"] for it in answers] == [False] * 6 + [True]
+    served = Outputs(tmp_path / "mcp")
+    assert (served.curve, served.body) == (stepped.curve, stepped.body)
+    assert served.body["network"]["isolation"] == "external"
+    assert served.verify(config)
+
+
+def test_a_client_that_errs_loses_nothing_and_one_that_leaves_fails_the_rest(program, tmp_path):
+    config = small_market(tmp_path, {"A": [10, 11, 12, 13]})
+
+    async def conversation(client):
+        for arguments, message in [
+            ({"weights": {"A": 1.5}}, "the long weights sum to 1.5"),
+            ({"picks": []}, "the config's `decision` is `weights`"),
+        ]:
+            answer = await client.call_tool("submit_decision", arguments)
+            assert answer.is_error
+            assert message in answer.content[0].text
+        await client.call_tool("submit_decision", {"weights": {"A": 1}})
+        await client.call_tool("submit_decision", {"weights": None})
+
+    talk(program, session_flags(tmp_path, config), conversation)
+    served = Outputs(tmp_path / "mcp")
+    assert served.curve == [1000, 1100, 1200, 1300]
+    assert (served.cell["failed_decisions"], served.body["run_valid"]) == ({"exited": 2}, False)
+    assert served.verify(config)
+
+
+def test_a_client_that_only_lists_the_tools_leaves_no_receipt(program, tmp_path):
+    flags = session_flags(tmp_path, small_market(tmp_path, {"A": [10, 11]}))
+    *_, submit = talk(program, flags, lambda client: client.list_tools()).tools
+    assert submit.name == "submit_decision"
+    assert "Monday 2024-03-04" in submit.description
+    assert not (tmp_path / "mcp/receipt.json").exists()

@@ -1,6 +1,7 @@
 """`--executor ray`. Ray runs only inside a network namespace that has nothing but loopback."""
 
 import fcntl
+import inspect
 import os
 import signal
 import socket
@@ -13,6 +14,8 @@ from pathlib import Path
 
 import pytest
 from model_server import ModelServer
+from portfolio_runs import Outputs, market_of, random_bars, write_config
+from reverting_agent import reverter
 
 IS_SEALED = [name for _, name in socket.if_nameindex()] == ["lo"] and "PIT_SEALED" in os.environ
 UNSHARE = ["unshare", "--net", *([] if os.geteuid() == 0 else ["--map-root-user"])]
@@ -80,15 +83,40 @@ def compare_executors(run_grid, tmp_path):
     assert not list(cell_processes(tmp_path / "ray"))
 
 
+def compare_portfolios(cli, tmp_path):
+    bring_up_loopback()
+    config = market_of(tmp_path, random_bars(4, 8), repeats=2)
+    (tmp_path / "trader.py").write_text(inspect.getsource(reverter))
+    run = ["run", "--config", write_config(tmp_path, config), "--agent", "trader:reverter"]
+    env = {"PYTHONPATH": ".", "PIT_HARNESS_PYTHON": sys.executable}
+    for executor in ("local", "ray"):
+        cli(*run, "--executor", executor, "--out", executor, cwd=tmp_path, env=env)
+    local, ray = Outputs(tmp_path / "local"), Outputs(tmp_path / "ray")
+    assert local.body["cells"][0]["trades"] > 10
+    assert (ray.curve, ray.body) == (local.curve, local.body)
+    assert ray.verify(config)
+
+
 def test_one_job_four_jobs_and_ray_with_a_killed_worker_agree(request, tmp_path):
     if IS_SEALED:
         return compare_executors(request.getfixturevalue("run_grid"), tmp_path)
+    run_sealed(request, tmp_path)
+
+
+def test_a_portfolio_on_ray_is_the_local_one(request, cli, tmp_path):
+    if IS_SEALED:
+        return compare_portfolios(cli, tmp_path)
+    run_sealed(request, tmp_path)
+
+
+def run_sealed(request, tmp_path):
+    """Runs the calling test again, where there is only loopback."""
     if sys.platform != "linux" or subprocess.run([*UNSHARE, "true"]).returncode != 0:
         pytest.skip("no network namespace can be made here, and Ray may not run outside one")
     environment = {name: value for name, value in os.environ.items() if name != "RAY_ADDRESS"}
-    this_test = [sys.executable, "-m", "pytest", "-q", f"--basetemp={tmp_path}/sealed", __file__]
+    this_test = [sys.executable, "-m", "pytest", "-q", f"--basetemp={tmp_path}/sealed"]
     sealed = subprocess.run(
-        [*UNSHARE, *this_test],
+        [*UNSHARE, *this_test, f"{__file__}::{request.node.name}"],
         env=environment | {"PIT_SEALED": "1"},
         capture_output=True,
         text=True,
