@@ -2,6 +2,7 @@
 //! what came later.
 
 mod restate;
+mod seams;
 
 use std::collections::BTreeSet;
 
@@ -55,7 +56,10 @@ impl Securities {
         let named: BTreeSet<usize> = located.iter().flat_map(|it| &it.named).copied().collect();
         let (mut with_bars, mut without_bars) = (Vec::new(), Vec::new());
         for security in located {
-            let (series, changes) = (security.splice(&all), security.changes(&all));
+            let (mut series, changes) = (security.splice(&all), security.changes(&all));
+            if let Some(series) = series.as_mut().filter(|_| !changes.is_empty()) {
+                seams::level(series, &security, &all);
+            }
             let spells = security.spells.into_iter().map(|(spell, _)| spell).collect();
             match series {
                 Some(series) => {

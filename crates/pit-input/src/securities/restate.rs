@@ -69,6 +69,6 @@ pub(super) fn rebased(series: &mut Series) -> Restatement {
     restatement
 }
 
-fn ratio_of(splits: &[Split]) -> f64 {
-    splits.iter().map(|split| split.ratio).product()
+pub(super) fn ratio_of<'a>(splits: impl IntoIterator<Item = &'a Split>) -> f64 {
+    splits.into_iter().map(|split| split.ratio).product()
 }

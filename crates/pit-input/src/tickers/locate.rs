@@ -70,19 +70,20 @@ impl Located {
         pairs.map(change).collect()
     }
 
-    /// Its parts as one series, named as the last is. Where they overlap, the first with a bar counts.
+    /// The series that counts on a day. Where parts overlap, it is the first with a bar.
+    pub(crate) fn source(&self, all: &[Series], date: Date) -> Option<usize> {
+        let mut covering = self.parts().filter(|it| it.0.covers(date)).map(|it| it.1);
+        let has_bar = |it: &usize| all[*it].bars.binary_search_by_key(&date, |it| it.date).is_ok();
+        covering.clone().find(has_bar).or_else(|| covering.next())
+    }
+
+    /// Its parts as one series, named as the last is.
     pub fn splice(&self, all: &[Series]) -> Option<Series> {
         let (last_spell, last) = self.parts().next_back()?;
-        let source = |date: Date| {
-            let mut covering = self.parts().filter(|it| it.0.covers(date)).map(|it| it.1);
-            let has_bar =
-                |it: &usize| all[*it].bars.binary_search_by_key(&date, |it| it.date).is_ok();
-            covering.clone().find(has_bar).or_else(|| covering.next())
-        };
         let (mut bars, mut spliced) = (Vec::new(), Series::default());
         let mut in_prices = Some(Vec::new());
         for part in self.parts().map(|it| it.1).collect::<BTreeSet<_>>() {
-            let (series, is_own) = (&all[part], |date| source(date) == Some(part));
+            let (series, is_own) = (&all[part], |date| self.source(all, date) == Some(part));
             let own = series.bars.iter().enumerate().filter(|(_, bar)| is_own(bar.date));
             bars.extend(own.map(|(place, bar)| (*bar, series.ranges.get(place).copied())));
             spliced.dividends.extend(series.dividends.iter().filter(|it| is_own(it.ex_date)));

@@ -1,0 +1,44 @@
+//! Where a security goes on in another series, puts the two on one basis.
+
+use libm::log;
+
+use super::restate::ratio_of;
+use crate::prices::{Series, Split};
+use crate::tickers::Located;
+
+/// Some vendors adjust a former ticker's series for the company's later splits, and others for
+/// those of the ticker's next owner, or for none. The step from one series to the next tells which.
+pub(super) fn level(spliced: &mut Series, security: &Located, all: &[Series]) {
+    for next in (1..spliced.bars.len()).rev() {
+        let (before, after) = (spliced.bars[next - 1], spliced.bars[next]);
+        let [old, new] = [before, after].map(|bar| security.source(all, bar.date));
+        let Some((old, new)) = old.zip(new).filter(|(old, new)| old != new) else { continue };
+        let is_later = |split: &&Split| {
+            split.date > after.date
+                || split.date > before.date && security.source(all, split.date) != Some(old)
+        };
+        let later = |series: usize| {
+            ratio_of(all[series].splits_in_prices.iter().flatten().filter(is_later))
+        };
+        let factor = later(old) / later(new);
+        let between =
+            spliced.splits.iter().filter(|it| before.date < it.date && it.date <= after.date);
+        let step = log(after.close * ratio_of(between) / before.close);
+        if (step - log(factor)).abs() < step.abs() {
+            scale_before(spliced, next, factor);
+        }
+    }
+}
+
+fn scale_before(series: &mut Series, bar: usize, factor: f64) {
+    let date = series.bars[bar].date;
+    for bar in &mut series.bars[..bar] {
+        (bar.open, bar.close) = (bar.open.map(|open| open * factor), bar.close * factor);
+    }
+    for range in series.ranges.iter_mut().take(bar) {
+        (range.high, range.low) = (range.high * factor, range.low * factor);
+        range.volume /= factor;
+    }
+    let earlier = series.dividends.iter_mut().filter(|dividend| dividend.ex_date < date);
+    earlier.for_each(|dividend| dividend.amount *= factor);
+}
