@@ -54,6 +54,8 @@ impl Securities {
     pub fn new(all: Vec<Series>, located: Vec<Located>) -> Self {
         let levels = Levels::first_obstacle(&all).map_or(Levels::AsTraded, |_| Levels::Rebased);
         let named: BTreeSet<usize> = located.iter().flat_map(|it| &it.named).copied().collect();
+        let spells = located.iter().flat_map(|it| &it.spells);
+        let mapped: Vec<_> = spells.map(|(it, _)| (it.symbol.clone(), it.start)).collect();
         let (mut with_bars, mut without_bars) = (Vec::new(), Vec::new());
         for security in located {
             let (mut series, changes) = (security.splice(&all), security.changes(&all));
@@ -69,8 +71,11 @@ impl Securities {
             }
         }
         for (_, series) in all.into_iter().enumerate().filter(|it| !named.contains(&it.0)) {
-            let spell = Spell { start: Some(series.bars[0].date), ..Spell::of(&series.symbol) };
-            with_bars.push(Security::new(vec![spell], series, levels));
+            let (spell, first) = (Spell::of(&series.symbol), series.bars[0].date);
+            // Taking a ticker from its last owner on that very day would tell that a bar is coming.
+            let is_reused = mapped.iter().any(|it| it.0 == spell.symbol && it.1 <= Some(first));
+            let start = if is_reused { first.tomorrow().ok() } else { Some(first) };
+            with_bars.push(Security::new(vec![Spell { start, ..spell }], series, levels));
         }
         with_bars.sort_by_cached_key(|it| (it.spells[0].ticker.clone(), it.spells[0].start));
         Self { levels, with_bars, without_bars }
