@@ -25,7 +25,7 @@ pub struct KnownPrices<'a> {
 pub struct Member<'a> {
     pub ticker: &'a str,
     pub company: Option<&'a str>,
-    /// `None` if the prices lack it.
+    /// `None` if it has had no bar by today's close, whether or not one comes later.
     pub security: Option<usize>,
 }
 
@@ -44,7 +44,9 @@ impl<'a> KnownPrices<'a> {
                 !listing.has_ended(day) && listing.security.is_some_and(has_bar)
             };
             let listings = directory.all(self.today).filter(trades).filter(|it| self.has_begun(it));
-            return listings.map(|listing| member(&listing.spell.ticker, Some(listing))).collect();
+            return listings
+                .map(|listing| self.member(&listing.spell.ticker, Some(listing)))
+                .collect();
         };
 
         let day = if is_leaky { universe.last_change().unwrap_or(last_day) } else { self.today };
@@ -55,7 +57,7 @@ impl<'a> KnownPrices<'a> {
             }
             // The files may spell a symbol differently, which must not tell that a first bar is coming.
             let is_named = |it: &&Listing| it.spell.series.is_some() || self.has_begun(it);
-            member(
+            self.member(
                 listing.filter(is_named).map_or(&membership.symbol, |it| &it.spell.ticker),
                 listing,
             )
@@ -85,6 +87,14 @@ impl<'a> KnownPrices<'a> {
         splits.filter(|it| date < it.date && it.date <= self.today).map(|it| it.ratio).product()
     }
 
+    fn member(self, ticker: &'a str, listing: Option<&'a Listing>) -> Member<'a> {
+        let Bars { calendar, histories, .. } = self.bars;
+        let company = listing.and_then(|listing| listing.spell.company.as_deref());
+        let security = listing.and_then(|listing| listing.security);
+        let security = security.filter(|&it| calendar[histories[it].first_day] <= self.today);
+        Member { ticker, company, security }
+    }
+
     fn has_begun(self, listing: &Listing) -> bool {
         listing.security.is_some_and(|it| self.bars.histories[it].first_day < self.days)
     }
@@ -92,9 +102,4 @@ impl<'a> KnownPrices<'a> {
     fn has_bar(self, security: usize, day: usize) -> bool {
         self.bars.histories[security].get(Field::Close, day).is_some()
     }
-}
-
-fn member<'a>(ticker: &'a str, listing: Option<&'a Listing>) -> Member<'a> {
-    let company = listing.and_then(|listing| listing.spell.company.as_deref());
-    Member { ticker, company, security: listing.and_then(|listing| listing.security) }
 }
