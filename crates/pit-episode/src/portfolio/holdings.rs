@@ -168,7 +168,11 @@ impl<'a> Holdings<'a> {
         let ended: Vec<usize> =
             self.book.positions().map(|it| it.0).filter(|it| has_ended(*it)).collect();
         for security in ended {
-            let declared = prices.delisting_return(security);
+            // A security's own return is that of its last bar, so it would tell the future at a pause.
+            let declared = match prices.market.last_day(security) <= day {
+                true => prices.delisting_return(security),
+                false => self.spec.config.delisting_return,
+            };
             if declared.is_none() && self.no_return.is_none() {
                 // The cell has no return. It goes on, so that the agent notices nothing.
                 let last_day = (0..=day).rev().find_map(|day| prices.market.bar(security, day));
