@@ -39,8 +39,13 @@ impl Tickers {
                 name == spell.symbol || !mapped.contains(name.as_str())
             })
         };
+        let by_series = |spell: &Spell| index.find(spell.series.as_ref()?);
+        let claimed: BTreeSet<usize> =
+            securities.iter().flat_map(|it| &it.1).filter_map(by_series).collect();
+        // Where a spell's own series is missing, that of its ticker may be a later owner's.
         let named = |spell: &Spell| {
-            spell.series.as_ref().and_then(|name| index.find(name)).or_else(|| by_symbol(spell))
+            let is_free = |found: &usize| spell.series.is_none() || !claimed.contains(found);
+            by_series(spell).or_else(|| by_symbol(spell).filter(is_free))
         };
         let with_bars = |spell: &Spell| {
             named(spell).filter(|&found| all[found].bars.iter().any(|bar| spell.covers(bar.date)))
