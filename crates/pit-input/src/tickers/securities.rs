@@ -52,6 +52,7 @@ fn join(spells: &[Spell]) -> Vec<Security> {
                 !is_continuation[*later]
                     && continues(spell, &spells[*later])
                     && (!needs_same_symbol || spell.symbol == spells[*later].symbol)
+                    && !spells.iter().any(|it| lies_between(it, spell, &spells[*later]))
             };
             if next[earlier].is_none()
                 && let Some(later) = (0..spells.len()).find(fits)
@@ -65,6 +66,11 @@ fn join(spells: &[Spell]) -> Vec<Security> {
         Vec::from_iter((0..spells.len()).filter(|&it| !is_continuation[it]).map(follow));
     chains.sort_by_key(|chain| chain.iter().min().copied());
     chains.iter().map(|chain| chain.iter().map(|&it| spells[it].clone()).collect()).collect()
+}
+
+fn lies_between(spell: &Spell, earlier: &Spell, later: &Spell) -> bool {
+    earlier.end.is_some_and(|end| spell.start > Some(end))
+        && spell.end.is_some_and(|end| Some(end) < later.start)
 }
 
 fn continues(earlier: &Spell, later: &Spell) -> bool {
