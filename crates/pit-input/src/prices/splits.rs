@@ -16,6 +16,8 @@ const LARGE: f64 = 1.8;
 const SMALL: f64 = 1.2;
 /// A split's record date or pay date is within this many sessions of its ex-date.
 const NEARBY: usize = 5;
+/// More than those sessions ever span. Across a halt, as few bars can span months.
+const NEARBY_HOURS: i64 = 14 * 24;
 
 /// A symbol's splits, each by date.
 #[derive(Default)]
@@ -87,8 +89,11 @@ impl Judge<'_> {
             } else if day == record.bars.len() {
                 self.found.later.push(split);
             } else if day > 0 {
-                let is_repeat =
-                    |it: &mut (usize, Split)| it.1.has_ratio_of(&split) && day <= it.0 + NEARBY;
+                let is_repeat = |it: &mut (usize, Split)| {
+                    it.1.has_ratio_of(&split)
+                        && day <= it.0 + NEARBY
+                        && split.date.duration_since(it.1.date).as_hours() <= NEARBY_HOURS
+                };
                 let misfit = |day| (self.evidence.share_shown(day, split.ratio) - 1.0).abs();
                 let (kept, dropped) = match placed.pop_if(is_repeat) {
                     Some(first) if misfit(first.0) <= misfit(day) => (first, Some(split)),
