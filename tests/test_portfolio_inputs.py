@@ -64,7 +64,6 @@ def test_a_guarded_agents_bad_decisions_fail_and_keep_its_positions(tmp_path):
         ({"lag_minutes": 5}, "`lag_minutes` needs `bundle_path`"),
         ({"forms": ["8-K"]}, "`forms` needs `bundle_path`"),
         ({"hold_sessions": 5}, "`hold_sessions` is for picks"),
-        ({"costs": {"per_order": 10}, "assumptions": {}}, "`cost_model` is `proportional`"),
         ({"decision": "picks"}, "a run from bars alone needs a `decision` of `weights`"),
     ],
 )
@@ -72,6 +71,18 @@ def test_a_bad_config_is_refused_and_nothing_is_written(cli, tmp_path, keys, mes
     config = write_config(tmp_path, small_market(tmp_path, RISING, **keys))
     assert message in cli("run", "--config", config, "--out", tmp_path / "out", code=2).stderr
     assert not list(tmp_path.glob("out/*"))
+
+
+def test_what_was_probably_meant_to_count_is_warned_of(cli, tmp_path):
+    (tmp_path / "bars.csv").write_text("symbol,date,open,close\nA,2024-01-02,1,1\nA,2024-01-03,1,1\n")
+    (tmp_path / "dividends.csv").write_text("symbol,ex_date,amount\nA,2024-01-03,0.1\n")
+    (tmp_path / "map.csv").write_text("symbol,series\nB,AA\n")
+    keys = {"bars_path": "bars.csv", "decision": "weights", "tickers_path": "map.csv"}
+    config = write_config(tmp_path, keys | {"costs": {"per_order": 10}})
+    said = cli("run", "--config", config, "--dry-run").stderr
+    assert "`dividends.csv` lies beside the bars and is not read" in said
+    assert "only rates that go unused, since `cost_model` is `proportional`" in said
+    assert "`series` is not among the prices: 1, such as `AA`" in said
 
 
 @pytest.mark.parametrize(

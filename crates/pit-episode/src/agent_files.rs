@@ -17,8 +17,14 @@ const STRETCH: usize = 6;
 const STRETCHES_TRIED: usize = 8;
 const SAME_MOVE: f64 = 1e-4;
 
-pub(crate) fn own_prices(config: &Config, market: &Market, window: Window) -> Option<Warning> {
-    let hidden: Vec<PathBuf> = config.data_paths().map(|path| resolved(path)).collect();
+/// The guard kept the agent from `hidden`, even where they lie among its files.
+pub(crate) fn own_prices(
+    config: &Config,
+    hidden: &[&PathBuf],
+    market: &Market,
+    window: Window,
+) -> Option<Warning> {
+    let hidden: Vec<PathBuf> = hidden.iter().map(|path| resolved(path)).collect();
     let walk =
         |root| WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten();
     let files = config.agent_files.iter().flat_map(walk).filter(|entry| {

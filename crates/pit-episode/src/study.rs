@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -170,6 +171,11 @@ impl Study {
     /// Gives the doubts about the data, and refuses bars that cannot score it. It needs no decision,
     /// so it can come before an agent has cost anything.
     pub fn warnings(&self) -> Result<Vec<Warning>> {
+        self.warnings_if_hidden(&Vec::from_iter(self.spec.config.data_paths()))
+    }
+
+    /// Those of an agent from which only these of the data's files were hidden.
+    pub fn warnings_if_hidden(&self, hidden: &[&PathBuf]) -> Result<Vec<Warning>> {
         let mut warnings = Vec::from_iter(self.spec.sessions.warnings(self.spec.window));
         let unread = (self.rows().index_days().iter())
             .filter(|(day, was_read)| !was_read && edgar::is_business_day(*day));
@@ -180,8 +186,9 @@ impl Study {
         warnings.extend(self.market_of_portfolio().iter().flat_map(|it| it.warnings(&self.spec)));
         // It goes first, since a page shows only so many.
         let bars = bars_as_filed(&self.scorer, &self.market);
-        let leak = bars
-            .and_then(|bars| agent_files::own_prices(&self.spec.config, bars, self.spec.window));
+        let leak = bars.and_then(|bars| {
+            agent_files::own_prices(&self.spec.config, hidden, bars, self.spec.window)
+        });
         warnings.splice(..0, leak);
         Ok(warnings)
     }

@@ -11,6 +11,8 @@ use crate::market::{Market, PlacedDoubt};
 
 /// How many doubts of one rank are listed before the rest are counted.
 const SHOWN: usize = 10;
+/// The rank of a doubt that one symbol shares with all the others, and so needs saying once.
+const OF_EVERY_SYMBOL: u8 = 6;
 /// The rank of the doubts that cannot matter where dividends are ignored.
 const OF_DIVIDENDS: u8 = 8;
 
@@ -49,8 +51,9 @@ impl Market {
         };
         let mut shown = Vec::new();
         for alike in self.doubts.chunk_by(|a, b| a.rank == b.rank) {
+            let most = if alike[0].rank == OF_EVERY_SYMBOL { 1 } else { SHOWN };
             let mut alike = alike.iter().filter(matters);
-            shown.extend(alike.by_ref().take(SHOWN).map(|it| it.doubt.clone()));
+            shown.extend(alike.by_ref().take(most).map(|it| it.doubt.clone()));
             if let count @ 1.. = alike.count() {
                 shown.push(PriceDoubt::MoreLikeTheLast { count });
             }
@@ -82,7 +85,7 @@ impl Market {
             }
             DividendWithoutFall { symbol, date, .. } => (4, Some(symbol), on(date)),
             SessionsSkipped { to, .. } => (5, None, on(to)),
-            RawPricesWithoutSplits { symbol } => (6, Some(symbol), always),
+            RawPricesWithoutSplits { symbol } => (OF_EVERY_SYMBOL, Some(symbol), always),
             SymbolReused { symbol, date } | SplitOnFirstBar { symbol, date } => {
                 (7, Some(symbol), on(date))
             }

@@ -24,19 +24,22 @@ pub(crate) fn open_study(
     let release = config.release(Release::open)?;
     let study = Study::load(config, release, tools_version)?;
     notes(&study).into_iter().map(Progress::Note).for_each(observer);
-    unread_tables(&study.spec.config).map(Progress::Warning).for_each(observer);
+    oversights(&study.spec.config).map(Progress::Warning).for_each(observer);
     let warnings = study.warnings()?;
     warnings.iter().map(words::warning).map(Progress::Warning).for_each(observer);
     Ok((study, warnings))
 }
 
-/// Only in a folder of prices does a table of every symbol's dividends or splits count unasked.
-fn unread_tables(config: &Config) -> impl Iterator<Item = String> {
+/// What the user probably meant to count. It is no doubt about the data, so no receipt holds it.
+fn oversights(config: &Config) -> impl Iterator<Item = String> {
     let unread = config.price_files().map(|files| files.unread_tables_beside()).unwrap_or_default();
-    unread.into_iter().map(|(holds, path)| {
+    let unread = unread.into_iter().map(|(holds, path)| {
         let name = quote(&path.file_name().unwrap_or_default().to_string_lossy());
         format!("{name} lies beside the bars and is not read; `{holds}_path` would name it")
-    })
+    });
+    let model = config.assumptions.cost_model;
+    let unused = format!("`costs` sets only rates that go unused, since `cost_model` is `{model}`");
+    unread.chain(config.has_only_unused_rates().then_some(unused))
 }
 
 fn notes(study: &Study) -> Vec<String> {

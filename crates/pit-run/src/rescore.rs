@@ -1,6 +1,6 @@
 //! Scores an earlier run's decisions under other bars or assumptions, with no agent.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pit_base::atomic::folder_of;
 use pit_base::{Error, Result};
@@ -12,7 +12,7 @@ use crate::publish::{open_study, publish};
 use crate::scratch::{finish_writing, scratch_file};
 use crate::stored::v2::{self, Event, Header, Line};
 use crate::trajectory::write_line;
-use crate::{Observer, Outputs, Receipt, TrajectoryReader, words};
+use crate::{Observer, Outputs, Progress, Receipt, TrajectoryReader, words};
 
 /// Writes the trajectory and receipt that `config` would have given with the decisions in `earlier`.
 ///
@@ -30,10 +30,22 @@ pub fn rescore(
             .hint("change only bars, `price_basis`, tickers, capital, benchmark, `delisting_return` and `assumptions`, or `costs` and the other files of the market")
     })?;
     outputs.check(&config, None)?;
-    let (study, warnings) = open_study(config, old.tools_version, observer)?;
+    let (study, shown) = open_study(config, old.tools_version, observer)?;
     if old.data.content_digest != study.spec.data.release {
         return Err(Error::new("these decisions were made on another release").in_file(earlier));
     }
+
+    // The new bars may be a file that the agent was given.
+    let was_hidden = |path: &&PathBuf| {
+        !old.agent
+            .files
+            .iter()
+            .any(|file| Path::new(file).ancestors().any(|it| it.file_name() == path.file_name()))
+    };
+    let hidden: Vec<_> = study.spec.config.data_paths().filter(was_hidden).collect();
+    let warnings = study.warnings_if_hidden(&hidden)?;
+    let new = warnings.iter().filter(|warning| !shown.contains(warning));
+    new.map(words::warning).map(Progress::Warning).for_each(observer);
 
     let header = words::for_header(Header::new(&study.spec, old.agent, old.isolation, warnings));
     let has_other_data = old.data != header.data;

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, ToSpan};
 use pit_base::Result;
 use pit_input::lenient;
 use pit_input::prices::{PriceBasis, PriceFiles};
-use pit_ledger::Terms;
+use pit_ledger::{CostRates, Terms};
 use pit_release::{Arm, Format, Release, Selection, Window};
 use pit_world::{Clock, Needs};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -210,6 +210,12 @@ impl Config {
 
     pub(crate) fn terms(&self) -> Terms {
         self.assumptions.terms(&self.costs.rates)
+    }
+
+    /// Whether `costs` sets rates, and none that its cost model uses.
+    pub fn has_only_unused_rates(&self) -> bool {
+        let usual = CostRates::default();
+        self.costs.rates != usual && self.terms() == self.assumptions.terms(&usual)
     }
 
     pub(crate) fn lag(&self) -> SignedDuration {

@@ -3,7 +3,6 @@
 use pit_base::{Error, Result, did_you_mean};
 use pit_input::delisting_returns::DelistingReturns;
 use pit_input::table::quote;
-use pit_ledger::CostRates;
 use pit_release::Arm;
 use pit_world::Needs;
 
@@ -124,14 +123,6 @@ impl Config {
         if self.decision.is_portfolio() && self.hold_sessions != 1 {
             return Err(Error::new("`hold_sessions` is for picks")
                 .hint("a portfolio is held until the next decision; see `decide_every`"));
-        }
-        let usual = CostRates::default();
-        if self.costs.rates != usual && self.terms() == self.assumptions.terms(&usual) {
-            let model = self.assumptions.cost_model;
-            return Err(Error::new(format!(
-                "`costs` sets only rates that go unused, since `cost_model` is `{model}`"
-            ))
-            .hint("choose their model with `cost_model` under `assumptions`, or remove them"));
         }
         Ok(())
     }

@@ -80,7 +80,7 @@ impl MarketData {
         let mut market = Market::on_calendar(as_filed.dates().to_vec());
         market.extend(all.iter().map(|security| &security.series));
         let listed_return = |security: usize| {
-            names(&all[security]).into_iter().find_map(|name| returns.as_ref()?.of(name))
+            names(&all[security]).into_iter().rev().find_map(|name| returns.as_ref()?.of(name))
         };
         let prices = Prices::new(market, config.decide_at.auction(), config, listed_return)
             .map_err(in_bars)?;
@@ -96,7 +96,7 @@ impl MarketData {
         Ok(Some(Self {
             ends: all.iter().map(Security::end).collect(),
             changes: changes.collect(),
-            ticker_doubts: tickers.map(|it| it.doubts().to_vec()).unwrap_or_default(),
+            ticker_doubts: tickers.map(|it| it.doubts(as_filed.symbols())).unwrap_or_default(),
             bars: Arc::new(Bars::new(securities, as_filed.dates().to_vec(), universe, benchmark)),
             path: files.prices.clone(),
             prices,

@@ -12,7 +12,7 @@ impl Scorer {
     pub fn warnings(&self, scope: Scope) -> Result<Vec<Warning>> {
         let (market, days) = (&self.prices.market, self.span(scope)?);
         let days = days.start..days.end.min(market.dates().len());
-        let of_tickers = self.tickers.doubts().iter().cloned().map(Warning::Tickers);
+        let of_tickers = self.tickers.doubts(market.symbols()).into_iter().map(Warning::Tickers);
         let of_prices = market.doubts(days.clone()).into_iter().map(Warning::Prices);
         let series =
             (0..market.symbols().len()).filter(|it| !self.listings.superseded.contains(it));

@@ -11,7 +11,7 @@ use crate::symbol::{self, SymbolIndex};
 /// One security, and where its bars are.
 pub struct Located {
     pub cik: Option<u64>,
-    /// Its spells in order of time, each with the series that has bars during it.
+    /// Its spells in order of time, each with its series, if any of its bars are there.
     pub spells: Vec<(Spell, Option<usize>)>,
     /// The series that its spells name, with or without such bars.
     pub named: Vec<usize>,
@@ -47,20 +47,25 @@ impl Tickers {
             let is_free = |found: &usize| spell.series.is_none() || !claimed.contains(found);
             by_series(spell).or_else(|| by_symbol(spell).filter(is_free))
         };
-        let with_bars = |spell: &Spell| {
-            named(spell).filter(|&found| all[found].bars.iter().any(|bar| spell.covers(bar.date)))
-        };
-        let locate = |(cik, spells): &(_, Vec<Spell>)| Located {
-            cik: *cik,
-            spells: spells.iter().map(|spell| (spell.clone(), with_bars(spell))).collect(),
-            named: spells.iter().filter_map(named).collect(),
+        let has_bars =
+            |spell: &Spell, found: usize| all[found].bars.iter().any(|bar| spell.covers(bar.date));
+        let locate = |(cik, spells): &(_, Vec<Spell>)| {
+            // A spell with no bar of its own can still have a split, in the series of another.
+            let is_used = |found: &usize| {
+                spells.iter().any(|it| named(it) == Some(*found) && has_bars(it, *found))
+            };
+            Located {
+                cik: *cik,
+                spells: spells.iter().map(|it| (it.clone(), named(it).filter(is_used))).collect(),
+                named: spells.iter().filter_map(named).collect(),
+            }
         };
         securities.iter().map(locate).collect()
     }
 }
 
 impl Located {
-    /// The spells that have bars, each with its series.
+    /// The spells that have a series, each with it.
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = (&Spell, usize)> + Clone {
         self.spells.iter().filter_map(|(spell, series)| Some((spell, (*series)?)))
     }

@@ -7,7 +7,7 @@ use pit_base::{Digest, canonical};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::symbol;
+use crate::symbol::{self, SymbolIndex};
 use crate::table::Quoted;
 
 /// Each company's symbols, in the order of the file.
@@ -59,6 +59,11 @@ pub enum TickerDoubt {
 
     #[strum(to_string = "rows of the ticker map with no CIK: {count}")]
     RowsWithoutCik { count: usize },
+
+    #[strum(
+        to_string = "rows of the ticker map whose `series` is not among the prices: {count}, such as {series}"
+    )]
+    UnknownSeries { count: usize, series: Quoted },
 }
 
 impl Tickers {
@@ -67,8 +72,17 @@ impl Tickers {
         self.spells.get(&cik)?.iter().find(|it| it.covers(day)).map(|it| it.symbol.as_str())
     }
 
-    pub fn doubts(&self) -> &[TickerDoubt] {
-        &self.doubts
+    /// What may mislead in it, and in its use with prices that have these `symbols`.
+    pub fn doubts(&self, symbols: &[String]) -> Vec<TickerDoubt> {
+        let (index, spells) =
+            (SymbolIndex::new(symbols), self.spells.values().chain(self.without_cik.values()));
+        let mut unknown =
+            spells.flatten().flat_map(|it| &it.series).filter(|it| index.find(it).is_none());
+        let unknown = unknown.next().map(|first| TickerDoubt::UnknownSeries {
+            count: 1 + unknown.count(),
+            series: Quoted(first.clone()),
+        });
+        self.doubts.iter().cloned().chain(unknown).collect()
     }
 
     /// The digest of what the map says, however its file spells it. Receipts of every version hold
