@@ -21,6 +21,11 @@ impl Random {
         Self(ChaCha8Rng::from_seed(Digest::of_parts(&[&seed.to_string(), purpose]).bytes()))
     }
 
+    /// Sixty-four fair coin tosses.
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     /// A whole number in `0..bound`.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
