@@ -44,7 +44,8 @@ pub fn binomial_tail(hits: u32, trials: u32, chance: f64) -> f64 {
     (hits..=trials).map(exactly).sum()
 }
 
-/// The 97.5th percentile of Student's t, for any degrees of freedom from 1 up.
+/// The 97.5th percentile of Student's t, for any degrees of freedom from 1 up, to three decimals.
+/// Version 1's receipts hold its very digits. Everything else uses [`crate::student`].
 pub(crate) fn student_quantile(freedom: f64) -> f64 {
     // With t = √freedom · tan θ, the density of θ is proportional to cos(θ)^(freedom − 1).
     const STEPS: usize = 256;

@@ -1,8 +1,19 @@
 //! Statistics on plain arrays. Nothing here knows of runs, rows or files.
 
+mod blocks;
 pub mod curve;
 mod distributions;
+pub mod jackknife;
+pub mod moments;
+mod normal;
+pub mod placebo;
 pub mod ranks;
+pub mod ratios;
+pub mod regression;
+pub mod step_down;
+mod student;
+mod undefined;
 pub mod v1;
 
 pub use distributions::{Interval, TAIL, binomial_tail};
+pub use undefined::Undefined;

@@ -1,0 +1,5 @@
+mod coverage;
+mod degenerate;
+mod false_alarms;
+mod oracles;
+mod simulation;
