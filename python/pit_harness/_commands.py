@@ -98,6 +98,7 @@ def verify(
     dividends: Path | None = None,
     universe: Path | None = None,
     delisting_returns: Path | None = None,
+    factors: Path | None = None,
     recording: Path | None = None,
     recompute: bool = False,
 ) -> Verification:
@@ -112,6 +113,7 @@ def verify(
         "dividends": dividends,
         "universe": universe,
         "delisting_returns": delisting_returns,
+        "factors": factors,
         "recording": recording,
         "recompute": recompute,
     }

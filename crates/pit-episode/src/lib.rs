@@ -15,6 +15,7 @@ pub mod probe;
 mod prompt;
 pub mod scoring;
 mod sessions;
+pub mod skill;
 mod spec;
 mod study;
 mod warning;

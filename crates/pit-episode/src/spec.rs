@@ -31,6 +31,7 @@ pub struct DataDigests {
     pub tickers: Option<Digest>,
     pub universe: Option<Digest>,
     pub delisting_returns: Option<Digest>,
+    pub factors: Option<Digest>,
 }
 
 /// One arm under one clock, once. Each cell gets a fresh agent.

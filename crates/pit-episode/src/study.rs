@@ -8,6 +8,7 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_calendar::{edgar, nyse};
+use pit_input::factors::Factors;
 use pit_ledger::Market;
 use pit_release::{ArmRows, LoadedRelease, Release, Window};
 use pit_world::{Clock, Setting, Toolbox, ToolsVersion, World};
@@ -31,6 +32,7 @@ pub struct Study {
     pub scorer: Option<Arc<Scorer>>,
     /// For a portfolio, and for the tools that show prices.
     pub market: Option<Arc<MarketData>>,
+    pub(crate) factors: Option<Factors>,
     rows: Arc<ArmRows>,
     worlds: BTreeMap<(String, Clock), Arc<World>>,
 }
@@ -44,10 +46,12 @@ pub struct Filings {
 impl DataDigests {
     /// Those of a config's market data.
     pub fn of_market(config: &Config) -> Result<Self> {
-        Ok(match MarketData::load(config)? {
+        let factors = config.factors_path.as_deref().map(Factors::read).transpose()?;
+        let of_prices = match MarketData::load(config)? {
             Some(market) => market.digests,
             None => Scorer::load(config)?.as_ref().map(Scorer::digests).unwrap_or_default(),
-        })
+        };
+        Ok(Self { factors: factors.as_ref().map(Factors::digest), ..of_prices })
     }
 }
 
@@ -122,9 +126,15 @@ impl Study {
         let of_market =
             market.as_ref().map(|it| it.digests).or(scorer.as_ref().map(|it| it.digests()));
         let release = filings.as_ref().map(|filings| filings.release.content_digest());
-        let data = DataDigests { release, ..of_market.unwrap_or_default() };
+        let factors = config.factors_path.as_deref().map(Factors::read).transpose()?;
+        let data = DataDigests {
+            release,
+            factors: factors.as_ref().map(Factors::digest),
+            ..of_market.unwrap_or_default()
+        };
         let spec = Spec { config, data, tools_version, window, sessions };
-        let mut study = Self { spec, filings, questions: Vec::new(), scorer, market, rows, worlds };
+        let mut study =
+            Self { spec, filings, questions: Vec::new(), scorer, market, factors, rows, worlds };
         study.scorer_of_picks().iter().try_for_each(|scorer| scorer.check_rows(study.scope()))?;
         study.market_of_portfolio().iter().try_for_each(|market| market.check(&study.spec))?;
         if study.spec.config.probe {
@@ -139,6 +149,15 @@ impl Study {
 
     pub fn market_of_portfolio(&self) -> Option<&MarketData> {
         self.market.as_deref().filter(|_| self.spec.config.decision.is_portfolio())
+    }
+
+    /// How many daily returns a cell will have, if the run has bars.
+    pub fn return_count(&self) -> Option<usize> {
+        let days = match (self.scorer_of_picks(), self.market_of_portfolio()) {
+            (Some(scorer), _) => scorer.days(self.scope()).ok()?,
+            (_, market) => market?.days(self.spec.window),
+        };
+        Some(days.len().saturating_sub(self.spec.config.decide_at.closes_before_any_return()))
     }
 
     /// The days that the release covers, or else the bars.

@@ -45,6 +45,19 @@ pub struct Totals {
     pub total_dividends: f64,
 }
 
+/// A [`Book`] at a close.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct DayEnd {
+    pub equity: f64,
+    /// The value of the long positions, and that of the short ones, which is positive too.
+    pub long: f64,
+    pub short: f64,
+    /// The value of all orders so far, and the part of the costs so far that borrowing took.
+    pub traded: f64,
+    pub borrowing: f64,
+    pub totals: Totals,
+}
+
 /// Cash and positions in one [`Market`]. Backtests and the scoring of runs both drive it.
 ///
 /// ```
@@ -76,6 +89,8 @@ pub struct Book<'a> {
     cash: f64,
     shares: Vec<f64>,
     totals: Totals,
+    traded: f64,
+    borrowing: f64,
     /// The cash due from each of the market's dividends. It is in no total until it is paid.
     earned: Vec<f64>,
     // The events still to come. A pair is a day and an index into the market's dividends.
@@ -101,6 +116,8 @@ impl<'a> Book<'a> {
             cash,
             shares: vec![0.0; market.symbols().len()],
             totals: Totals::default(),
+            traded: 0.0,
+            borrowing: 0.0,
             earned: vec![0.0; ex_dates.len()],
             splits: &market.splits,
             ex_dates,
@@ -234,6 +251,7 @@ impl<'a> Book<'a> {
         self.terms.is_placed(shares, price).then(|| {
             self.shares[symbol] += shares;
             self.cash -= shares * price + fee;
+            self.traded += shares.abs() * price;
             self.totals.trades += 1;
             self.totals.total_costs += fee;
             Fill { shares, price, fee }
@@ -269,6 +287,7 @@ impl<'a> Book<'a> {
         let days = dates[day].duration_since(dates[self.day]).as_hours() / 24;
         let fee = self.short_value(Auction::Close) * rate * days as f64 / 365.0;
         self.cash -= fee;
+        self.borrowing += fee;
         self.totals.total_costs += fee;
     }
 
@@ -322,6 +341,12 @@ impl<'a> Book<'a> {
     #[inline]
     pub(crate) fn value_into(&self, curve: &mut [f64], days: Range<usize>) {
         valuation::value_into(curve, self.market, days, self.cash, &self.shares);
+    }
+
+    pub fn day_end(&self) -> DayEnd {
+        let (equity, short) = (self.equity(Auction::Close), self.short_value(Auction::Close));
+        let Self { traded, borrowing, totals, .. } = *self;
+        DayEnd { equity, long: equity - self.cash + short, short, traded, borrowing, totals }
     }
 
     pub fn terms(&self) -> Terms {

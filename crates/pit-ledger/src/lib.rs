@@ -23,7 +23,7 @@ mod valuation;
 mod warnings;
 
 pub use backtest::{Backtest, Trade, backtest};
-pub use book::{Book, Fill, Terms, Totals};
+pub use book::{Book, DayEnd, Fill, Terms, Totals};
 pub use diagnose::{Comparison, Departure, Diagnosis, Difference, TOLERANCE, diagnose};
 pub use equity::Equity;
 pub use fees::{CostRates, Fees};
@@ -36,5 +36,5 @@ pub use menu::{
 pub use pit_input::prices::{PriceBasis, PriceDoubt};
 pub use policy::Policy;
 pub use rebalance::Order;
-pub use statistics::Statistics;
+pub use statistics::{SESSIONS_A_YEAR, Statistics};
 pub use sweep::{Effect, LeftOut, Sweep, SweepRun, sweep};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Totals;
 
-const SESSIONS_A_YEAR: f64 = 252.0;
+pub const SESSIONS_A_YEAR: f64 = 252.0;
 const DAYS_A_YEAR: f64 = 365.25;
 
 /// The summary of an equity curve. A figure that is undefined is `None`.

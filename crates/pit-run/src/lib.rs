@@ -15,6 +15,7 @@ mod receipt;
 mod rescore;
 mod run;
 mod scratch;
+mod skill_words;
 mod stepped;
 pub mod stored;
 mod summary;

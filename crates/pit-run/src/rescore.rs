@@ -81,6 +81,7 @@ fn as_the_agent_saw(config: &Config, earlier: &v2::Config) -> v2::Config {
         dividends_path: earlier.dividends_path,
         universe_path: earlier.universe_path,
         delisting_returns_path: earlier.delisting_returns_path,
+        factors_path: earlier.factors_path,
         costs: earlier.costs,
         price_basis: earlier.price_basis,
         initial_capital: earlier.initial_capital,

@@ -7,6 +7,7 @@ use pit_base::atomic::folder_of;
 use pit_base::{Error, Result};
 use pit_episode::Config;
 use pit_episode::agents::AgentChoice;
+use pit_episode::skill::detectable_ratio;
 use pit_gateway::{Mode, Recording};
 use pit_world::ToolsVersion;
 use serde::Serialize;
@@ -74,15 +75,21 @@ pub struct Workload {
     pub decisions: usize,
     pub probe_questions: usize,
     pub rows: usize,
+    /// The yearly information ratio that the window could detect, if the run has bars.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detectable_ratio: Option<f64>,
 }
 
 impl fmt::Display for Workload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { cells, sessions, decisions, probe_questions, rows } = self;
+        let Self { cells, sessions, decisions, probe_questions, rows, detectable_ratio } = self;
         write!(
             f,
             "cells {cells}  sessions {sessions}  decisions {decisions}  probe questions {probe_questions}  rows {rows}"
-        )
+        )?;
+        detectable_ratio.iter().try_for_each(|ratio| {
+ write!(f, "\ndetectable_ratio {ratio:.2}  (a lower yearly information ratio will usually go unseen)")
+})
     }
 }
 
@@ -97,5 +104,6 @@ pub fn count_work(config: Config, observer: &Observer) -> Result<Workload> {
         decisions: cells * sessions,
         probe_questions,
         rows: study.in_play().len(),
+        detectable_ratio: study.return_count().and_then(detectable_ratio),
     })
 }

@@ -3,11 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use pit_episode::skill::Verdict;
 use pit_input::table::quote;
 use pit_world::OrderOutcome;
 
 use crate::Receipt;
-use crate::stored::v2::{CellResult, Estimate, Finding, Gap, HitRate, Interval, RankIc};
+use crate::stored::v2::{
+    Body, CellResult, DailyEstimate, Estimate, Finding, Gap, HitRate, Interval, RankIc,
+};
 
 /// `True` or `False`, as the summaries of `run` and `verify` spell them.
 pub(crate) fn truth(value: bool) -> &'static str {
@@ -35,11 +38,14 @@ impl fmt::Display for Receipt {
         write_untraded(f, &body.cells)?;
         write_unfilled(f, &body.cells)?;
         for gap in &body.metrics.gaps {
-            write!(f, "\n  {gap}")?;
+            write!(f, "{gap}")?;
         }
         if let Some(probe) = &body.metrics.probe {
             write!(f, "\n  probe {}", probe.verdict)?;
             probe.findings.iter().try_for_each(|finding| write!(f, "\n    {finding}"))?;
+        }
+        if body.run_valid {
+            write_skill(f, body)?;
         }
         if !body.protocol_complete {
             write!(f, "\n  protocol gaps: {}", body.protocol_gaps.join(", "))?;
@@ -64,13 +70,6 @@ fn write_cell(f: &mut fmt::Formatter<'_>, cell: &CellResult, has_repeats: bool) 
     write!(f, "  trades {trades:>4}  reachable={reachable}")?;
     if has_repeats {
         write!(f, "  repeat {}", cell.repeat)?;
-    }
-    for RankIc { sessions, mean, .. } in cell.portfolio.iter().flat_map(|it| it.rank_ic.first()) {
-        write!(
-            f,
-            "  rank_ic({sessions}) {}",
-            mean.map_or("n/a".to_owned(), |it| format!("{it:+.4}"))
-        )?;
     }
     match cell.failed_decisions.values().sum::<u64>() {
         0 => Ok(()),
@@ -110,27 +109,77 @@ fn misses<'a, Kind: Ord + fmt::Display + 'a>(
     (!misses.is_empty()).then(|| (sums.values().sum(), misses.join(", ")))
 }
 
+/// The headline's first repeat, and how many of its repeats have evidence.
+fn write_skill(f: &mut fmt::Formatter<'_>, body: &Body) -> fmt::Result {
+    let skills = body.headline_cells().filter_map(|cell| cell.skill.as_ref());
+    if let Some(skill) = skills.clone().next() {
+        write!(f, "\n  skill {}", skill.verdict)?;
+        skill.exposure.iter().try_for_each(|exposure| write!(f, "  exposure {exposure:.2}"))?;
+        for RankIc { sessions, mean, .. } in skill.rank_ic.iter().flatten() {
+            mean.iter().try_for_each(|mean| write!(f, "  rank_ic({sessions}) {mean:+.4}"))?;
+        }
+        if let repeats @ 2.. = body.headline_cells().count() {
+            let with_evidence = skills.filter(|skill| skill.verdict == Verdict::Evidence).count();
+            write!(
+                f,
+                "  (the first of {repeats} repeats, {with_evidence} of which have evidence)"
+            )?;
+        }
+        write!(f, "\n    {}", skill.sentence)?;
+    }
+    let shown = body.headline_cells().next().or(body.cells.first());
+    shown.iter().flat_map(|cell| &cell.artefacts).try_for_each(|it| write!(f, "\n  artefact: {it}"))
+}
+
+/// Each of its lines, after a line break.
 impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pair = format!("{} less {}", self.first, self.second);
-        write!(f, "gap {:<9} {pair:<19} {}", self.within, self.overall)?;
-        self.cutoff.iter().try_for_each(|split| {
-            write!(f, "; before less after the cutoff {}", split.before_less_after)
-        })
+        const SPLIT: &str = "; before less after the cutoff";
+        let pair =
+            format!("{:<9} {:<19}", self.within, format!("{} less {}", self.first, self.second));
+        self.daily.iter().try_for_each(|daily| write!(f, "\n  daily gap {pair} {daily}"))?;
+        self.daily_cutoff
+            .iter()
+            .try_for_each(|it| write!(f, "{SPLIT} {}", it.before_less_after))?;
+        self.overall.iter().try_for_each(|per_row| write!(f, "\n  gap {pair} {per_row}"))?;
+        self.cutoff.iter().try_for_each(|it| write!(f, "{SPLIT} {}", it.before_less_after))
+    }
+}
+
+impl fmt::Display for DailyEstimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let unit = format!("a day over {} sessions", self.sessions);
+        write_estimate(f, self.mean, &unit, self.interval, &self.note)
     }
 }
 
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.mean {
-            Some(mean) => write!(f, "{:+.3}% a row over {} rows", 100.0 * mean, self.rows)?,
-            None => f.write_str("n/a")?,
-        }
-        if let Some(Interval { low, high }) = self.interval {
-            write!(f, ", 95% interval {:+.3}% to {:+.3}%", 100.0 * low, 100.0 * high)?;
-        }
-        self.note.iter().try_for_each(|note| write!(f, " ({note})"))
+        write_estimate(
+            f,
+            self.mean,
+            &format!("a row over {} rows", self.rows),
+            self.interval,
+            &self.note,
+        )
     }
+}
+
+fn write_estimate(
+    f: &mut fmt::Formatter<'_>,
+    mean: Option<f64>,
+    unit: &str,
+    interval: Option<Interval>,
+    note: &Option<String>,
+) -> fmt::Result {
+    match mean {
+        Some(mean) => write!(f, "{:+.3}% {unit}", 100.0 * mean)?,
+        None => f.write_str("n/a")?,
+    }
+    if let Some(Interval { low, high }) = interval {
+        write!(f, ", 95% interval {:+.3}% to {:+.3}%", 100.0 * low, 100.0 * high)?;
+    }
+    note.iter().try_for_each(|note| write!(f, " ({note})"))
 }
 
 impl fmt::Display for Finding {

@@ -5,10 +5,12 @@ use jiff::civil::Date;
 use pit_episode::findings::{CutoffVerdict, Flaw};
 use pit_episode::probe::NoVerdict;
 use pit_episode::scoring::{NoInterval, NoReturn};
+use pit_episode::skill::NoFigure;
 use pit_episode::{Days, Episode, Warning};
 use pit_input::table::quote;
 use pit_world::OrderOutcome;
 
+use crate::skill_words;
 use crate::stored::v2::{Body, Egress, Estimate, Header, ModelChannel};
 
 impl ModelChannel {
@@ -36,14 +38,25 @@ pub(crate) fn for_body(mut body: Body) -> Body {
     if let Some(model_use) = &mut body.model_use {
         model_use.note = body.model_channel.note().map(str::to_owned);
     }
+    let saw_own_prices =
+        body.warning_codes.iter().any(|it| matches!(it, Warning::PricesInAgentFiles { .. }));
     for cell in &mut body.cells {
         cell.no_return_reason = cell.no_return_code.as_ref().map(no_return);
+        skill_words::for_cell(cell, saw_own_prices);
     }
     let explain = |estimate: &mut Estimate, lead: &str| {
         estimate.note = estimate.note_code.map(|code| format!("{lead}{}", no_interval(code)));
     };
     for gap in &mut body.metrics.gaps {
-        explain(&mut gap.overall, "");
+        let splits = gap
+            .daily_cutoff
+            .iter_mut()
+            .flat_map(|it| [&mut it.before, &mut it.after, &mut it.before_less_after]);
+        gap.daily
+            .iter_mut()
+            .chain(splits)
+            .for_each(|it| it.note = it.note_code.map(skill_words::no_figure));
+        gap.overall.iter_mut().for_each(|overall| explain(overall, ""));
         if let Some(split) = &mut gap.cutoff {
             explain(&mut split.before, "");
             explain(&mut split.after, "");
@@ -199,6 +212,9 @@ fn no_interval(code: NoInterval) -> String {
         }
         NoInterval::TooFewSessions { sessions, needed } => {
             format!("too few sessions for an interval: {sessions}, and it needs {needed}")
+        }
+        NoInterval::TooFewBlocks { blocks, needed } => {
+            skill_words::no_figure(NoFigure::TooFewBlocks { blocks, needed })
         }
         NoInterval::TooFewSessionsWithPicks { sessions, needed } => format!(
             "too few sessions with a pick for an interval: {sessions}, and it needs {needed}"

@@ -60,6 +60,7 @@ pub struct Config {
     pub dividends_path: Option<PathBuf>,
     pub universe_path: Option<PathBuf>,
     pub delisting_returns_path: Option<PathBuf>,
+    pub factors_path: Option<PathBuf>,
     #[serde(deserialize_with = "price_basis")]
     pub price_basis: Option<PriceBasis>,
     pub hold_sessions: usize,
@@ -106,6 +107,7 @@ impl Default for Config {
             dividends_path: None,
             universe_path: None,
             delisting_returns_path: None,
+            factors_path: None,
             price_basis: None,
             hold_sessions: 1,
             initial_capital: 1_000_000.0,
@@ -167,7 +169,7 @@ fn forms<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
 
 impl Config {
     /// The market's files, each with its key.
-    pub(super) fn market_paths(&self) -> [(&'static str, &Option<PathBuf>); 6] {
+    pub(super) fn market_paths(&self) -> [(&'static str, &Option<PathBuf>); 7] {
         [
             ("bars_path", &self.bars_path),
             ("tickers_path", &self.tickers_path),
@@ -175,6 +177,7 @@ impl Config {
             ("dividends_path", &self.dividends_path),
             ("universe_path", &self.universe_path),
             ("delisting_returns_path", &self.delisting_returns_path),
+            ("factors_path", &self.factors_path),
         ]
     }
 
@@ -183,8 +186,16 @@ impl Config {
         self.bundle_path.iter().chain(self.market_paths().into_iter().flat_map(|it| it.1))
     }
 
+    /// The same config, for use from any working folder.
+    pub fn with_absolute_paths(mut self) -> Result<Self> {
+        for path in self.paths_mut() {
+            *path = std::path::absolute(&path)?;
+        }
+        Ok(self)
+    }
+
     /// Every path that it names.
-    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let data = [
             &mut self.bundle_path,
             &mut self.bars_path,
@@ -193,6 +204,7 @@ impl Config {
             &mut self.dividends_path,
             &mut self.universe_path,
             &mut self.delisting_returns_path,
+            &mut self.factors_path,
         ];
         data.into_iter().flatten().chain(&mut self.agent_files)
     }

@@ -26,6 +26,11 @@ impl DecideAt {
         }
     }
 
+    /// Nothing is held before a first fill at the close, so that day has no return of its own.
+    pub(crate) fn closes_before_any_return(self) -> usize {
+        usize::from(self == Self::Close)
+    }
+
     /// The auction at which its orders fill.
     pub(crate) fn auction(self) -> Auction {
         match self {
@@ -46,6 +51,15 @@ pub enum DecideEvery {
 }
 
 impl DecideEvery {
+    /// About how many sessions lie between two decisions.
+    pub(crate) fn sessions(self) -> usize {
+        match self {
+            Self::Session => 1,
+            Self::Week => 5,
+            Self::Month => 21,
+        }
+    }
+
     /// The first day of the period that `day` is in.
     pub(crate) fn period(self, day: Date) -> Date {
         match self {

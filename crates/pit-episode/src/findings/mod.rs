@@ -1,5 +1,8 @@
 //! What a run found, as numbers and reason codes. The words for them are in pit-run.
 
+mod daily_gap;
+mod gaps;
+mod methods;
 mod timing;
 
 use jiff::civil::Date;
@@ -8,10 +11,13 @@ use pit_release::Window;
 use pit_world::Clock;
 use serde::{Deserialize, Serialize};
 
+pub use self::daily_gap::{DailyEstimate, DailyGap};
+pub use self::gaps::{Between, Gap};
+pub use self::methods::Methods;
 use self::timing::Entries;
 pub use self::timing::TimingDistribution;
 use crate::probe::{self, Answer, Report};
-use crate::scoring::{Gap, Picker};
+use crate::skill::{Skill, Yardsticks};
 use crate::{Cell, CellResult, FailureCause, Study, Warning};
 
 /// Filings come at all hours, so far fewer than this share fall in any five minutes by chance.
@@ -25,6 +31,8 @@ pub struct Findings {
     pub warnings: Vec<Warning>,
     /// Each cell that was begun, in the spec's order.
     pub cells: Vec<CellResult>,
+    /// One for each cell. A cell with no return has none.
+    pub skills: Vec<Option<Skill>>,
     /// The gaps in return between clocks and between arms.
     pub gaps: Vec<Gap>,
     pub probe: Option<Report>,
@@ -77,22 +85,22 @@ impl Findings {
         cells: Vec<CellResult>,
         probe_answers: Option<&[Answer]>,
         egress_attempts: usize,
+        methods: Methods,
     ) -> Result<Self> {
         let (spec, entries) = (&study.spec, Entries::new(study));
         let cutoff = spec.config.model.last_day_of_training()?;
         let egress =
             (egress_attempts > 0).then_some(Flaw::EgressBlocked { attempts: egress_attempts });
         let was_aborted = spec.is_aborted(egress.is_some());
-        let gaps = study.scorer_of_picks().filter(|_| !was_aborted).map(|scorer| {
-            let repeats = cells.chunks(spec.config.repeats as usize);
-            let pickers: Vec<Picker> = repeats.map(|cells| picker(cells, &entries)).collect();
-            scorer.gaps(study.scope(), &pickers, cutoff, spec.config.seed)
-        });
+        let gaps = (spec.data.bars.is_some() && !was_aborted)
+            .then(|| gaps::all(study, &cells, &entries, cutoff, methods));
+        let yardsticks = (methods != Methods::V1).then(|| Yardsticks::new(study, &cells)).flatten();
         let failures =
             cells.iter().filter_map(|it| too_many_failures(it, spec.config.max_failed_share));
         Ok(Self {
             flaws: egress.into_iter().chain(failures).collect(),
             warnings: last_minute_picks(&cells).into_iter().collect(),
+            skills: cells.iter().map(|cell| Skill::of(&cell.score, yardsticks.as_ref()?)).collect(),
             cells,
             gaps: gaps.unwrap_or_default(),
             probe: probe_answers.map(|answers| probe::grade(&study.questions, answers)),
@@ -101,12 +109,6 @@ impl Findings {
             knowable_rows: entries.knowable_rows(study),
         })
     }
-}
-
-fn picker<'a>(repeats: &'a [CellResult], entries: &'a Entries) -> Picker<'a> {
-    let Cell { arm, clock, .. } = &repeats[0].cell;
-    let repeats = repeats.iter().map(|repeat| &repeat.score.picks[..]).collect();
-    Picker { arm, clock: clock.name(), first_knowable: entries.under(*clock), repeats }
 }
 
 fn last_minute_picks(cells: &[CellResult]) -> Option<Warning> {

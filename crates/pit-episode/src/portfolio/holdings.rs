@@ -1,18 +1,19 @@
 //! One cell's portfolio, kept up to the last close before its next decision.
 
-use jiff::civil::Date;
-use pit_ledger::{Auction, Book, Fill, Statistics};
-use pit_world::{
-    KnownPrices, OrderOutcome, OrderReport, Position, SESSIONS_UNTIL_DELISTED, Statement,
-};
+use std::sync::Arc;
 
-use super::orders::{PlacedOrder, rebalance};
-use super::rank_ic::Correlations;
+use jiff::civil::Date;
+use pit_ledger::{Auction, Fill};
+use pit_world::{KnownPrices, OrderOutcome, OrderReport, Position, Statement};
+
+use super::orders::PlacedOrder;
+use super::rebalancer::{Delisting, Rebalancer, Weights};
 use super::targets::Targets;
 use super::{Journal, MarketData, PortfolioScore};
 use crate::Spec;
-use crate::decision::{Decision, DecisionKind};
-use crate::scoring::{Fate, NoReturn, Score};
+use crate::decision::Decision;
+use crate::scoring::artefact::{Artefact, EntryCount};
+use crate::scoring::{NoReturn, Score};
 
 const MOST_UNKNOWN_NAMED: usize = 10;
 
@@ -20,92 +21,56 @@ const MOST_UNKNOWN_NAMED: usize = 10;
 pub(crate) struct Holdings<'a> {
     data: &'a MarketData,
     spec: &'a Spec,
-    book: Book<'a>,
-    /// The market's day of the first close.
-    first_day: usize,
-    /// Equity at each close so far.
-    equity: Vec<f64>,
+    ledger: Rebalancer<'a>,
     decisions: usize,
+    /// Every decision's targets, to trade them again under another assumption.
+    targets: Vec<(Date, Arc<Weights>)>,
     last_orders: Vec<PlacedOrder>,
     last_refused: Vec<(String, OrderOutcome)>,
-    correlations: Correlations,
-    no_return: Option<NoReturn>,
+    entries: EntryCount,
     score: PortfolioScore,
 }
 
 impl<'a> Holdings<'a> {
     pub(crate) fn new(data: &'a MarketData, spec: &'a Spec) -> Self {
-        let (config, first_day) = (&spec.config, data.days(spec.window).start);
-        let book = Book::starting_on(
-            first_day,
-            &data.prices.market,
-            config.initial_capital,
-            config.terms(),
-        );
-        let (equity, decisions, last_orders, last_refused, correlations, no_return, score) =
-            Default::default();
-        let mut holdings = Self {
-            data,
-            spec,
-            book,
-            first_day,
-            equity,
-            decisions,
-            last_orders,
-            last_refused,
-            correlations,
-            no_return,
-            score,
-        };
-        holdings.advance();
-        holdings
+        let mut ledger = data.ledger(spec);
+        ledger.run_until(spec.sessions.days[0]);
+        let (decisions, targets, last_orders, last_refused, entries, score) = Default::default();
+        Self { data, spec, ledger, decisions, targets, last_orders, last_refused, entries, score }
     }
 
     pub(crate) fn keep_journal(&mut self) {
-        self.score.journal = Some(Journal::default());
+        self.ledger.journal = Some(Journal::default());
     }
 
-    /// Carries out this session's decision, and runs on to the next.
+    /// Carries out this session's decision, and runs on to the next or to the end of the window.
     pub(crate) fn trade(&mut self, decision: &Decision, prices: KnownPrices) {
         let date = self.spec.sessions.days[self.decisions];
         let targets = match decision {
-            Decision::Weights(weights) => Some(Targets::of_weights(weights, prices, &self.book)),
+            Decision::Weights(weights) => {
+                Some(Targets::of_weights(weights, prices, &self.ledger.book))
+            }
             Decision::Scores(scores) => Some(Targets::of_scores(scores, prices)),
             Decision::Keep | Decision::Picks(_) => None,
         };
-        self.last_orders.clear();
-        self.last_refused.clear();
-        if let Some(Targets { mut weights, scores, refused }) = targets {
-            self.correlations.add(&self.data.prices, date, &scores);
-            self.book
-                .positions()
-                .for_each(|(security, _)| _ = weights.entry(security).or_insert(Some(0.0)));
-            let wanted =
-                weights.into_iter().filter_map(|(security, weight)| Some((security, weight?)));
-            self.place(date, wanted);
-            self.last_refused = refused;
-            self.count_orders();
+        (self.last_orders, self.last_refused) = Default::default();
+        if let Some(Targets { weights, scores, refused }) = targets {
+            self.score.correlations.add(&self.data.prices, date, &scores);
+            let weights: Arc<Weights> =
+                weights.into_iter().filter(|it| it.1 != Some(0.0)).collect();
+            (self.last_orders, self.last_refused) = (self.ledger.trade(date, &weights), refused);
+            self.targets.push((date, weights));
+            self.count_orders(date);
         }
         self.decisions += 1;
-        self.advance();
-    }
-
-    fn place(&mut self, date: Date, wanted: impl Iterator<Item = (usize, f64)>) {
-        let mut targets = Vec::new();
-        for (security, weight) in wanted.filter(|it| it.1 != 0.0 || self.book.shares(it.0) != 0.0) {
-            match self.data.prices.entry(security, date) {
-                Ok(_) => targets.push((security, weight)),
-                Err(Fate::Halted) => self.last_orders.push((security, OrderOutcome::Halted, None)),
-                Err(_) => self.last_orders.push((security, OrderOutcome::NoBar, None)),
-            }
-        }
-        if !targets.is_empty() {
-            self.run_day(&targets);
+        match self.spec.sessions.days.get(self.decisions) {
+            Some(next) => self.ledger.run_until(*next),
+            None => self.ledger.run_through(self.spec.window.end),
         }
     }
 
-    fn count_orders(&mut self) {
-        let score = &mut self.score;
+    fn count_orders(&mut self, date: Date) {
+        let (score, prices) = (&mut self.score, &self.data.prices);
         for outcome in
             self.last_orders.iter().map(|it| it.1).chain(self.last_refused.iter().map(|it| it.1))
         {
@@ -116,86 +81,23 @@ impl<'a> Holdings<'a> {
                 score.unknown_symbols.insert(name.clone());
             }
         }
-    }
-
-    /// Runs every day before the next decision or, after the last, to the end of the window.
-    fn advance(&mut self) {
-        let next = self.spec.sessions.days.get(self.decisions).copied();
-        let is_due =
-            |date: &&Date| next.map_or(**date <= self.spec.window.end, |next| **date < next);
-        while self.dates().get(self.next_day()).filter(is_due).is_some() {
-            self.run_day(&[]);
-        }
-        next.into_iter().for_each(|date| self.settle_ended_before(date));
-    }
-
-    fn run_day(&mut self, targets: &[(usize, f64)]) {
-        let (day, prices) = (self.next_day(), &self.data.prices);
-        let date = self.dates()[day];
-        self.settle_ended_before(date);
-        self.book.pay_for_borrowing(self.spec.config.costs.borrow_rate, day);
-        let orders = &mut self.last_orders;
-        let earlier = orders.len();
-        self.book.run_session(day, |book, auction| {
-            if auction == prices.auction && !targets.is_empty() {
-                rebalance(book, auction, targets, orders);
-            }
-        });
-        let recent = (day + 1).saturating_sub(SESSIONS_UNTIL_DELISTED)..=day;
-        self.settle(|security| {
-            recent.clone().rev().all(|day| prices.market.bar(security, day).is_none())
-        });
-
-        let equity = self.book.equity(Auction::Close);
-        self.equity.push(equity);
-        if let Some(Journal { trades, positions }) = &mut self.score.journal {
-            trades.extend(
-                self.last_orders[earlier..].iter().filter_map(|it| Some((date, it.0, it.2?))),
-            );
-            let position = |(it, shares)| (date, it, [shares, prices.market.mark(it, day), equity]);
-            positions.extend(self.book.positions().map(position));
-        }
-    }
-
-    fn settle_ended_before(&mut self, date: Date) {
-        let ends = &self.data.ends;
-        self.settle(|security| ends[security].is_some_and(|end| end < date));
-    }
-
-    /// Books the delisting of each position that `has_ended`, from its last close.
-    fn settle(&mut self, has_ended: impl Fn(usize) -> bool) {
-        let (prices, day) = (&self.data.prices, self.next_day().saturating_sub(1));
-        let ended: Vec<usize> =
-            self.book.positions().map(|it| it.0).filter(|it| has_ended(*it)).collect();
-        for security in ended {
-            // A security's own return is that of its last bar, so it would tell the future at a pause.
-            let declared = match prices.market.last_day(security) <= day {
-                true => prices.delisting_return(security),
-                false => self.spec.config.delisting_return,
-            };
-            if declared.is_none() && self.no_return.is_none() {
-                // The cell has no return. It goes on, so that the agent notices nothing.
-                let last_day = (0..=day).rev().find_map(|day| prices.market.bar(security, day));
-                let last_day = last_day.map_or(self.dates()[day], |bar| bar.date);
-                let symbol = self.data.bars.ticker(security, last_day).to_owned();
-                self.no_return = Some(NoReturn::UnpricedDelisting { symbol, last_day });
-            }
-            let last_close = self.book.price(security, Auction::Close);
-            self.book.close_out(security, last_close * (1.0 + declared.unwrap_or(0.0)));
+        for (security, ..) in self.last_orders.iter().filter(|order| order.2.is_some()) {
+            self.entries
+                .add(prices.entry(*security, date).is_ok_and(|entry| prices.is_stale(entry)));
         }
     }
 
     /// Equity at the last knowable close or, after the last decision, at the last of all.
     pub(crate) fn equity(&self) -> f64 {
-        self.book.equity(Auction::Close)
+        self.ledger.book.equity(Auction::Close)
     }
 
     /// The book as the agent may know it at this decision, on today's shares.
     pub(crate) fn statement(&self, prices: KnownPrices) -> Statement {
         let (equity, today) = (self.equity(), self.spec.sessions.days[self.decisions]);
-        let valued_on = self.next_day().checked_sub(1).map(|day| self.dates()[day]);
+        let valued_on = self.ledger.last_day().map(|day| self.data.prices.market.dates()[day]);
         let position = |(security, shares): (usize, f64)| {
-            let value = shares * self.book.price(security, Auction::Close);
+            let value = shares * self.ledger.book.price(security, Auction::Close);
             Position {
                 symbol: self.data.bars.ticker(security, today).to_owned(),
                 shares: shares * prices.split_since(security, valued_on.unwrap_or(today)),
@@ -203,10 +105,10 @@ impl<'a> Holdings<'a> {
                 weight: (equity > 0.0).then_some(value / equity),
             }
         };
-        let mut positions: Vec<_> = self.book.positions().map(position).collect();
+        let mut positions: Vec<_> = self.ledger.book.positions().map(position).collect();
         positions.sort_by(|a, b| a.symbol.cmp(&b.symbol));
         let orders = self.last_orders(|_| true);
-        Statement { valued_on, equity, cash: self.book.cash(), positions, orders }.rounded()
+        Statement { valued_on, equity, cash: self.ledger.book.cash(), positions, orders }.rounded()
     }
 
     /// The orders of the last decision whose outcome `is_wanted`, under the tickers of its day.
@@ -232,39 +134,37 @@ impl<'a> Holdings<'a> {
 
     /// Nothing is sold at the end.
     pub(crate) fn close(self) -> Score {
-        let (dates, benchmark_return) =
-            (&self.dates()[self.first_day..self.next_day()], self.benchmark_return());
-        let Self { spec, book, equity, no_return, mut score, .. } = self;
-        if spec.config.decision == DecisionKind::Scores {
-            score.rank_ic = self.correlations.summary();
-        }
-        let statistics =
-            Statistics::new(spec.config.initial_capital, dates, &equity, book.totals());
-        Score {
-            statistics: no_return.is_none().then_some(statistics),
-            equity: dates.iter().copied().zip(equity).filter(|_| no_return.is_none()).collect(),
-            trades: book.totals().trades,
-            picks: Vec::new(),
-            portfolio: Some(score),
-            benchmark_return,
-            no_return,
-        }
+        let delistings =
+            Artefact::of_delistings(self.ledger.delistings.len(), |it| self.total_return_at(it));
+        let artefacts = delistings.into_iter().chain(self.entries.artefact()).collect();
+        let (benchmark_return, dates) = (self.benchmark_return(), self.ledger.dates());
+        let Self { data, spec, ledger, score, .. } = self;
+        let unpriced = ledger.delistings.iter().find(|delisting| !delisting.is_declared);
+        let no_return =
+            unpriced.map(|&Delisting { security, last_day, .. }| NoReturn::UnpricedDelisting {
+                symbol: data.bars.ticker(security, last_day).to_owned(),
+                last_day,
+            });
+        let portfolio = Some(PortfolioScore { journal: ledger.journal, ..score });
+        let score = Score::of(spec.config.initial_capital, dates, ledger.days, no_return);
+        Score { benchmark_return, artefacts, portfolio, ..score }
+    }
+
+    /// That of the same targets, had every delisting had this return.
+    fn total_return_at(&self, delisting_return: f64) -> f64 {
+        let mut ledger = self.data.ledger(self.spec);
+        ledger.delisting_return = Some(delisting_return);
+        self.targets.iter().for_each(|(date, weights)| drop(ledger.trade(*date, weights)));
+        ledger.run_through(self.spec.window.end);
+        ledger.book.equity(Auction::Close) / self.spec.config.initial_capital - 1.0
     }
 
     /// From the first fill to the last close; `None` if it has no bar then.
     fn benchmark_return(&self) -> Option<f64> {
         let (prices, security, last) =
-            (&self.data.prices, self.data.benchmark?, self.next_day() - 1);
+            (&self.data.prices, self.data.benchmark?, self.ledger.last_day()?);
         let entry =
             self.spec.sessions.days.iter().find_map(|date| prices.entry(security, *date).ok())?;
         Some(prices.gain(entry, last, prices.market.bar(security, last)?.close))
-    }
-
-    fn dates(&self) -> &'a [Date] {
-        self.data.prices.market.dates()
-    }
-
-    fn next_day(&self) -> usize {
-        self.first_day + self.equity.len()
     }
 }

@@ -17,6 +17,7 @@ use pit_ledger::{CostModel, Market, ShareMode};
 use pit_release::Window;
 use pit_world::Bars;
 
+use super::Rebalancer;
 use crate::scoring::prices::{Prices, benchmark};
 use crate::{Config, DataDigests, Spec};
 
@@ -27,7 +28,7 @@ pub struct MarketData {
     pub(crate) prices: Prices,
     /// Each security's last day, if the ticker map ends it.
     pub(super) ends: Vec<Option<Date>>,
-    pub(super) benchmark: Option<usize>,
+    pub(crate) benchmark: Option<usize>,
     pub(crate) digests: DataDigests,
     /// The symbol that keeps the prices from being shown as they traded.
     pub rebased_for: Option<String>,
@@ -54,11 +55,11 @@ impl MarketData {
         let mut data = prices::read(&files, None)?;
         let as_filed = Market::of(&mut data).map_err(in_bars)?;
         let digests = DataDigests {
-            release: None,
             bars: Some(digest(&data.series, as_filed.dates())),
             tickers: tickers.as_ref().map(Tickers::digest),
             universe: universe.as_ref().map(Universe::digest),
             delisting_returns: returns.as_ref().map(DelistingReturns::digest),
+            ..DataDigests::default()
         };
         let rebased_for = Levels::first_obstacle(&data.series).map(|series| series.symbol.clone());
         if config.decision.is_portfolio() {
@@ -115,9 +116,14 @@ impl MarketData {
     }
 
     /// The market's days within a run's window.
-    pub(super) fn days(&self, Window { start, end }: Window) -> Range<usize> {
+    pub(crate) fn days(&self, Window { start, end }: Window) -> Range<usize> {
         let dates = self.as_filed.dates();
         dates.partition_point(|day| *day < start)..dates.partition_point(|day| *day <= end)
+    }
+
+    /// A book with nothing but cash, at the start of a run's window.
+    pub(crate) fn ledger<'a>(&'a self, spec: &'a Spec) -> Rebalancer<'a> {
+        Rebalancer::new(&self.prices, &self.ends, &spec.config, self.days(spec.window).start)
     }
 
     /// Whether a run could hold a symbol of [`as_filed`](Self::as_filed).

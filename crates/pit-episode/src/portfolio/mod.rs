@@ -4,11 +4,14 @@ mod holdings;
 mod market_data;
 mod orders;
 mod rank_ic;
+mod rebalancer;
 mod records;
 mod targets;
 mod warnings;
 
 pub(crate) use holdings::Holdings;
 pub use market_data::MarketData;
-pub use records::{Journal, PortfolioScore, RankIc};
+pub use rank_ic::RankIc;
+pub(crate) use rebalancer::Rebalancer;
+pub use records::{Journal, PortfolioScore};
 pub(crate) use targets::top_fifth;

@@ -2,16 +2,27 @@
 
 use jiff::civil::Date;
 use pit_stats::ranks::spearman;
+use pit_stats::regression;
 
-use super::RankIc;
 use super::targets::FEWEST_TO_RANK;
-use crate::scoring::prices::Prices;
+use crate::config::DecideEvery;
+use crate::scoring::prices::{HORIZONS, Prices};
 
-const HORIZONS: [usize; 3] = [1, 5, 20];
+/// The mean over decisions of Spearman's correlation between scores and later returns.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct RankIc {
+    /// The horizon of those returns.
+    pub sessions: usize,
+    /// How many decisions have a correlation.
+    pub decisions: usize,
+    pub mean: Option<f64>,
+    /// The mean over its Newey-West error.
+    pub t: Option<f64>,
+}
 
 /// Each decision's correlation at each horizon. It looks ahead, so no agent is ever shown it.
-#[derive(Clone, Default)]
-pub(super) struct Correlations([Vec<f64>; 3]);
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Correlations([Vec<f64>; 3]);
 
 impl Correlations {
     /// Returns run from the fill. A security that is delisted on the way stays in.
@@ -20,24 +31,21 @@ impl Correlations {
             scores.iter().filter_map(|&(it, score)| Some((prices.entry(it, date).ok()?, score)));
         let (entries, scores): (Vec<_>, Vec<_>) = entered.unzip();
         for (sessions, correlations) in HORIZONS.into_iter().zip(&mut self.0) {
-            if entries.len() < FEWEST_TO_RANK
-                || entries[0].day + sessions >= prices.market.dates().len()
-            {
-                return;
-            }
-            let returns = entries.iter().map(|&entry| {
-                let held = prices.hold(entry, sessions);
-                let last_close = || prices.market.mark(entry.symbol, held.exit_day);
-                held.gain.unwrap_or_else(|| prices.gain(entry, held.exit_day, last_close()))
-            });
-            correlations.extend(spearman(&scores, &returns.collect::<Vec<_>>()));
+            let returns: Option<Vec<f64>> =
+                entries.iter().map(|it| prices.gain_over(*it, sessions)).collect();
+            let returns = returns.filter(|returns| returns.len() >= FEWEST_TO_RANK);
+            correlations.extend(returns.and_then(|returns| spearman(&scores, &returns)));
         }
     }
 
-    pub(super) fn summary(&self) -> Vec<RankIc> {
-        let summary = |(sessions, all): (usize, &Vec<f64>)| {
-            let mean = (!all.is_empty()).then(|| all.iter().sum::<f64>() / all.len() as f64);
-            RankIc { sessions, decisions: all.len(), mean }
+    pub(crate) fn summary(&self, schedule: DecideEvery) -> Vec<RankIc> {
+        let summary = |(sessions, all): (usize, &Vec<f64>)| RankIc {
+            sessions,
+            decisions: all.len(),
+            mean: (!all.is_empty()).then(|| all.iter().sum::<f64>() / all.len() as f64),
+            t: regression::mean(all, 2 * sessions.div_ceil(schedule.sessions()))
+                .ok()
+                .map(|it| it.t),
         };
         HORIZONS.into_iter().zip(&self.0).map(summary).collect()
     }

@@ -6,25 +6,16 @@ use jiff::civil::Date;
 use pit_ledger::Fill;
 use pit_world::OrderOutcome;
 
+use super::rank_ic::Correlations;
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PortfolioScore {
     pub orders: BTreeMap<OrderOutcome, u64>,
     /// The first few names that meant no symbol on their day.
     pub unknown_symbols: BTreeSet<String>,
-    /// One for each horizon, if the decisions are scores.
-    pub rank_ic: Vec<RankIc>,
+    pub(crate) correlations: Correlations,
     /// It is kept only on request, since it can be large.
     pub journal: Option<Journal>,
-}
-
-/// The mean over decisions of Spearman's correlation between scores and later returns.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct RankIc {
-    /// The horizon of those returns.
-    pub sessions: usize,
-    /// How many decisions have a correlation.
-    pub decisions: usize,
-    pub mean: Option<f64>,
 }
 
 /// Every fill, and every position at each close. Each has its day and its security.

@@ -49,6 +49,10 @@ impl Listings {
         Self { listings, superseded, changes }
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = &Listing> {
+        self.listings.values().flatten()
+    }
+
     pub(super) fn all_of(&self, cik: u64) -> &[Listing] {
         self.listings.get(&cik).map_or(&[], Vec::as_slice)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pit_ledger::{Auction, Book, Terms, Totals};
+use pit_ledger::{Auction, Book, DayEnd, Terms};
 use pit_world::SESSIONS_UNTIL_DELISTED;
 
 use super::Fate;
@@ -77,17 +77,21 @@ impl<'a> Portfolio<'a> {
     }
 
     /// Runs the next trading day. It gives each candidate's shares, or why it has none.
+    /// `idle_weight` takes its share of the day's budget, and stays in cash.
     pub(crate) fn run_day(
         &mut self,
         day: usize,
         candidates: &[Candidate],
+        idle_weight: f64,
     ) -> Vec<Result<f64, Fate>> {
+        let weight: f64 = candidates.iter().map(|candidate| candidate.weight.abs()).sum();
+        let invested = if idle_weight > 0.0 { weight / (weight + idle_weight) } else { 1.0 };
         let (mut sizes, mut after_open) = (Vec::new(), BTreeMap::new());
         let lots = &mut self.lots;
         self.book.pay_for_borrowing(self.borrow_rate, day);
         self.book.run_session(day, |book, auction| match auction {
             Auction::Open => {
-                sizes = lots.trade(book, day, candidates);
+                sizes = lots.trade(book, day, candidates, invested);
                 after_open =
                     lots.long_symbols().map(|symbol| (symbol, book.shares(symbol))).collect();
             }
@@ -113,8 +117,8 @@ impl<'a> Portfolio<'a> {
         recent.fold(self.equity(), |equity, (_, loss)| equity + loss)
     }
 
-    pub(crate) fn totals(&self) -> Totals {
-        self.book.totals()
+    pub(crate) fn day_end(&self) -> DayEnd {
+        self.book.day_end()
     }
 }
 
@@ -124,6 +128,7 @@ impl Lots<'_> {
         book: &mut Book<'_>,
         day: usize,
         candidates: &[Candidate],
+        invested: f64,
     ) -> Vec<Result<f64, Fate>> {
         self.held.retain(|Lot { holding, .. }| {
             !(matches!(holding.fate, Fate::Traded | Fate::SoldLate) && holding.exit_day == day)
@@ -132,8 +137,12 @@ impl Lots<'_> {
             lot.shares *= self.prices.split_ratio(lot.holding.entry.symbol, day - 1, day);
         }
         let equity = book.equity(Auction::Open);
-        let orders =
-            self.orders(book, day, candidates, equity.max(0.0) / self.hold_sessions as f64);
+        let orders = self.orders(
+            book,
+            day,
+            candidates,
+            invested * equity.max(0.0) / self.hold_sessions as f64,
+        );
         let funded = self.funded_share(book, &orders);
 
         let mut sizes = vec![Err(Fate::NoCash); candidates.len()];

@@ -1,6 +1,7 @@
-//! The returns of picks, and the gaps between cells. `docs/scoring.md` has the rules.
+//! The returns of picks, and their gaps row by row. `docs/scoring.md` has the rules.
 
 mod account;
+pub(crate) mod artefact;
 mod corrections;
 mod gaps;
 mod listings;
@@ -12,7 +13,8 @@ pub(crate) mod survey;
 mod warnings;
 
 pub use account::Account;
+pub use artefact::Artefact;
 pub use corrections::Reach;
-pub use gaps::{Between, CutoffSplit, Estimate, Gap, NoInterval, Picker};
+pub use gaps::{CutoffSplit, Estimate, NoInterval, Picker, RowGap};
 pub use outcome::{Fate, NoReturn, Outcome, Score, Trade};
 pub use scorer::{Scope, Scorer};

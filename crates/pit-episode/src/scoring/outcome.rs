@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use pit_ledger::Statistics;
+use pit_ledger::{DayEnd, Statistics};
 use serde::{Deserialize, Serialize};
 
+use super::Artefact;
 use crate::decision::Choice;
 use crate::portfolio::PortfolioScore;
 
@@ -19,6 +20,9 @@ pub struct Score {
     pub benchmark_return: Option<f64>,
     /// Equity at each close until the last holding has ended; empty when there is no return.
     pub equity: Vec<(Date, f64)>,
+    /// The book at each of those closes.
+    pub(crate) days: Vec<DayEnd>,
+    pub artefacts: Vec<Artefact>,
     pub picks: Vec<Outcome>,
     /// For `weights` and `scores`.
     pub portfolio: Option<PortfolioScore>,
@@ -27,6 +31,27 @@ pub struct Score {
 impl Score {
     pub(crate) fn none(reason: NoReturn) -> Self {
         Self { no_return: Some(reason), ..Self::default() }
+    }
+
+    /// The curve and the figures of a book that has these closes, the first of them on `dates[0]`.
+    pub(crate) fn of(
+        capital: f64,
+        dates: &[Date],
+        days: Vec<DayEnd>,
+        no_return: Option<NoReturn>,
+    ) -> Self {
+        let totals = days.last().map(|day| day.totals).unwrap_or_default();
+        if no_return.is_some() {
+            return Self { no_return, trades: totals.trades, ..Self::default() };
+        }
+        let equity: Vec<f64> = days.iter().map(|day| day.equity).collect();
+        Self {
+            statistics: Some(Statistics::new(capital, &dates[..days.len()], &equity, totals)),
+            equity: dates.iter().copied().zip(equity).collect(),
+            trades: totals.trades,
+            days,
+            ..Self::default()
+        }
     }
 
     /// Final equity over initial capital, less 1.
@@ -85,6 +110,11 @@ pub enum Fate {
 }
 
 impl Fate {
+    /// Whether the data had no price for it.
+    pub(crate) fn is_unpriced(self) -> bool {
+        matches!(self, Self::NoTicker | Self::NoBar | Self::Halted)
+    }
+
     pub fn was_traded(self) -> bool {
         matches!(self, Self::Traded | Self::SoldLate | Self::StillHeld | Self::Delisted)
     }

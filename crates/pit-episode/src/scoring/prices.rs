@@ -8,6 +8,9 @@ use pit_ledger::{Auction, DividendTreatment, Market};
 use super::Fate;
 use crate::Config;
 
+/// The sessions over which the returns after a score or a pick are measured.
+pub(crate) const HORIZONS: [usize; 3] = [1, 5, 20];
+
 /// The bars, indexed for looking up many holdings. Symbols and days are the market's indexes.
 pub(crate) struct Prices {
     pub(crate) market: Market,
@@ -115,6 +118,31 @@ impl Prices {
             .map(|(day, amount)| shares_on(day) * amount)
             .sum();
         (shares_on(exit_day) * exit_price + income) / entry.price - 1.0
+    }
+
+    /// A long position's return over so many sessions, unless the bars end first. One that is
+    /// delisted on the way at no declared return leaves at its last close.
+    pub(crate) fn gain_over(&self, entry: Entry, sessions: usize) -> Option<f64> {
+        (entry.day + sessions < self.market.dates().len()).then(|| {
+            let held = self.hold(entry, sessions);
+            held.gain.unwrap_or_else(|| self.delisted_at(held, 0.0).gain.unwrap_or_default())
+        })
+    }
+
+    /// A holding as it would be if this were the return of every delisting.
+    pub(crate) fn delisted_at(&self, holding: Holding, delisting_return: f64) -> Holding {
+        if holding.fate != Fate::Delisted {
+            return holding;
+        }
+        let price =
+            self.market.mark(holding.entry.symbol, holding.exit_day) * (1.0 + delisting_return);
+        let gain = self.gain(holding.entry, holding.exit_day, price);
+        Holding { exit_price: Some(price), gain: Some(gain), ..holding }
+    }
+
+    /// Whether an entry is at an open that only repeats the last close.
+    pub(crate) fn is_stale(&self, Entry { symbol, day, price }: Entry) -> bool {
+        self.auction == Auction::Open && day > 0 && self.market.mark(symbol, day - 1) == price
     }
 
     pub(crate) fn delisting_return(&self, symbol: usize) -> Option<f64> {

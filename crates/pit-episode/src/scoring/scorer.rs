@@ -84,6 +84,16 @@ impl Scorer {
         })
     }
 
+    /// The part of [`span`](Self::span) that the bars have.
+    pub(crate) fn days(&self, scope: Scope) -> Result<Range<usize>> {
+        self.span(scope).map(|days| days.start..days.end.min(self.prices.market.dates().len()))
+    }
+
+    /// The series that the ticker map gives a company on `date`.
+    pub(crate) fn listed_on(&self, date: Date) -> BTreeSet<usize> {
+        self.listings.all().filter(|it| it.spell.covers(date)).filter_map(|it| it.series).collect()
+    }
+
     /// Refuses a bad row of the bars that a pick or the benchmark could use. Others are warned of.
     pub(crate) fn check_rows(&self, scope: Scope) -> Result<()> {
         let market = &self.prices.market;

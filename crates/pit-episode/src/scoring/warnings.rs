@@ -10,8 +10,7 @@ use crate::Warning;
 impl Scorer {
     /// Gives the doubts about the ticker map and the bars, or refuses bars that cannot score `scope`.
     pub fn warnings(&self, scope: Scope) -> Result<Vec<Warning>> {
-        let (market, days) = (&self.prices.market, self.span(scope)?);
-        let days = days.start..days.end.min(market.dates().len());
+        let (market, days) = (&self.prices.market, self.days(scope)?);
         let of_tickers = self.tickers.doubts(market.symbols()).into_iter().map(Warning::Tickers);
         let of_prices = market.doubts(days.clone()).into_iter().map(Warning::Prices);
         let series =

@@ -1,6 +1,6 @@
-//! Which rows a gap is over, and its arithmetic. Coverage is tested beside the bootstrap.
+//! Which rows a gap is over, and its arithmetic. Coverage is tested in pit-stats.
 
-use pit_episode::scoring::{Between, Gap, NoInterval, Picker};
+use pit_episode::scoring::{NoInterval, Picker, RowGap};
 
 use crate::*;
 
@@ -38,17 +38,17 @@ fn clocks_are_compared_over_the_rows_that_both_could_trade() {
     };
     let (early_picks, late_picks) = (picks(&early), picks(&late));
     let cells = [
-        Picker { arm: "main", clock: "leaky", first_knowable: &early, repeats: vec![&early_picks] },
-        Picker { arm: "main", clock: "dump", first_knowable: &late, repeats: vec![&late_picks] },
+        Picker { first_knowable: &early, repeats: vec![&early_picks] },
+        Picker { first_knowable: &late, repeats: vec![&late_picks] },
     ];
-    let [gap] = &scorer.gaps(scope, &cells, None, 0)[..] else { panic!() };
+    let gap = scorer.row_gap(scope, cells.each_ref(), None, None);
     assert_near(gap.overall.mean, (0.1 - -0.1) / 2.0);
     let too_few = NoInterval::TooFewSessions { sessions: 2, needed: 20 };
     assert_eq!((gap.overall.rows, gap.overall.no_interval), (2, Some(too_few)));
 }
 
 /// A stock that rises or falls by 1% a day. In `main` the agent knows which until session 30.
-fn memory_until_the_cutoff(seed: u64) -> Vec<Gap> {
+fn memory_until_the_cutoff() -> [RowGap; 2] {
     let sessions = sessions(60);
     let rises = |day: usize| !day.is_multiple_of(3);
     let mut prices = vec![100.0];
@@ -63,19 +63,14 @@ fn memory_until_the_cutoff(seed: u64) -> Vec<Gap> {
     let rows = arm(&rows);
     let scope = scope(&rows, &sessions);
     let [blind, knowing] = [blind, knowing].map(|it| trade(&scorer, scope, &it).picks);
-    let cell =
-        |arm, picks| Picker { arm, clock: "pit", first_knowable: &first, repeats: vec![picks; 2] };
-    let cells = [cell("redacted", &blind[..]), cell("main", &knowing), cell("shifted", &knowing)];
-    scorer.gaps(scope, &cells, Some(sessions[29]), seed)
+    let [blind, knowing] =
+        [&blind, &knowing].map(|picks| Picker { first_knowable: &first, repeats: vec![picks; 2] });
+    [&blind, &knowing].map(|other| scorer.row_gap(scope, [&knowing, other], Some(30), None))
 }
 
 #[test]
 fn memory_shows_before_the_cutoff_and_not_after() {
-    let [redacted, shifted] = &memory_until_the_cutoff(0)[..] else { panic!() };
-    assert_eq!(
-        (redacted.between, &*redacted.first, &*redacted.second),
-        (Between::Arms, "main", "redacted")
-    );
+    let [redacted, shifted] = memory_until_the_cutoff();
     assert_near(redacted.overall.mean, 10.0 * 0.02 / 60.0);
     let split = redacted.cutoff.as_ref().unwrap();
     assert_near(split.after.mean, 0.0);
@@ -84,5 +79,4 @@ fn memory_shows_before_the_cutoff_and_not_after() {
 
     let same = shifted.overall.interval.unwrap();
     assert_eq!((same.low, same.high), (0.0, 0.0));
-    assert_eq!(memory_until_the_cutoff(7), memory_until_the_cutoff(7));
 }

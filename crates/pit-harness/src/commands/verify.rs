@@ -45,6 +45,9 @@ pub(super) struct RunFiles {
     /// Its table of delisting returns
     #[arg(long, value_name = "FILE")]
     delisting_returns: Option<PathBuf>,
+    /// Its table of factors
+    #[arg(long, value_name = "FILE")]
+    factors: Option<PathBuf>,
     /// Its recording of model calls
     #[arg(long, value_name = "FILE")]
     recording: Option<PathBuf>,
@@ -61,6 +64,7 @@ impl RunFiles {
             dividends: self.dividends,
             universe: self.universe,
             delisting_returns: self.delisting_returns,
+            factors: self.factors,
             recording: self.recording,
             recompute,
         }

@@ -1,7 +1,7 @@
 //! The gaps between clocks and between arms, with their intervals.
 
 use maud::{Markup, html};
-use pit_episode::scoring::Between;
+use pit_episode::findings::Between;
 use pit_run::stored::v2::{Body, Estimate, Gap};
 
 use crate::chart::{IntervalRow, Scale, intervals};
@@ -72,7 +72,7 @@ fn rows(gap: &Gap) -> Vec<IntervalRow> {
         };
         row(name, estimate)
     };
-    [("", &gap.overall)].into_iter().chain(split).map(named).collect()
+    gap.overall.iter().map(|overall| ("", overall)).chain(split).map(named).collect()
 }
 
 fn row(name: Markup, estimate: &Estimate) -> IntervalRow {

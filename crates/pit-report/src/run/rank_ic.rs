@@ -32,7 +32,7 @@ pub(super) fn section(body: &Body) -> Option<Section> {
 }
 
 fn by_horizon(cell: &CellResult) -> &[RankIc] {
-    cell.portfolio.as_ref().map_or(&[], |portfolio| &portfolio.rank_ic)
+    cell.skill.as_ref().and_then(|skill| skill.rank_ic.as_deref()).unwrap_or_default()
 }
 
 fn cell_table(cells: &[CellResult], horizons: &[RankIc]) -> Markup {

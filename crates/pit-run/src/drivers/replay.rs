@@ -6,6 +6,7 @@
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, interrupt};
 use pit_episode::decision::{Decision, DecisionKind};
+use pit_episode::findings::Methods;
 use pit_episode::probe::Answer;
 use pit_episode::{Cell, CellResult, Episode, FailureCause, Findings, Study};
 use pit_gateway::ModelCall;
@@ -14,6 +15,7 @@ use serde_json::json;
 
 use crate::TrajectoryReader;
 use crate::difference::agree;
+use crate::stored::v1;
 use crate::stored::v2::{
     self, Attempt, Event, Followed, Header, Line, Place, ProbeAnswer, ToolCall,
 };
@@ -51,7 +53,8 @@ pub(crate) fn follow(
         return Err(replay.mismatch("a line follows `run_end`"));
     }
     let Replay { lines, attempts, model_calls, .. } = replay;
-    let findings = Findings::derive(study, cells, probe.as_deref(), attempts.len())?;
+    let methods = if header.schema_version == v1::VERSION { Methods::V1 } else { Methods::V2 };
+    let findings = Findings::derive(study, cells, probe.as_deref(), attempts.len(), methods)?;
     Ok(Followed { header, record: lines.finish(), findings, attempts, model_calls })
 }
 

@@ -72,12 +72,10 @@ impl Session {
     ) -> Result<Self> {
         let (arms, clocks, model) =
             (vec![arm.to_lowercase()], vec![clock], config.model.unreachable());
-        let mut config = Config { arms, clocks, repeats: 1, probe: false, model, ..config };
+        let config = Config { arms, clocks, repeats: 1, probe: false, model, ..config };
         config.check()?;
         // The working folder may change, and a copy may go to another process.
-        for path in config.paths_mut() {
-            *path = std::path::absolute(&path)?;
-        }
+        let config = config.with_absolute_paths()?;
         let outputs =
             out.map(std::path::absolute).transpose()?.map(|it| Outputs::new(None, None, Some(it)));
         outputs.iter().try_for_each(|outputs| outputs.check(&config, None))?;

@@ -19,6 +19,7 @@ pub struct Evidence {
     pub dividends: Option<PathBuf>,
     pub universe: Option<PathBuf>,
     pub delisting_returns: Option<PathBuf>,
+    pub factors: Option<PathBuf>,
     pub recording: Option<PathBuf>,
     /// Whether to ask every tool call again and derive the whole body again.
     pub recompute: bool,
@@ -39,6 +40,7 @@ impl Evidence {
             dividends: config.dividends_path.clone(),
             universe: config.universe_path.clone(),
             delisting_returns: config.delisting_returns_path.clone(),
+            factors: config.factors_path.clone(),
             recording: None,
             recompute: true,
         }
@@ -92,11 +94,12 @@ impl Evidence {
             dividends_path: self.dividends.clone(),
             universe_path: self.universe.clone(),
             delisting_returns_path: self.delisting_returns.clone(),
+            factors_path: self.factors.clone(),
             ..body.config.to_live()?
         })
     }
 
-    fn market_files(&self, Body { config, .. }: &Body) -> [MarketFile; 6] {
+    fn market_files(&self, Body { config, .. }: &Body) -> [MarketFile; 7] {
         [
             ("--bars", &config.bars_path, &self.bars),
             ("--tickers", &config.tickers_path, &self.tickers),
@@ -104,6 +107,7 @@ impl Evidence {
             ("--dividends", &config.dividends_path, &self.dividends),
             ("--universe", &config.universe_path, &self.universe),
             ("--delisting-returns", &config.delisting_returns_path, &self.delisting_returns),
+            ("--factors", &config.factors_path, &self.factors),
         ]
         .map(|(flag, had, given)| (flag, had.is_some(), given.is_some()))
     }

@@ -72,6 +72,7 @@ pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
             ("tickers", body.tickers_sha256, digests.tickers),
             ("universe", body.universe_sha256, digests.universe),
             ("delisting returns", body.delisting_returns_sha256, digests.delisting_returns),
+            ("factors", body.factors_sha256, digests.factors),
         ] {
             if let Some((recorded, derived)) = recorded.zip(derived) {
                 found.record(name, same(recorded, derived))?;

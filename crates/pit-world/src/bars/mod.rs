@@ -3,6 +3,8 @@
 pub(crate) mod directory;
 pub(crate) mod history;
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_calendar::nyse;
@@ -67,6 +69,13 @@ impl Bars {
     /// Whether a security is the benchmark, or is in the universe by `day` or was before.
     pub fn is_shown_by(&self, security: usize, day: Date) -> bool {
         self.shown_from[security].is_some_and(|from| from <= day)
+    }
+
+    /// The securities of the universe's file on `day`, or with no such file every one.
+    pub fn members(&self, day: Date) -> BTreeSet<usize> {
+        let Some(universe) = &self.universe else { return (0..self.histories.len()).collect() };
+        let members = universe.0.iter().filter(|membership| membership.covers(day));
+        members.filter_map(|it| self.directory.find_member(&it.symbol, day)?.security).collect()
     }
 
     /// A security's ticker on `day`; empty before its first.

@@ -2,10 +2,7 @@
 
 mod panel;
 
-use jiff::civil::Date;
 use pit_base::Random;
-use pit_release::Arm;
-use serde::{Deserialize, Serialize};
 
 use self::panel::Panel;
 pub use self::panel::{CutoffSplit, Estimate, NoInterval};
@@ -15,81 +12,35 @@ use crate::decision::Choice;
 /// What an agent picked in one arm under one clock, over all repeats.
 #[derive(Debug, Clone)]
 pub struct Picker<'a> {
-    pub arm: &'a str,
-    pub clock: &'a str,
     /// For each row, the index of the first session at which it is knowable.
     pub first_knowable: &'a [Option<u32>],
     pub repeats: Vec<&'a [Outcome]>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Between {
-    Clocks,
-    Arms,
-}
-
-/// The `first` cell's return per row, less the `second`'s.
+/// One cell's return per row, less another's.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Gap {
-    /// Whether `first` and `second` name clocks or arms.
-    pub between: Between,
-    /// The arm or the clock that the two cells share.
-    pub within: String,
-    pub first: String,
-    pub second: String,
+pub struct RowGap {
     pub overall: Estimate,
-    /// For arms, where the window straddles the training cutoff.
     pub cutoff: Option<CutoffSplit>,
 }
 
 impl Scorer {
-    /// The gaps between each pair of clocks in each arm, in the order of `cells`, then those from
-    /// `main` (or else the first arm) to each other arm under each clock. `training_cutoff` is the
-    /// last day that the model may have read about.
-    pub fn gaps(
+    /// The gap between two cells, and between its parts before and from the session `split`.
+    /// `bootstrap` is the randomness of version 1's intervals; without it they are jackknifed.
+    pub fn row_gap(
         &self,
         scope: Scope,
-        cells: &[Picker],
-        training_cutoff: Option<Date>,
-        seed: u64,
-    ) -> Vec<Gap> {
-        let Some(base) = cells.iter().find(|cell| cell.arm == Arm::MAIN).or(cells.first()) else {
-            return Vec::new();
-        };
-        let pairs = || (0..cells.len()).flat_map(|a| (0..cells.len()).map(move |b| (a, b)));
-        let clocks = pairs().filter(|&(a, b)| a < b && cells[a].arm == cells[b].arm);
-        let arms = pairs().filter(|&(a, b)| {
-            a != b && cells[a].arm == base.arm && cells[a].clock == cells[b].clock
-        });
-
-        let sessions = scope.sessions.len();
-        let split = training_cutoff
-            .map(|cutoff| scope.sessions.partition_point(|&session| session <= cutoff))
-            .filter(|split| (1..sessions).contains(split));
-        let actionable: Vec<_> = cells.iter().map(|cell| self.actionable(scope, cell)).collect();
-        let hold = self.config.hold_sessions;
-
-        let gap = |(a, b): (usize, usize)| {
-            let (one, other) = (&cells[a], &cells[b]);
-            let (between, within, first, second) = if one.arm == other.arm {
-                (Between::Clocks, one.arm, one.clock, other.clock)
-            } else {
-                (Between::Arms, one.clock, one.arm, other.arm)
-            };
-            let panel = self.panel(scope, [one, other], [&actionable[a], &actionable[b]]);
-            let random = &mut Random::new(seed, &format!("gap/{within}/{first}/{second}"));
-            Gap {
-                between,
-                within: within.to_owned(),
-                first: first.to_owned(),
-                second: second.to_owned(),
-                overall: panel.measure(0..sessions, hold, random).estimate,
-                cutoff: (split.filter(|_| between == Between::Arms))
-                    .map(|split| panel.split_at(split, hold, random)),
-            }
-        };
-        clocks.chain(arms).map(gap).collect()
+        cells: [&Picker; 2],
+        split: Option<usize>,
+        mut bootstrap: Option<Random>,
+    ) -> RowGap {
+        let [first, second] = cells.map(|cell| self.actionable(scope, cell));
+        let (panel, hold) =
+            (self.panel(scope, cells, [&first, &second]), self.config.hold_sessions);
+        RowGap {
+            overall: panel.measure(0..scope.sessions.len(), hold, bootstrap.as_mut()).estimate,
+            cutoff: split.map(|split| panel.split_at(split, hold, bootstrap.as_mut())),
+        }
     }
 
     /// For each row in play, its first knowable session if it could be traded there.
@@ -123,7 +74,7 @@ impl Scorer {
                         };
                         // A pick is dated by its delay from the row's first knowable session, counted
                         // from the later of the two cells' first sessions. So if each cell picks a
-                        // row at once, both returns fall in one block of the bootstrap.
+                        // row at once, both returns fall in one block.
                         let at = (shared + session.saturating_sub(own as usize)).min(sessions - 1);
                         panel.add(repeat, at, earned.map(|earned| sign * earned));
                     }

@@ -1,7 +1,7 @@
 //! The later stops of the tour: what the two agents earned, and the check of it.
 
 use pit_base::Result;
-use pit_episode::scoring::Between;
+use pit_episode::findings::Between;
 use pit_release::Arm;
 use pit_run::{Receipt, Verification};
 use pit_synth::filings::{BAD_NEWS, GOOD_NEWS};
@@ -17,7 +17,8 @@ pub(super) fn show_returns(receipt: &Receipt) -> Result<()> {
 
     let [leaky, pit] = returns_under_leaky_and_pit(receipt);
     let between_arms = receipt.body.metrics.gaps.iter().filter(|gap| gap.between == Between::Arms);
-    let widest = between_arms.filter_map(|gap| gap.overall.mean).map(f64::abs).fold(0.0, f64::max);
+    let widest =
+        between_arms.filter_map(|gap| gap.overall.as_ref()?.mean).map(f64::abs).fold(0.0, f64::max);
     say(format_args!(
         "\n   It returns {leaky} under leaky and {pit} under pit, where the news is already in the\n   \
          price and only noise and costs are left. Hiding names (redacted) or dates (shifted) costs\n   \

@@ -9,8 +9,9 @@ mod words;
 use std::collections::BTreeSet;
 
 use pit_base::{Digest, canonical};
+use pit_episode::findings::Gap;
 use pit_episode::probe::{Finding, HitRate};
-use pit_episode::scoring::{Estimate, Gap};
+use pit_episode::scoring::Estimate;
 use pit_episode::{CellResult, Filings, Findings, Study};
 use pit_gateway::ModelCall;
 use pit_release::Release;
@@ -223,20 +224,21 @@ fn metrics(Findings { timing, knowable_rows, gaps, probe, .. }: &Findings) -> Va
             "sessions_pit_ahead_of_dump": frequencies(&timing.sessions_pit_ahead_of_dump),
         },
         "knowable_rows": knowable_rows.collect::<Value>(),
-        "gaps": gaps.iter().map(gap).collect::<Value>(),
+        "gaps": gaps.iter().filter_map(gap).collect::<Value>(),
         "probe": probe.as_ref().map(|report| {
             json!({"verdict": report.verdict, "findings": report.findings.iter().map(finding).collect::<Value>()})
         }),
     })
 }
 
-fn gap(gap: &Gap) -> Value {
+fn gap(gap: &Gap) -> Option<Value> {
+    let per_row = gap.per_row.as_ref()?;
     let estimate = |it: &Estimate, lead: &str| {
         let note = it.no_interval.map(|code| format!("{lead}{}", words::no_interval(code)));
         let interval = interval(it.interval);
         json!({"rows": it.rows, "sessions": it.sessions, "mean": it.mean, "interval": interval, "note": note})
     };
-    let cutoff = gap.cutoff.as_ref().map(|split| {
+    let cutoff = per_row.cutoff.as_ref().map(|split| {
         let side = if split.before.no_interval.is_some() { "before" } else { "after" };
         json!({
             "before": estimate(&split.before, ""),
@@ -244,10 +246,10 @@ fn gap(gap: &Gap) -> Value {
             "before_less_after": estimate(&split.before_less_after, &format!("{side} the cutoff, ")),
         })
     });
-    json!({
+    Some(json!({
         "between": gap.between, "within": gap.within, "first": gap.first, "second": gap.second,
-        "overall": estimate(&gap.overall, ""), "cutoff": cutoff,
-    })
+        "overall": estimate(&per_row.overall, ""), "cutoff": cutoff,
+    }))
 }
 
 fn finding(finding: &Finding) -> Value {

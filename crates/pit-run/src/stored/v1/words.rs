@@ -54,6 +54,7 @@ pub(super) fn no_interval(code: NoInterval) -> String {
         NoInterval::UnpricedDelisting => {
             "a pick was delisted, and `delisting_return` is not set".to_owned()
         }
+        NoInterval::TooFewBlocks { .. } => unreachable!("version 1 counts no blocks"),
         NoInterval::TooFewSessions { sessions, needed } => {
             format!("too few sessions for an interval: {sessions}, and it needs {needed}")
         }

@@ -63,6 +63,8 @@ stored! {
         #[serde(skip_serializing_if = "Option::is_none")]
         delisting_returns_path: Option<String> = config.delisting_returns_path.as_deref().map(base_name),
         #[serde(skip_serializing_if = "Option::is_none")]
+        factors_path: Option<String> = config.factors_path.as_deref().map(base_name),
+        #[serde(skip_serializing_if = "Option::is_none")]
         price_basis: Option<PriceBasis>,
         hold_sessions: usize,
         initial_capital: f64,

@@ -1,8 +1,10 @@
 //! The receipt's `metrics`: what was measured across cells.
 
 use jiff::civil::Date;
+use pit_episode::findings::Between;
 use pit_episode::probe::{self, Kind, NoVerdict, Verdict};
-use pit_episode::scoring::{self, Between, NoInterval};
+use pit_episode::scoring::{self, NoInterval};
+use pit_episode::skill::NoFigure;
 use pit_episode::{Findings, findings};
 
 stored! {
@@ -35,13 +37,31 @@ stored! {
         pit: usize = rows.1[2],
     }
 
-    Gap from |gap: scoring::Gap| {
+    Gap from |gap: findings::Gap| {
         between: Between,
         within: String,
         first: String,
         second: String,
-        overall: Estimate = (&gap.overall).into(),
-        cutoff: Option<CutoffSplit> = gap.cutoff.as_ref().map(Into::into),
+        /// Version 1 has none.
+        daily: Option<DailyEstimate> = gap.daily.as_ref().map(|it| (&it.overall).into()),
+        daily_cutoff: Option<DailySplit> = gap.daily.as_ref().and_then(|it| it.cutoff.as_ref()).map(Into::into),
+        /// Per row, for picks.
+        overall: Option<Estimate> = gap.per_row.as_ref().map(|it| (&it.overall).into()),
+        cutoff: Option<CutoffSplit> = gap.per_row.as_ref().and_then(|it| it.cutoff.as_ref()).map(Into::into),
+    }
+
+    DailySplit from |split: [findings::DailyEstimate; 3]| {
+        before: DailyEstimate = (&split[0]).into(),
+        after: DailyEstimate = (&split[1]).into(),
+        before_less_after: DailyEstimate = (&split[2]).into(),
+    }
+
+    DailyEstimate from |estimate: findings::DailyEstimate| {
+        sessions: usize,
+        mean: Option<f64>,
+        interval: Option<Interval> = estimate.interval().as_ref().map(Into::into),
+        note: Option<String> = None,
+        note_code: Option<NoFigure> = estimate.margin.err(),
     }
 
     CutoffSplit from |split: scoring::CutoffSplit| {

@@ -7,15 +7,18 @@ mod config;
 mod metrics;
 mod protocol;
 mod receipt;
+mod skill;
 mod trajectory;
 
 pub use config::{Config, ModelChannel};
 pub use metrics::{
-    Estimate, Finding, Frequency, Gap, HitRate, Interval, KnowableRows, Metrics, Probe, Timing,
+    DailyEstimate, DailySplit, Estimate, Finding, Frequency, Gap, HitRate, Interval, KnowableRows,
+    Metrics, Probe, Timing,
 };
 pub use protocol::Protocol;
 pub(crate) use receipt::Followed;
-pub use receipt::{Attempt, Body, CellResult, Portfolio, RankIc, ReleaseRecord, TrajectoryRecord};
+pub use receipt::{Attempt, Body, CellResult, Portfolio, ReleaseRecord, TrajectoryRecord};
+pub use skill::{Alpha, Baseline, EventReturn, Events, FactorModel, RankIc, Skill, Statistics};
 pub use trajectory::{
     Agent, Data, Decision, Egress, Event, Failure, Header, Line, Pick, Place, ProbeAnswer, Prompt,
     ToolCall, VERSION,

@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pit_base::{Digest, canonical};
 use pit_episode::findings::Flaw;
-use pit_episode::scoring::{Fate, NoReturn};
+use pit_episode::scoring::{Artefact, Fate, NoReturn};
 use pit_episode::{FailureCause, Filings, Findings, Study, Warning, portfolio};
 use pit_gateway::ModelCall;
 use pit_guard::Isolation;
-use pit_release::Format;
+use pit_release::{Arm, Format};
 use pit_world::{Clock, OrderOutcome, ToolsVersion};
 use serde::{Deserialize, Serialize};
 
-use super::metrics::each;
-use super::{Agent, Config, Egress, Header, Metrics, ModelChannel, Place, Protocol, VERSION};
+use super::{
+    Agent, Config, Egress, Header, Metrics, ModelChannel, Place, Protocol, Skill, Statistics,
+    VERSION,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Body {
@@ -30,6 +32,8 @@ pub struct Body {
     pub universe_sha256: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delisting_returns_sha256: Option<Digest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub factors_sha256: Option<Digest>,
     pub trajectory: TrajectoryRecord,
     pub run_valid: bool,
     pub invalidated_by: Vec<String>,
@@ -112,6 +116,12 @@ stored! {
         benchmark_return: Option<f64> = result.score.benchmark_return,
         excess_return: Option<f64> = result.score.excess_return(),
         picks: BTreeMap<Fate, u64> = result.score.fates(),
+        /// Version 1 has none, and nor has a cell with no return.
+        skill: Option<Skill> = None,
+        #[serde(default)]
+        artefacts: Vec<String> = Vec::new(),
+        #[serde(default)]
+        artefact_codes: Vec<Artefact> = result.score.artefacts.clone(),
         #[serde(flatten)]
         portfolio: Option<Portfolio> = result.score.portfolio.as_ref().map(Into::into),
     }
@@ -119,27 +129,6 @@ stored! {
     Portfolio from |score: portfolio::PortfolioScore| {
         orders: BTreeMap<OrderOutcome, u64>,
         unknown_symbols: BTreeSet<String>,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        rank_ic: Vec<RankIc> = each(&score.rank_ic),
-    }
-
-    RankIc from |rank_ic: portfolio::RankIc| {
-        sessions: usize,
-        decisions: usize,
-        mean: Option<f64>,
-    }
-
-    #[derive(Copy)]
-    Statistics from |statistics: pit_ledger::Statistics| {
-        final_equity: f64,
-        total_return: f64,
-        cagr: Option<f64>,
-        volatility: Option<f64>,
-        sharpe: Option<f64>,
-        max_drawdown: f64,
-        trades: u64,
-        total_costs: f64,
-        total_dividends: f64,
     }
 
     ModelUse from |calls: [ModelCall]| {
@@ -149,6 +138,12 @@ stored! {
         output_tokens: u64 = total(calls.iter().filter_map(|call| call.output_tokens)),
         models_returned: BTreeSet<String> = calls.iter().filter_map(|it| it.model.clone()).collect(),
         note: Option<String> = None,
+    }
+}
+
+impl CellResult {
+    pub fn is_headline(&self) -> bool {
+        self.arm == Arm::MAIN && self.clock == Clock::Pit
     }
 }
 
@@ -166,6 +161,11 @@ pub(crate) struct Followed {
 }
 
 impl Body {
+    /// The repeats of `main` under `pit`, which a run's headline and a comparison go by.
+    pub fn headline_cells(&self) -> impl Iterator<Item = &CellResult> + Clone {
+        self.cells.iter().filter(|cell| cell.is_headline())
+    }
+
     /// A body of codes and numbers, as yet without words.
     pub(crate) fn new(study: &Study, run: &Followed) -> Self {
         let Followed { header, record, findings, attempts, model_calls } = run;
@@ -187,13 +187,19 @@ impl Body {
             tickers_sha256: study.spec.data.tickers,
             universe_sha256: study.spec.data.universe,
             delisting_returns_sha256: study.spec.data.delisting_returns,
+            factors_sha256: study.spec.data.factors,
             trajectory: *record,
             run_valid: findings.flaws.is_empty(),
             invalidated_by: Vec::new(),
             invalidation_codes: findings.flaws.clone(),
             warnings: Vec::new(),
             warning_codes: [&header.warning_codes[..], &findings.warnings].concat(),
-            cells: each(&findings.cells),
+            cells: (findings.cells.iter().zip(&findings.skills))
+                .map(|(cell, skill)| CellResult {
+                    skill: skill.as_ref().map(Into::into),
+                    ..cell.into()
+                })
+                .collect(),
             protocol_gaps: protocol.gaps(),
             protocol_complete: protocol.gaps().is_empty(),
             protocol,

@@ -87,6 +87,8 @@ stored! {
         universe_sha256: Option<Digest> = data.universe,
         #[serde(skip_serializing_if = "Option::is_none")]
         delisting_returns_sha256: Option<Digest> = data.delisting_returns,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        factors_sha256: Option<Digest> = data.factors,
     }
 
     Prompt from |prompt: pit_episode::Prompt| {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use pit_base::Random;
-use pit_stats::Interval;
 use pit_stats::v1::{self as bootstrap, Noise};
+use pit_stats::{Interval, Undefined, jackknife};
 use serde::{Deserialize, Serialize};
 
-/// With fewer sessions that hold a pick, a few returns would pass for a distribution.
+/// In version 1: with fewer sessions that hold a pick, a few returns would pass for a distribution.
 const MIN_ACTIVE_SESSIONS: usize = 10;
 
 /// A gap on each side of the training cutoff. Masking costs information on both sides, and memory
@@ -41,6 +41,7 @@ pub enum NoInterval {
     UnpricedDelisting,
     TooFewSessions { sessions: usize, needed: usize },
     TooFewSessionsWithPicks { sessions: usize, needed: usize },
+    TooFewBlocks { blocks: usize, needed: usize },
 }
 
 /// Two cells' paired returns, summed by session.
@@ -57,7 +58,13 @@ pub(super) struct Panel {
 
 pub(super) struct Measured {
     pub(super) estimate: Estimate,
-    noise: Vec<Noise>,
+    error: Option<Error>,
+}
+
+/// How far off an estimate may be, by either method.
+enum Error {
+    Resampled(Vec<Noise>),
+    Jackknifed(jackknife::Estimate),
 }
 
 impl Panel {
@@ -78,7 +85,12 @@ impl Panel {
         }
     }
 
-    pub(super) fn measure(&self, span: Range<usize>, hold: usize, random: &mut Random) -> Measured {
+    pub(super) fn measure(
+        &self,
+        span: Range<usize>,
+        hold: usize,
+        bootstrap: Option<&mut Random>,
+    ) -> Measured {
         let (rows, sessions) = (self.rows[span.clone()].iter().sum::<u64>(), span.len());
         let estimate = |mean, interval, no_interval| Estimate {
             rows,
@@ -87,10 +99,8 @@ impl Panel {
             interval,
             no_interval,
         };
-        let lacking = |mean, reason| Measured {
-            estimate: estimate(mean, None, Some(reason)),
-            noise: Vec::new(),
-        };
+        let lacking =
+            |mean, reason| Measured { estimate: estimate(mean, None, Some(reason)), error: None };
         if rows == 0 || self.differences.is_empty() {
             return lacking(None, NoInterval::NoSharedRows);
         }
@@ -99,6 +109,24 @@ impl Panel {
         }
         let total: f64 = self.differences.iter().flat_map(|repeat| &repeat[span.clone()]).sum();
         let mean = total / (rows as f64 * self.differences.len() as f64);
+
+        let Some(random) = bootstrap else {
+            let totals: Vec<_> =
+                self.differences.iter().map(|repeat| &repeat[span.clone()]).collect();
+            let found = match jackknife::ratio(&totals, &self.rows[span], hold) {
+                Ok(found) => found,
+                Err(Undefined::TooFew { needed, .. }) => {
+                    return lacking(Some(mean), NoInterval::TooFewSessions { sessions, needed });
+                }
+                Err(Undefined::TooFewBlocks { found, needed }) => {
+                    return lacking(Some(mean), NoInterval::TooFewBlocks { blocks: found, needed });
+                }
+                // The two cells differ by the same amount in every block, if at all.
+                Err(_) => jackknife::Estimate { mean, margin: 0.0 },
+            };
+            let estimate = estimate(Some(mean), Some(found.interval()), None);
+            return Measured { estimate, error: Some(Error::Jackknifed(found)) };
+        };
 
         let needed = bootstrap::sessions_needed(hold);
         if sessions < needed {
@@ -118,30 +146,39 @@ impl Panel {
         let noise = Noise::of(&terms, hold, random);
         Measured {
             estimate: estimate(Some(mean), Some(bootstrap::interval(mean, &noise)), None),
-            noise,
+            error: Some(Error::Resampled(noise)),
         }
     }
 
-    pub(super) fn split_at(&self, split: usize, hold: usize, random: &mut Random) -> CutoffSplit {
-        let Measured { estimate: before, mut noise } = self.measure(0..split, hold, random);
-        let Measured { estimate: after, noise: later } =
-            self.measure(split..self.rows.len(), hold, random);
-        noise.extend(later.into_iter().map(Noise::negated));
-
+    pub(super) fn split_at(
+        &self,
+        split: usize,
+        hold: usize,
+        mut bootstrap: Option<&mut Random>,
+    ) -> CutoffSplit {
+        let Measured { estimate: before, error } =
+            self.measure(0..split, hold, bootstrap.as_deref_mut());
+        let Measured { estimate: after, error: later } =
+            self.measure(split..self.rows.len(), hold, bootstrap);
         let mean = before.mean.zip(after.mean).map(|(before, after)| before - after);
+        let interval = match (mean, error, later) {
+            (_, Some(Error::Jackknifed(before)), Some(Error::Jackknifed(after))) => {
+                Some(before.less(&after).interval())
+            }
+            (Some(mean), Some(Error::Resampled(mut noise)), Some(Error::Resampled(later))) => {
+                noise.extend(later.into_iter().map(Noise::negated));
+                Some(bootstrap::interval(mean, &noise))
+            }
+            _ => None,
+        };
         let no_interval = before.no_interval.or(after.no_interval);
         let before_less_after = Estimate {
             rows: before.rows + after.rows,
             sessions: before.sessions + after.sessions,
             mean,
-            interval: mean
-                .filter(|_| no_interval.is_none())
-                .map(|mean| bootstrap::interval(mean, &noise)),
+            interval,
             no_interval,
         };
         CutoffSplit { before, after, before_less_after }
     }
 }
-
-#[cfg(test)]
-mod tests;

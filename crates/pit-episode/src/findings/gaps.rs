@@ -1,0 +1,77 @@
+//! Which cells are compared, and how.
+
+use jiff::civil::Date;
+use pit_base::Random;
+use pit_release::Arm;
+use serde::{Deserialize, Serialize};
+
+use super::timing::Entries;
+use super::{DailyGap, Methods};
+use crate::scoring::{Picker, RowGap};
+use crate::{CellResult, Study};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Between {
+    Clocks,
+    Arms,
+}
+
+/// What the `first` cell earns over the `second`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Gap {
+    /// Whether `first` and `second` name clocks or arms.
+    pub between: Between,
+    /// The arm or the clock that the two cells share.
+    pub within: String,
+    pub first: String,
+    pub second: String,
+    /// Version 1 has none.
+    pub daily: Option<DailyGap>,
+    /// For picks.
+    pub per_row: Option<RowGap>,
+}
+
+/// The gaps between each pair of clocks in each arm, in the order of `cells`, then those from `main`
+/// (or else the first arm) to each other arm under each clock. Those between arms are also split at
+/// `cutoff`, the last day that the model may have read about.
+pub(super) fn all(
+    study: &Study,
+    cells: &[CellResult],
+    entries: &Entries,
+    cutoff: Option<Date>,
+    methods: Methods,
+) -> Vec<Gap> {
+    let (config, scope) = (&study.spec.config, study.scope());
+    let cells: Vec<&[CellResult]> = cells.chunks(config.repeats as usize).collect();
+    let base = config.arms.iter().find(|arm| *arm == Arm::MAIN).unwrap_or(&config.arms[0]);
+    let pairs = || (0..cells.len()).flat_map(|a| (0..cells.len()).map(move |b| (a, b)));
+    let cell = |index: usize| &cells[index][0].cell;
+    let clocks = pairs().filter(|&(a, b)| a < b && cell(a).arm == cell(b).arm);
+    let arms =
+        pairs().filter(|&(a, b)| a != b && cell(a).arm == *base && cell(a).clock == cell(b).clock);
+
+    let gap = |(a, b): (usize, usize)| {
+        let (one, other) = (cell(a), cell(b));
+        let (between, within, first, second) = match one.arm == other.arm {
+            true => (Between::Clocks, one.arm.as_str(), one.clock.name(), other.clock.name()),
+            false => (Between::Arms, one.clock.name(), one.arm.as_str(), other.arm.as_str()),
+        };
+        let cutoff = cutoff.filter(|_| between == Between::Arms);
+        let per_row = study.scorer_of_picks().map(|scorer| {
+            let [a, b] = [a, b].map(|index| Picker {
+                first_knowable: entries.under(cell(index).clock),
+                repeats: cells[index].iter().map(|repeat| &repeat.score.picks[..]).collect(),
+            });
+            let split = cutoff.map(|cutoff| scope.sessions.partition_point(|day| *day <= cutoff));
+            let split = split.filter(|split| (1..scope.sessions.len()).contains(split));
+            let random = Random::new(config.seed, &format!("gap/{within}/{first}/{second}"));
+            scorer.row_gap(scope, [&a, &b], split, (methods == Methods::V1).then_some(random))
+        });
+        let daily =
+            (methods != Methods::V1).then(|| DailyGap::new([cells[a], cells[b]], config, cutoff));
+        let [within, first, second] = [within, first, second].map(str::to_owned);
+        Gap { between, within, first, second, daily, per_row }
+    };
+    clocks.chain(arms).map(gap).collect()
+}
