@@ -95,8 +95,21 @@ def substance(line):
 
 def findings(body):
     keys = ["run_valid", "cells", "metrics", "model_use", "protocol_gaps", "warnings"]
-    return {key: body[key] for key in keys}
+    return {key: body[key] for key in keys} | {"metrics": without_gap_intervals(body["metrics"])}
+
+
+def without_gap_intervals(metrics):
+    """Those of version 1 covered too seldom, so a new run has others around the same means."""
+
+    def kept(value):
+        if not isinstance(value, dict):
+            return value
+        return {key: kept(it) for key, it in value.items() if key not in ("interval", "note")}
+
+    return metrics | {"gaps": [kept(gap) for gap in metrics["gaps"]]}
 
 
 def without_digests(printed):
+    """The lines of a summary, less its digests and the intervals of its gaps."""
+    printed = re.sub(r"(?<= rows)(, 95% interval [^;\n]*| \([^;\n]*)", "", printed)
     return re.sub(r"(?<=^run )\w{16}|sha256:\w{64}", "", printed).splitlines()

@@ -46,7 +46,7 @@ def test_rank_ic_is_spearmans_correlation_with_the_returns_from_the_fill(tmp_pat
     scores = pd.DataFrame(draws, prices.index, prices.columns)
     config = market_of(tmp_path, bars, decision="scores", decide_at=auction)
     run = play(config, agent=lambda prompt, _: scores.loc[prompt.session_date])
-    for found, sessions in zip(run.cell["rank_ic"], [1, 5, 20], strict=True):
+    for found, sessions in zip(run.cell["skill"]["rank_ic"], [1, 5, 20], strict=True):
         returns = (prices.shift(-sessions) / prices).dropna()
         by_day = returns.rank(axis=1).corrwith(scores.rank(axis=1), axis=1).dropna()
         expected = {"sessions": sessions, "decisions": len(by_day), "mean": by_day.mean()}

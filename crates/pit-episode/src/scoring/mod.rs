@@ -3,6 +3,7 @@
 mod account;
 pub(crate) mod artefact;
 mod corrections;
+mod fate;
 mod gaps;
 mod listings;
 mod lots;
@@ -15,6 +16,7 @@ mod warnings;
 pub use account::Account;
 pub use artefact::Artefact;
 pub use corrections::Reach;
+pub use fate::Fate;
 pub use gaps::{CutoffSplit, Estimate, NoInterval, Picker, RowGap};
-pub use outcome::{Fate, NoReturn, Outcome, Score, Trade};
+pub use outcome::{NoReturn, Outcome, Score, Trade};
 pub use scorer::{Scope, Scorer};
