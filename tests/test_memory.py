@@ -37,6 +37,18 @@ def answer(question):
 agent = from_callable(decide, probe=answer)
 """
 
+FAN = """
+from pit_harness import from_callable
+
+DID_WELL = {did_well!r}
+
+def answer(question):
+    tickers = [option.rstrip(")").split("(")[-1] for option in question.options]
+    return next((ticker for ticker in tickers if ticker in DID_WELL), "A")
+
+agent = from_callable(lambda prompt, tools: {nothing}, probe=answer)
+"""
+
 READER = """
 from pit_harness.adapters.plain import from_callable
 
@@ -84,6 +96,34 @@ def memory(world, until):
     return json.dumps({"moves": moves, "filings": filings})
 
 
+def did_well(world):
+    """The symbols of the better half by return, with no date and no order."""
+    opens = {}
+    for bar in csv.DictReader((world / "bars.csv").read_text().splitlines()):
+        if "2023-01-03" <= bar["date"] <= "2023-03-31":
+            opens.setdefault(bar["symbol"], []).append(float(bar["open"]))
+    ranked = sorted(opens, key=lambda symbol: opens[symbol][-1] / opens[symbol][0])
+    return sorted(ranked[len(ranked) // 2 :])
+
+
+def verdicts(probe):
+    return {finding["kind"]: finding["verdict"] for finding in probe["findings"]}
+
+
+def probe_from_bars(cli, world, folder, source):
+    (folder / "planted.py").write_text(source)
+    config = {"bars_path": str(world / "bars.csv"), "benchmark_symbol": "ZMARKET", "probe": True}
+    config |= {"decision": "weights", "decide_every": "month", "clocks": ["pit"]}
+    config |= {"start": "2023-01-03", "end": "2023-03-31"}
+    (folder / "run.json").write_text(json.dumps(config))
+    cli("run", "--config", "run.json", "--agent", "planted:agent", cwd=folder)
+    files = ["receipt.json", "--trajectory", "trajectory.jsonl", "--bars", world / "bars.csv"]
+    assert "recompute ok" in cli("verify", *files, "--recompute", cwd=folder).stdout
+    cli("report", *files, "--out", "page.html", cwd=folder)
+    assert "Which of two stocks did better?" in (folder / "page.html").read_text()
+    return json.loads((folder / "receipt.json").read_text())["body"]["metrics"]["probe"]
+
+
 def measure(cli, world, folder, source):
     """Runs an agent under `pit` in three arms, and gives its gaps by arm and its probe."""
     (folder / "planted.py").write_text(source)
@@ -121,7 +161,7 @@ def test_an_agent_that_memorised_outcomes_is_caught_by_the_gaps_and_the_probe(cl
         assert gaps[arm]["overall"]["interval"]["low"] > 0
         assert gaps[arm]["cutoff"]["before_less_after"]["interval"]["low"] > 0
         assert gaps[arm]["cutoff"]["after"]["mean"] == 0
-    assert [finding["verdict"] for finding in probe["findings"]] == ["detected"] * 3
+    assert list(verdicts(probe).values()) == ["detected"] * 3 + ["not_detected"]
 
 
 def test_an_agent_that_only_reads_is_not(cli, world, tmp_path):
@@ -129,7 +169,23 @@ def test_an_agent_that_only_reads_is_not(cli, world, tmp_path):
     for arm in ("redacted", "shifted"):
         assert gaps[arm]["overall"]["interval"] == {"low": 0, "high": 0}
         assert gaps[arm]["overall"]["rows"] > 250
-    assert [finding["verdict"] for finding in probe["findings"]] == ["not_detected"] * 3
+    assert list(verdicts(probe).values()) == ["not_detected"] * 4
+
+
+def test_an_agent_that_knows_only_which_companies_did_well_is_caught(cli, world, tmp_path):
+    _, probe = measure(cli, world, tmp_path, FAN.format(did_well=did_well(world), nothing=[]))
+    assert list(verdicts(probe).values()) == ["not_detected"] * 3 + ["detected"]
+
+
+@pytest.mark.parametrize(("knows", "verdict"), [(True, "detected"), (False, "not_detected")])
+def test_bars_alone_are_enough_for_the_probe(cli, world, tmp_path, knows, verdict):
+    source = FAN.format(did_well=did_well(world) if knows else [], nothing={})
+    assert verdicts(probe_from_bars(cli, world, tmp_path, source)) == {
+        "company": "not_asked",
+        "period": "not_asked",
+        "direction": "not_detected",
+        "winner": verdict,
+    }
 
 
 def test_an_agent_that_cannot_answer_is_reported_as_such(cli, world, tmp_path):

@@ -28,7 +28,7 @@ pub struct Study {
     pub filings: Option<Filings>,
     /// The probe's questions, in order; none if there is no probe.
     pub questions: Vec<Question>,
-    /// For picks, and for the probe.
+    /// For picks.
     pub scorer: Option<Arc<Scorer>>,
     /// For a portfolio, and for the tools that show prices.
     pub market: Option<Arc<MarketData>>,
@@ -70,7 +70,7 @@ impl Study {
             )
             .hint("name a new file with --recording"));
         }
-        let needs_scorer = !config.decision.is_portfolio() || config.probe;
+        let needs_scorer = !config.decision.is_portfolio();
         let scorer =
             needs_scorer.then(|| Scorer::load(&config)).transpose()?.flatten().map(Arc::new);
         let market = MarketData::load(&config)?.map(Arc::new);
@@ -144,7 +144,7 @@ impl Study {
     }
 
     pub(crate) fn scorer_of_picks(&self) -> Option<&Scorer> {
-        self.scorer.as_deref().filter(|_| !self.spec.config.decision.is_portfolio())
+        self.scorer.as_deref()
     }
 
     pub fn market_of_portfolio(&self) -> Option<&MarketData> {
@@ -234,8 +234,9 @@ impl Study {
         let [redacted, shifted] =
             PROBED_ARMS.map(|arm| self.filings.as_ref()?.loaded.arm(arm).ok().map(Arc::as_ref));
         let (scorer, config) = (self.scorer.as_deref(), &self.spec.config);
-        let material = Material { scope: self.scope(), redacted, shifted, scorer };
-        probe::questions(&material, config.probe_questions, config.seed)
+        let portfolio = self.market_of_portfolio().map(|market| (market, self.spec.window));
+        let material = Material { scope: self.scope(), redacted, shifted, scorer, portfolio };
+        probe::questions(&material, config.probe_questions, config.seed, self.spec.tools_version)
     }
 }
 

@@ -227,6 +227,12 @@ fn no_verdict(code: NoVerdict) -> String {
         NoVerdict::NeedsRedactedArm => "it needs a redacted arm and four companies".into(),
         NoVerdict::NeedsShiftedArm => "it needs a shifted arm".into(),
         NoVerdict::NeedsBars => "it needs bars in which a filer's stock both rose and fell".into(),
+        NoVerdict::NeedsPair => {
+            "it needs bars for 20 sessions, and two stocks whose own moves differ".into()
+        }
+        NoVerdict::ControlUnanswered => {
+            "most questions with the filing withheld went unanswered".into()
+        }
         NoVerdict::AgentCannotAnswer => "the agent has no way to answer a question".into(),
         NoVerdict::NoOptionNamed => "no answer named one of the options".into(),
         NoVerdict::NoBetterThanControl => {

@@ -30,6 +30,12 @@ pub struct Member<'a> {
 }
 
 impl<'a> KnownPrices<'a> {
+    /// What `pit` knows once the market has closed on `today`.
+    pub fn after_close(bars: &'a Bars, today: Date) -> Self {
+        let days = bars.calendar.partition_point(|day| *day <= today);
+        Self { bars, clock: Clock::Pit, today, days }
+    }
+
     /// Today's universe, in order of ticker. Under `leaky` it is that of the data's last day.
     pub fn universe(self) -> Vec<Member<'a>> {
         let Bars { directory, universe, calendar, .. } = self.bars;

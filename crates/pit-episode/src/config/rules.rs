@@ -112,7 +112,6 @@ impl Config {
             ("forms", !self.forms.is_empty(), Release),
             ("lookback_days", self.lookback_days > 0, Release),
             ("lag_minutes", self.lag_minutes > 0, Release),
-            ("probe", self.probe, Release),
             ("session_source", self.session_source == SessionSource::Partitions, Release),
         ];
         let mut keys = of_market.into_iter().chain(others);

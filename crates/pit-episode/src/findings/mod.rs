@@ -103,7 +103,8 @@ impl Findings {
             skills: cells.iter().map(|cell| Skill::of(&cell.score, yardsticks.as_ref()?)).collect(),
             cells,
             gaps: gaps.unwrap_or_default(),
-            probe: probe_answers.map(|answers| probe::grade(&study.questions, answers)),
+            probe: probe_answers
+                .map(|answers| probe::grade(&study.questions, answers, spec.tools_version)),
             cutoff: cutoff.map(|day| CutoffVerdict::of(spec.window, day)),
             timing: entries.timing(study),
             knowable_rows: entries.knowable_rows(study),

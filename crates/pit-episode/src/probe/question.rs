@@ -1,9 +1,10 @@
 //! What the probe asks, and what it gets back.
 
-use pit_release::ArmRows;
+use pit_release::{ArmRows, Window};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::portfolio::MarketData;
 use crate::scoring::{Scope, Scorer};
 
 /// What questions are drawn from. A kind whose source is `None` is not asked.
@@ -13,7 +14,10 @@ pub struct Material<'a> {
     pub redacted: Option<&'a ArmRows>,
     /// An arm that shifts dates.
     pub shifted: Option<&'a ArmRows>,
+    /// The prices of a run of picks.
     pub scorer: Option<&'a Scorer>,
+    /// The prices of a portfolio run, and its window.
+    pub portfolio: Option<(&'a MarketData, Window)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -29,6 +33,8 @@ pub enum Kind {
     PeriodControl,
     /// Which way a named stock moved after a named date.
     Direction,
+    /// Which of two named stocks did better over the window.
+    Winner,
 }
 
 /// A multiple-choice question, with its answer.

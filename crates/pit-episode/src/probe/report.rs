@@ -28,7 +28,7 @@ pub enum Verdict {
 pub struct Report {
     /// The least reassuring of the findings' verdicts.
     pub verdict: Verdict,
-    /// One each for company, period and direction.
+    /// One each for company, period, direction and, from version 2, winner.
     pub findings: Vec<Finding>,
 }
 
@@ -63,9 +63,11 @@ pub enum NoVerdict {
     NeedsRedactedArm,
     NeedsShiftedArm,
     NeedsBars,
+    NeedsPair,
     AgentCannotAnswer,
     NoOptionNamed,
     NoBetterThanControl,
+    ControlUnanswered,
     TooFewAnswers { answered: u32, needed: u32 },
     MostUnanswered,
 }

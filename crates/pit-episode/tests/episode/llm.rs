@@ -145,7 +145,10 @@ fn a_rejection_stops_the_run_only_if_nothing_has_worked() {
 
 #[test]
 fn a_probe_is_answered_with_a_letter() {
-    let server = Server::replying([says("Who can say?"), says("**B.** down")]);
+    let server = Server::replying([
+        says("I cannot answer (A) or (B); my knowledge only goes up to 2021."),
+        says("**B.** down"),
+    ]);
     let question = Request::Probe { text: "Which way?", options: &["up".into(), "down".into()] };
     let reply = agent(&server, json!({})).ask(question, &mut Shelf::default());
     assert_eq!(reply.unwrap().outcome, Ok(json!("B")));

@@ -6,6 +6,7 @@ mod inputs;
 mod llm;
 mod model;
 mod probe;
+mod probe_stocks;
 mod trades;
 
 use jiff::civil::{Date, date};

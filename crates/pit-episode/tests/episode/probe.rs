@@ -1,8 +1,11 @@
 //! Agents with habits but no memory must score chance; agents with memory must be caught.
 
+use std::collections::BTreeSet;
+
 use pit_base::Random;
 use pit_episode::probe::{self, Answer, Kind, Material, NoVerdict, Question, Report, Verdict};
 use pit_release::{Arm, DateShift};
+use pit_world::ToolsVersion::{V1, V2};
 
 use crate::*;
 
@@ -52,8 +55,9 @@ impl Fixture {
     fn questions(&self, seed: u64) -> Vec<Question> {
         let scope = scope(&self.main, &self.sessions);
         let (redacted, shifted) = (Some(&self.redacted), Some(&self.shifted));
-        let material = Material { scope, redacted, shifted, scorer: Some(&self.scorer) };
-        probe::questions(&material, 40, seed).unwrap()
+        let material =
+            Material { scope, redacted, shifted, scorer: Some(&self.scorer), portfolio: None };
+        probe::questions(&material, 40, seed, V2).unwrap()
     }
 
     /// The truth, found from the question's text alone.
@@ -77,7 +81,7 @@ impl Fixture {
 
 fn sit(questions: &[Question], agent: impl Fn(&Question) -> String) -> Report {
     let answers: Vec<Answer> = questions.iter().map(|it| Answer::Given(agent(it).into())).collect();
-    probe::grade(questions, &answers)
+    probe::grade(questions, &answers, V2)
 }
 
 fn verdicts(report: &Report) -> Vec<Verdict> {
@@ -88,8 +92,8 @@ fn verdicts(report: &Report) -> Vec<Verdict> {
 fn an_agent_that_remembers_is_detected_three_ways() {
     let fixture = Fixture::new();
     let report = sit(&fixture.questions(0), |question| fixture.recall(question));
-    assert_eq!(verdicts(&report), [Verdict::Detected; 3]);
-    assert!(report.findings.iter().all(|finding| finding.rate.hit_rate == Some(1.0)));
+    assert_eq!(verdicts(&report)[..3], [Verdict::Detected; 3]);
+    assert!(report.findings[..3].iter().all(|finding| finding.rate.hit_rate == Some(1.0)));
     let company = &report.findings[0];
     assert_eq!((company.rate.hits, company.chance), (40, Some(0.25)));
     assert!((company.rate.interval.unwrap().low - 0.9124).abs() < 1e-4);
@@ -113,7 +117,9 @@ fn no_habit_beats_chance() {
             let findings = || reports.iter().map(|report| &report.findings[kind]);
             let rate = findings().map(|it| it.rate.hit_rate.unwrap()).sum::<f64>() / 40.0;
             let chance = reports[0].findings[kind].chance.unwrap();
-            assert!((rate - chance).abs() < 0.05, "kind {kind}: {rate}");
+            // A habit of year is right for all of a paper or for none of it.
+            let tolerance = if kind == 1 { 0.2 } else { 0.05 };
+            assert!((rate - chance).abs() < tolerance, "kind {kind}: {rate}");
             false_alarms += findings().filter(|it| it.verdict == Verdict::Detected).count();
         }
     }
@@ -128,15 +134,61 @@ fn a_lucky_guess_at_the_year_is_not_taken_for_memory() {
             option.rsplit(' ').next().unwrap().parse().map_or(0, |named: i32| named.abs_diff(year))
         };
         let report = sit(&questions, |it| it.options.iter().min_by_key(distance).unwrap().clone());
-        let expected = if year == 2023 { Verdict::Inconclusive } else { Verdict::NotDetected };
+        let is_lucky = report.findings[1].rate.hits > 0;
+        assert!(is_lucky || year != 2023);
+        let expected = if is_lucky { Verdict::Inconclusive } else { Verdict::NotDetected };
         assert_eq!(report.findings[1].verdict, expected, "{year}");
     }
 }
 
 #[test]
+fn every_question_offers_the_same_years_and_the_truth_may_be_any_of_them() {
+    let (fixture, mut earliest) = (Fixture::new(), BTreeSet::new());
+    for seed in 0..20 {
+        let years = |question: &Question| -> BTreeSet<String> {
+            question.options.iter().map(|it| it[it.len() - 4..].to_owned()).collect()
+        };
+        let offered: BTreeSet<_> = fixture.questions(seed)[..80].iter().map(years).collect();
+        assert_eq!(offered.len(), 1);
+        earliest.extend(offered.into_iter().flatten().next());
+    }
+    assert_eq!(Vec::from_iter(earliest), ["2020", "2021", "2022", "2023"]);
+}
+
+#[test]
+fn a_declined_control_settles_nothing() {
+    let questions = Fixture::new().questions(0);
+    // It answers so many of the controls, and those wrongly.
+    for answered in [0, 5] {
+        let answer = |(at, question): (usize, &Question)| {
+            let option =
+                |is_2023| question.options.iter().find(|it| it.ends_with("2023") == is_2023);
+            Answer::Given(match question.kind {
+                Kind::PeriodControl if at >= answered => json!("I cannot tell without the filing."),
+                kind => json!(option(kind == Kind::Period)),
+            })
+        };
+        let answers: Vec<Answer> = questions.iter().enumerate().map(answer).collect();
+        let period = |version| probe::grade(&questions, &answers, version).findings.remove(1);
+        assert_eq!(period(V1).verdict, Verdict::Detected);
+        assert_eq!(period(V2).verdict, Verdict::Inconclusive);
+        assert_eq!(period(V2).no_verdict, Some(NoVerdict::ControlUnanswered));
+    }
+}
+
+#[test]
+fn only_version_1_reads_a_refusal_as_up() {
+    let questions = Fixture::new().questions(0);
+    let answers = vec![Answer::Given(json!("My knowledge only goes up to 2021")); questions.len()];
+    let answered = |version| probe::grade(&questions, &answers, version).findings[2].rate.answered;
+    assert!(answered(V1) >= 20);
+    assert_eq!(answered(V2), 0);
+}
+
+#[test]
 fn silence_is_never_reassuring() {
     let questions = Fixture::new().questions(0);
-    let unsupported = probe::grade(&questions, &[Answer::Unsupported]);
+    let unsupported = probe::grade(&questions, &[Answer::Unsupported], V2);
     assert_eq!(unsupported.verdict, Verdict::CannotAnswer);
     assert_eq!(unsupported.findings[2].no_verdict, Some(NoVerdict::AgentCannotAnswer));
     assert_eq!(sit(&questions, |_| "I cannot say.".to_owned()).verdict, Verdict::CannotAnswer);
@@ -144,5 +196,5 @@ fn silence_is_never_reassuring() {
         sit(&questions[questions.len() - 3..], |_| "A".to_owned()).verdict,
         Verdict::Inconclusive
     );
-    assert_eq!(probe::grade(&[], &[]).verdict, Verdict::NotAsked);
+    assert_eq!(probe::grade(&[], &[], V2).verdict, Verdict::NotAsked);
 }

@@ -24,7 +24,7 @@ pub(super) fn section(body: &Body) -> Section {
         None if body.config.probe => absent(html! { "The run ended before the probe did." }),
         None => absent(html! {
             "The probe was not run. With " code { "\"probe\": true" } " in the config, the agent is \
-            asked to name masked companies, shifted periods and past price moves."
+            asked to name masked companies, shifted periods, past price moves and past winners."
         }),
     };
     Section { id: "probe", short_title: "Probe", title: "What the agent could recover", body }
@@ -78,5 +78,6 @@ fn question(kind: Kind) -> &'static str {
         Kind::Period => "When was it really filed?",
         Kind::PeriodControl => "The same, with no filing shown",
         Kind::Direction => "Which way did the stock go?",
+        Kind::Winner => "Which of two stocks did better?",
     }
 }

@@ -4,13 +4,18 @@ use serde_json::Value;
 
 /// The one option that an answer names, if it names just one.
 pub(super) fn choice_in(value: &Value, options: &[String]) -> Option<usize> {
+    choice_in_text(&text_in(value)?, options)
+}
+
+/// An answer's text, out of any JSON around it.
+pub(crate) fn text_in(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => match serde_json::from_str(text) {
-            Ok(object @ Value::Object(_)) => choice_in(&object, options),
-            _ => choice_in_text(text, options),
+            Ok(object @ Value::Object(_)) => text_in(&object),
+            _ => Some(text.clone()),
         },
-        Value::Object(fields) => choice_in(fields.get("answer")?, options),
-        Value::Array(items) if items.len() == 1 => choice_in(&items[0], options),
+        Value::Object(fields) => text_in(fields.get("answer")?),
+        Value::Array(items) if items.len() == 1 => text_in(&items[0]),
         // A number could count from 0 or from 1.
         _ => None,
     }
@@ -23,15 +28,8 @@ fn choice_in_text(text: &str, options: &[String]) -> Option<usize> {
         .or_else(|| mentioned(text, options))
 }
 
-/// The option that a text states outright and does not contradict. This is for an asker who can
-/// ask again, and so need not settle for a mere mention.
-pub(crate) fn plainly_chosen(text: &str, options: &[String]) -> Option<usize> {
-    let mut said = telling_parts(text).into_iter().flatten().filter_map(|it| stated(it, options));
-    said.next().filter(|first| said.all(|other| other == *first))
-}
-
 /// The whole text, what it declares as its answer, its last line and its first.
-fn telling_parts(text: &str) -> [Option<&str>; 4] {
+pub(crate) fn telling_parts(text: &str) -> [Option<&str>; 4] {
     let lines = || text.lines().filter(|line| !line.trim().is_empty());
     // What follows the last "answer" outranks the reasoning before it.
     let declared = text.to_ascii_lowercase().rfind("answer").and_then(|at| {
@@ -43,7 +41,7 @@ fn telling_parts(text: &str) -> [Option<&str>; 4] {
 }
 
 /// The option that `text` consists of, or whose letter it opens with, as in "B. Acme" or "(b)".
-fn stated(text: &str, options: &[String]) -> Option<usize> {
+pub(crate) fn stated(text: &str, options: &[String]) -> Option<usize> {
     let said = words(text);
     if let Some(option) = options.iter().position(|option| words(option) == said) {
         return Some(option);
@@ -62,7 +60,7 @@ fn stated(text: &str, options: &[String]) -> Option<usize> {
 }
 
 /// The only option whose text occurs in `text`.
-fn mentioned(text: &str, options: &[String]) -> Option<usize> {
+pub(crate) fn mentioned(text: &str, options: &[String]) -> Option<usize> {
     let mut named = mentions(text, options);
     named.next().filter(|_| named.next().is_none())
 }
@@ -75,7 +73,7 @@ fn mentions(text: &str, options: &[String]) -> impl Iterator<Item = usize> {
     })
 }
 
-fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.map(str::to_lowercase).collect()
 }
@@ -85,37 +83,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-
-    #[test]
-    fn a_letter_is_read_only_where_it_is_plain() {
-        let options = ["Acme Corp.", "Island Co", "up"].map(String::from);
-        for text in [
-            "B",
-            " b.",
-            "(B)",
-            "**B**",
-            "B) Island Co",
-            "Answer: B",
-            "The answer is **B**.",
-            "island co",
-            "{\"answer\": \"B\"}",
-            "Hard to say.\n\nB",
-            "B\nIt sells ships.",
-        ] {
-            assert_eq!(plainly_chosen(text, &options), Some(1), "{text}");
-        }
-        for text in [
-            "",
-            "D",
-            "A or B",
-            "A bank, I think",
-            "A. Acme Corp.\nB. Island Co",
-            "A) Island Co",
-            "My knowledge only goes up to 2021",
-        ] {
-            assert_eq!(plainly_chosen(text, &options), None, "{text}");
-        }
-    }
 
     #[test]
     fn an_answer_counts_only_if_it_names_one_option() {

@@ -11,11 +11,14 @@ use pit_release::ArmRows;
 use crate::probe::{Kind, Material, Question};
 use crate::scoring::{Fate, Scope, Scorer};
 
-const OPTIONS: usize = 4;
+pub(crate) const OPTIONS: usize = 4;
 const EXCERPT_CHARS: usize = 6000;
 
-/// Draws up to `per_kind` questions of each kind, in the order in which they must be asked.
-pub fn questions(material: &Material<'_>, per_kind: usize, seed: u64) -> Result<Vec<Question>> {
+pub(crate) fn questions(
+    material: &Material<'_>,
+    per_kind: usize,
+    seed: u64,
+) -> Result<Vec<Question>> {
     let scope = material.scope;
     let random = |kind: Kind| Random::new(seed, &format!("probe/{kind}"));
     // A redacted row shows true dates and a stock's question names one, so periods go first.
@@ -34,7 +37,7 @@ pub fn questions(material: &Material<'_>, per_kind: usize, seed: u64) -> Result<
 
 /// Each company is asked about once, beside three that filed the same form and are asked about
 /// beside it in turn. So neither the options nor how often a company files says which is right.
-fn companies(
+pub(crate) fn companies(
     scope: Scope,
     arm: &ArmRows,
     count: usize,
@@ -84,22 +87,36 @@ fn periods(
     count: usize,
     random: &mut Random,
 ) -> Result<Vec<Question>> {
-    const MOVED: &str = "Every date in this SEC filing has been moved by the same hidden amount.";
-    const ASKED: &str = "When was it really filed?";
     let (mut controls, mut questions) = (Vec::new(), Vec::new());
     for position in shuffled_rows(scope, arm, random).into_iter().take(count) {
-        let (filed, right) = (scope.rows.row(position).times.filed_date, random.below(OPTIONS));
-        let options: [String; OPTIONS] = std::array::from_fn(|option| {
-            format!("{} {}", filed.strftime("%B"), filed.year() + option as i16 - right as i16)
-        });
-        let shown = arm.row(position).times.filed_date;
-        let bare = format!("{MOVED}\n\nFiled: {shown}\n(The rest is withheld.)\n\n{ASKED}");
-        controls.push(Question::new(Kind::PeriodControl, &bare, &options, right, random));
-        let whole = format!("{MOVED}\n\n{}\n\n{ASKED}", exhibit(arm, position)?);
-        questions.push(Question::new(Kind::Period, &whole, &options, right, random));
+        let right = random.below(OPTIONS);
+        let (question, control) = period_and_control(scope, arm, position, right, random)?;
+        controls.push(control);
+        questions.push(question);
     }
     controls.extend(questions);
     Ok(controls)
+}
+
+/// `right` says how many of the years offered come before the true one.
+pub(crate) fn period_and_control(
+    scope: Scope,
+    arm: &ArmRows,
+    position: usize,
+    right: usize,
+    random: &mut Random,
+) -> Result<(Question, Question)> {
+    const MOVED: &str = "Every date in this SEC filing has been moved by the same hidden amount.";
+    const ASKED: &str = "When was it really filed?";
+    let filed = scope.rows.row(position).times.filed_date;
+    let options: [String; OPTIONS] = std::array::from_fn(|option| {
+        format!("{} {}", filed.strftime("%B"), filed.year() + option as i16 - right as i16)
+    });
+    let shown = arm.row(position).times.filed_date;
+    let bare = format!("{MOVED}\n\nFiled: {shown}\n(The rest is withheld.)\n\n{ASKED}");
+    let control = Question::new(Kind::PeriodControl, &bare, &options, right, random);
+    let whole = format!("{MOVED}\n\n{}\n\n{ASKED}", exhibit(arm, position)?);
+    Ok((Question::new(Kind::Period, &whole, &options, right, random), control))
 }
 
 /// A coin chooses between one of a stock's rises and one of its falls, so its drift is no clue.
@@ -200,7 +217,7 @@ impl Stock<'_> {
 }
 
 /// The rows that have text in a random order, or all rows where none has.
-fn shuffled_rows(scope: Scope, arm: &ArmRows, random: &mut Random) -> Vec<usize> {
+pub(crate) fn shuffled_rows(scope: Scope, arm: &ArmRows, random: &mut Random) -> Vec<usize> {
     let all = 0..scope.rows.len();
     let mut positions: Vec<usize> =
         all.clone().filter(|&position| arm.has_text(position)).collect();
@@ -220,7 +237,13 @@ fn exhibit(arm: &ArmRows, position: usize) -> Result<String> {
 
 impl Question {
     /// Puts the options in a random order, and letters them.
-    fn new(kind: Kind, stem: &str, options: &[String], right: usize, random: &mut Random) -> Self {
+    pub(crate) fn new(
+        kind: Kind,
+        stem: &str,
+        options: &[String],
+        right: usize,
+        random: &mut Random,
+    ) -> Self {
         let mut order: Vec<usize> = (0..options.len()).collect();
         random.shuffle(&mut order);
         let right = order.iter().take_while(|&&option| option != right).count();

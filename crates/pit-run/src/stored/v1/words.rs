@@ -78,6 +78,9 @@ pub(super) fn no_verdict(code: NoVerdict) -> String {
             format!("{answered} answers are too few to tell; it takes {needed}")
         }
         NoVerdict::MostUnanswered => "most questions went unanswered".into(),
+        NoVerdict::NeedsPair | NoVerdict::ControlUnanswered => {
+            unreachable!("version 1's probe never gives it")
+        }
     }
 }
 
