@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::DecideEvery;
 use crate::portfolio::Rebalancer;
-use crate::scoring::Score;
 use crate::scoring::prices::Prices;
+use crate::scoring::{Fate, Score};
 use crate::{CellResult, Study};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -31,6 +31,7 @@ pub struct Baseline {
 pub(crate) struct Yardsticks<'a> {
     pub(super) study: &'a Study,
     pub(super) prices: &'a Prices,
+    /// The config's, if its bars last.
     benchmark: Option<usize>,
     books: BTreeMap<BaselineKind, Rebalancer<'a>>,
     /// The universe's mean return from a day over some sessions, which every cell asks for again.
@@ -60,7 +61,7 @@ impl<'a> Yardsticks<'a> {
         let mut yardsticks = Self {
             study,
             prices,
-            benchmark,
+            benchmark: None,
             books: BTreeMap::new(),
             universe_gains: RefCell::default(),
         };
@@ -70,15 +71,18 @@ impl<'a> Yardsticks<'a> {
             let weight = Some(1.0 / members.len() as f64);
             equal_weight.trade(date, &Vec::from_iter(members.into_iter().map(|it| (it, weight))));
         }
+        equal_weight.run_through(last);
         yardsticks.books.insert(BaselineKind::EqualWeight, equal_weight);
         if let Some(benchmark) = benchmark {
-            yardsticks
-                .books
-                .entry(BaselineKind::Benchmark)
-                .or_insert(cash)
-                .trade(*first, &[(benchmark, Some(1.0))]);
+            let mut held = cash;
+            held.trade(*first, &[(benchmark, Some(1.0))]);
+            held.run_through(last);
+            // Against a benchmark whose bars stop, the market's later rise would pass for alpha.
+            if held.delistings.is_empty() {
+                yardsticks.benchmark = Some(benchmark);
+                yardsticks.books.insert(BaselineKind::Benchmark, held);
+            }
         }
-        yardsticks.books.values_mut().for_each(|book| book.run_through(last));
         Some(yardsticks)
     }
 
@@ -106,11 +110,13 @@ impl<'a> Yardsticks<'a> {
     /// The return from the auction of `date` over some sessions: the benchmark's, or else the mean
     /// of the universe's.
     pub(super) fn gain(&self, date: Date, sessions: usize) -> Option<f64> {
+        if let Some(benchmark) = self.benchmark {
+            // A benchmark is not delisted where its bars end, and a later day would mislead.
+            let held = self.prices.hold(self.prices.entry(benchmark, date).ok()?, sessions);
+            return held.gain.filter(|_| held.fate == Fate::Traded);
+        }
         let gain =
             |security| self.prices.gain_over(self.prices.entry(security, date).ok()?, sessions);
-        if let Some(benchmark) = self.benchmark {
-            return gain(benchmark);
-        }
         *self.universe_gains.borrow_mut().entry((date, sessions)).or_insert_with(|| {
             let gains: Vec<f64> = self.tradable(date).into_iter().filter_map(gain).collect();
             (!gains.is_empty()).then(|| gains.iter().sum::<f64>() / gains.len() as f64)
