@@ -21,9 +21,8 @@ impl Daily {
             return Err(NoFigure::EquityGone);
         }
         let skipped = config.decide_at.closes_before_any_return().min(days.len());
-        // What was bought at a first close is what the first return is earned on.
-        let DayEnd { long, short, .. } = days[..skipped].last().copied().unwrap_or_default();
-        let start = DayEnd { equity: config.initial_capital, long, short, ..DayEnd::default() };
+        // The costs of a first close then count in the first return.
+        let start = DayEnd { equity: config.initial_capital, ..DayEnd::default() };
         Ok(Self([&[start], &days[skipped..]].concat()))
     }
 
