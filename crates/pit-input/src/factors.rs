@@ -16,6 +16,8 @@ const MAX_FACTORS: usize = 20;
 const MISSING_BELOW: f64 = -99.0;
 /// In percent, no month of any factor is calmer than this. As shares, none is as wild.
 const SMALLEST_MEAN_MOVE: f64 = 0.05;
+/// Every factor has a loss in so many days. A row number or a price has none, and would shift alpha.
+const DAYS_WITH_A_LOSS: usize = 20;
 
 pub struct Factors {
     pub names: Vec<String>,
@@ -64,6 +66,14 @@ impl Factors {
                     .error(row, format!("{} has two different rows", quote(&date.to_string()))));
             }
             days.insert(date, day);
+        }
+        let never_falls = |at: &usize| days.values().all(|day| day.returns[*at] >= 0.0);
+        if days.len() >= DAYS_WITH_A_LOSS
+            && let Some(at) = (0..factors.len()).find(never_falls)
+        {
+            let cause =
+                format!("{} is never negative, so it is no return", quote(factors[at].name()));
+            return Err(Error::new(cause).in_file(path).hint("remove that column"));
         }
         let moves =
             days.values().map(|day| day.returns.iter().fold(0.0, |most, it| it.abs().max(most)));
