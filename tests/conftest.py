@@ -133,3 +133,11 @@ def view(browser):
         assert "NaN" not in page.inner_html("main")
     context.close()
     assert (requests, complaints) == (opened, [])
+
+
+@pytest.fixture(scope="session")
+def outlooks(cli, tmp_path_factory):
+    """The release of the companies in skill_runs.py."""
+    from skill_runs import build_release
+
+    return build_release(cli, tmp_path_factory.mktemp("outlooks"))

@@ -13,6 +13,7 @@ from securities import DAYS
 FREE = {"cost_model": "none"}
 # The keys of a config that name a file, each with its keyword in `verify`.
 EVIDENCE = ["bundle", "bars", "tickers", "splits", "dividends", "universe", "delisting_returns"]
+EVIDENCE += ["factors"]
 
 
 def write_tables(folder, config):
