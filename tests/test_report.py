@@ -96,11 +96,12 @@ def test_the_demos_page_has_the_receipts_figures(view, demo):
         stats = cell["statistics"]
         assert f"{cell['arm']} · {cell['clock']}" in row.inner_text()
         assert row.locator("td").first.inner_text() == percent(cell["total_return"])
-        assert figures(row)[2:] == [stats["sharpe"], stats["max_drawdown"], stats["total_costs"]]
+        assert figures(row)[1:3] == [cell["skill"]["exposure"], cell["excess_return"]]
+        assert figures(row)[3:] == [stats["sharpe"], stats["max_drawdown"], stats["total_costs"]]
     ends = page.locator("#returns .legend li:not(.date) output").all_inner_texts()
     assert ends == [percent(cell["total_return"]) for cell in body["cells"]]
 
-    gaps = [gap["overall"] for gap in body["metrics"]["gaps"]]
+    gaps = [gap[kind] for kind in ("daily", "overall") for gap in body["metrics"]["gaps"]]
     expected = [it for gap in gaps for it in (gap["mean"], *sorted(gap["interval"].values()))]
     assert figures(page.locator("#gaps")) == expected
     assert "Main less redacted mixes memory with lost information" in page.inner_text("#gaps")
@@ -124,7 +125,7 @@ def test_marks_lie_where_the_axes_say(view, demo):
     assert end == pytest.approx(body["cells"][0]["total_return"], abs=0.015)
     gaps = page.locator("#gaps .intervals").first
     point = value_at(gaps.locator(".point").first, gaps.locator("text"), "x", "width", 1e4)
-    assert point == pytest.approx(body["metrics"]["gaps"][0]["overall"]["mean"], abs=2e-4)
+    assert point == pytest.approx(body["metrics"]["gaps"][0]["daily"]["mean"], abs=2e-4)
 
 
 def test_the_keyboard_reads_a_curve_and_steps_through_sessions(view, demo):
@@ -213,7 +214,7 @@ def test_an_aborted_run_opens_with_why(run, view, january, tmp_path):
     page = view(tmp_path)
     assert "The run is invalid" in page.locator(".notes li").first.inner_text()
     assert "the run was aborted" in page.inner_text("#returns")
-    assert page.locator(".tiles").count() == 0
+    assert page.locator(".tiles, .verdict").count() == 0
     for part in [".notes .fault", ".blocked", ".attempts"]:
         assert f"127.0.0.1:{port}" in page.inner_text(part)
 

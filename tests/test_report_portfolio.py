@@ -46,7 +46,7 @@ def sections(page):
 
 def test_a_run_on_bars_alone_speaks_of_no_filings(run):
     page = run("momentum", clocks=["leaky", "dump", "pit"])
-    assert sections(page) == ["Returns", "Sessions", "Checks"]
+    assert sections(page) == ["Returns", "Skill", "Gaps", "Sessions", "Checks"]
     assert page.locator(".absent").count() == 0
     assert not re.search(r"filing|\bpicks?\b|\brows?\b|bundle|release", page.inner_text("main"))
     assert "weights at every open · 4 decisions · 3 cells" in page.inner_text(".subtitle")
@@ -59,7 +59,7 @@ def test_a_run_on_bars_alone_speaks_of_no_filings(run):
 
 def test_a_run_with_a_release_has_timing_and_says_that_it_is_synthetic(view, demo):
     page = view(demo / "portfolio")
-    assert sections(page) == ["Returns", "Timing", "Sessions", "Checks"]
+    assert sections(page) == ["Returns", "Skill", "Gaps", "Timing", "Sessions", "Checks"]
     notes = page.inner_text(".notes")
     for words in ["is synthetic", "filings before they existed, today's bar"]:
         assert words in notes
@@ -96,7 +96,8 @@ def test_each_kind_of_answer_in_the_stepper_and_the_notes(run):
 def test_scores_have_their_rank_ic(run, tmp_path):
     page = run("momentum", decision="scores", clocks=["leaky", "pit"])
     cells = read_body(tmp_path / "out")["cells"]
-    assert figures(page.locator("#rank-ic")) == [it["mean"] for c in cells for it in c["rank_ic"]]
+    stored = [it[key] for cell in cells for it in cell["skill"]["rank_ic"] for key in ("mean", "t")]
+    assert figures(page.locator("#rank-ic")) == [it for it in stored if it is not None]
     assert page.inner_text("#rank-ic thead").split("\t")[-1].strip() == "20 sessions"
     shown = page.locator(".target span").all_inner_texts()
     scores = [float(it.replace("−", "-")) for it in shown]  # noqa: RUF001
@@ -154,7 +155,8 @@ def test_prices_in_agent_files_come_first_as_a_fault(run, demo, tmp_path, decisi
     first = page.locator(".notes li").first
     assert first.get_attribute("class") == "fault" and "copy.csv" in first.inner_text()
     assert page.locator(".tiles").count() == 0
-    assert page.inner_text(".notes").count("holds the run's own prices") == 1
+    assert page.locator(".subtitle + .notes + .verdict").count() == 1
+    assert page.inner_text("main").count("holds the run's own prices") == 1
     assert not re.search("is valid|Isolation", "".join(page.locator(".sound").all_inner_texts()))
 
 

@@ -7,6 +7,7 @@ mod chart;
 mod ledger;
 mod page;
 mod run;
+mod statistics;
 mod words;
 
 pub use page::Page;

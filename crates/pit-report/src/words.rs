@@ -11,6 +11,7 @@ pub(crate) enum Unit {
     MoneyChange,
     Ratio,
     Correlation,
+    Probability,
     Share,
     Return,
     BasisPoints,
@@ -22,6 +23,7 @@ impl Unit {
             Self::Count => 0,
             Self::BasisPoints => 1,
             Self::Correlation => 3,
+            Self::Probability => 4,
             _ => 2,
         };
         self.with_decimals(value, decimals)

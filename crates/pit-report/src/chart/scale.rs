@@ -24,7 +24,11 @@ impl Scale {
         let finest = match unit {
             Unit::Count => 1.0,
             Unit::Money | Unit::MoneyChange | Unit::Ratio => 0.01,
-            Unit::Correlation | Unit::Share | Unit::Return | Unit::BasisPoints => 0.0001,
+            Unit::Correlation
+            | Unit::Probability
+            | Unit::Share
+            | Unit::Return
+            | Unit::BasisPoints => 0.0001,
         };
         let step = round_step(((high - low) / MOST_STEPS as f64).max(finest));
         let first = (low / step).floor();

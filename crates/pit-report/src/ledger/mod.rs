@@ -10,20 +10,8 @@ use pit_stats::curve::drawdown;
 
 use crate::chart::{Line, LineChart, Scale, Stroke};
 use crate::page::{self, Note, Section, Standing, table};
+use crate::statistics::side_by_side;
 use crate::words::{Unit, clip, counted, message};
-
-/// The name and unit of each of [`Statistics::figures`].
-const FIGURES: [(&str, Unit); Statistics::KEYS.len()] = [
-    ("Final equity", Unit::Money),
-    ("Total return", Unit::Return),
-    ("Yearly return", Unit::Return),
-    ("Volatility", Unit::Share),
-    ("Sharpe ratio", Unit::Ratio),
-    ("Deepest drawdown", Unit::Share),
-    ("Trades", Unit::Count),
-    ("Costs", Unit::Money),
-    ("Dividends", Unit::Money),
-];
 
 fn title(policy: &Policy) -> String {
     const MOST_NAMED: usize = 4;
@@ -81,20 +69,12 @@ fn curves_section(
 }
 
 fn figures_section(policy: &Policy, columns: &[(&str, &Statistics)]) -> Section {
-    let names = columns.iter().map(|(name, _)| *name);
-    let headers: Vec<&str> = ["Figure"].into_iter().chain(names).collect();
+    let curves: Vec<_> = columns.iter().map(|(name, stats)| (*name, stats.figures())).collect();
     let cash = 1.0 - policy.targets.values().sum::<f64>();
     let rates = policy.costs;
     let body = html! {
         .panels.pair {
-            (table("Figures", &headers, html! {
-                @for (index, (name, unit)) in FIGURES.iter().enumerate() {
-                    tr {
-                        th scope="row" { (name) }
-                        @for (_, stats) in columns { td { (unit.figure(stats.figures()[index])) } }
-                    }
-                }
-            }))
+            (side_by_side("Figures", &curves))
             div {
                 (table("Target weights", &["Target", "Weight"], html! {
                     @for (symbol, weight) in &policy.targets {

@@ -3,12 +3,11 @@
 use maud::{Markup, html};
 use pit_ledger::{Assumptions, Effect, LeftOut, Policy, Sweep, SweepRun};
 
-use super::{
-    FIGURES, assumptions_section, curves_section, data_notes, figures_section, subtitle, title,
-};
+use super::{assumptions_section, curves_section, data_notes, figures_section, subtitle, title};
 use crate::Page;
 use crate::chart::{IntervalRow, Scale, Stroke, intervals};
 use crate::page::{Section, Standing, notes, table, tile};
+use crate::statistics::FIGURES;
 use crate::words::{Unit, counted, message};
 
 impl Page {

@@ -2,22 +2,26 @@
 
 use maud::{Markup, html};
 use pit_episode::findings::Between;
-use pit_run::stored::v2::{Body, Estimate, Gap};
+use pit_run::stored::v2::{Body, DailyEstimate, Estimate, Gap};
 
-use crate::chart::{IntervalRow, Scale, intervals};
+use super::estimate::{row, scale};
+use crate::chart::{IntervalRow, intervals};
 use crate::page::{Section, absent};
-use crate::words::{Unit, clip, counted};
+use crate::words::{clip, counted};
 
-const UNIT: Unit = Unit::BasisPoints;
+/// What is added to a gap's name for the whole window, and for each part of its split.
+const PARTS: [&str; 4] = ["", ", before the cutoff", ", after the cutoff", ", before less after"];
 
 pub(super) fn section(body: &Body) -> Section {
     let gaps = &body.metrics.gaps;
-    let between = |what| -> Vec<IntervalRow> {
-        gaps.iter().filter(|gap| gap.between == what).flat_map(rows).collect()
-    };
-    let (clocks, arms) = (between(Between::Clocks), between(Between::Arms));
-    let scale = Scale::spanning(UNIT, clocks.iter().chain(&arms).flat_map(IntervalRow::extent));
-    let plot = |rows| intervals(rows, &scale, "basis points per filing");
+    let daily = plots(gaps, daily_rows, "basis points a day");
+    let per_filing = plots(gaps, filing_rows, "basis points per filing");
+    // A receipt of version 1 has no daily gap.
+    let has_daily = gaps.iter().any(|gap| gap.daily.is_some());
+    let [clocks, arms] = if has_daily { &daily } else { &per_filing };
+    let per_filing_meaning = "mean return per filing less another's, over the filings that both \
+        could act on. It can miss memory, as it leaves out picks of filings from before the window \
+        and adds up picks that a portfolio would average.";
     let body = html! {
         @if gaps.is_empty() {
             (absent(html! {
@@ -26,68 +30,71 @@ pub(super) fn section(body: &Body) -> Section {
             }))
         } @else {
             p {
-                "A gap is one cell's mean return per filing less another's, over the filings that \
-                both could act on. Each line is a 95% interval, and a filled point marks one that \
-                leaves out zero. Among many intervals, about one in twenty does so by chance."
+                "A gap is one cell's "
+                @if has_daily { "daily return less another's, averaged over the sessions." }
+                @else { (per_filing_meaning) }
+                " Each line is a 95% interval, and a filled point marks one that leaves out zero. \
+                Among many intervals, about one in twenty does so by chance. No interval sees a \
+                crash that the sample lacks."
             }
         }
-        @if !clocks.is_empty() {
+        @if let Some(plot) = clocks {
             h3 { "Between clocks" }
             p { "What leaky gains over pit is look-ahead. What dump loses to pit is the cost of waiting." }
-            (plot(&clocks))
+            (plot)
         }
-        @if !arms.is_empty() {
+        @if let Some(plot) = arms {
             h3 { "Between arms" }
             p {
                 "Main less redacted mixes memory with lost information: masking a name stops a model \
                 from recalling the company, and also hides facts that it could fairly have used. \
                 The same goes for any arm that hides something. "
-                @if gaps.iter().any(|gap| gap.cutoff.is_some()) {
+                @if gaps.iter().any(|gap| gap.daily_cutoff.is_some() || gap.cutoff.is_some()) {
                     "Memory can help only before the training cutoff, so the gap before less the gap \
                     after comes nearer to memory alone."
                 } @else {
                     "Only a window that straddles the training cutoff can tell the two apart."
                 }
             }
-            (plot(&arms))
+            (plot)
+        }
+        @if has_daily && per_filing.iter().any(Option::is_some) {
+            h3 { "Per filing" }
+            p { "This gap is one cell's " (per_filing_meaning) }
+            @for plot in per_filing.iter().flatten() { (plot) }
         }
     };
     Section { id: "gaps", short_title: "Gaps", title: "Gaps, with their intervals", body }
 }
 
-fn rows(gap: &Gap) -> Vec<IntervalRow> {
-    let [first, second, within] = [&gap.first, &gap.second, &gap.within].map(|it| clip(it, 40));
-    let place = if gap.between == Between::Clocks { "in" } else { "under" };
-    let split = gap.cutoff.iter().flat_map(|split| {
-        [
-            (", before the cutoff", &split.before),
-            (", after the cutoff", &split.after),
-            (", before less after", &split.before_less_after),
-        ]
-    });
-    let named = |(part, estimate): (&str, &Estimate)| {
-        let name = html! {
-            (first) " − " (second) (part)
-            small { (place) " " (within) " · " (counted(estimate.rows, "filing")) }
-        };
-        row(name, estimate)
-    };
-    gap.overall.iter().map(|overall| ("", overall)).chain(split).map(named).collect()
+/// The plot between clocks and that between arms, on one scale.
+fn plots(gaps: &[Gap], rows: fn(&Gap) -> Vec<IntervalRow>, measure: &str) -> [Option<Markup>; 2] {
+    let groups = [Between::Clocks, Between::Arms]
+        .map(|what| Vec::from_iter(gaps.iter().filter(|gap| gap.between == what).flat_map(rows)));
+    let scale = scale(groups.iter().flatten());
+    groups.map(|rows| (!rows.is_empty()).then(|| intervals(&rows, &scale, measure)))
 }
 
-fn row(name: Markup, estimate: &Estimate) -> IntervalRow {
-    IntervalRow {
-        name,
-        point: estimate.mean,
-        span: estimate.interval.map(|interval| (interval.low, interval.high)),
-        reference: Some(0.0),
-        stands_out: estimate.interval.is_some_and(|it| it.low > 0.0 || it.high < 0.0),
-        reading: html! {
-            (UNIT.figure(estimate.mean)) @if estimate.mean.is_some() { " bp" }
-            @if let Some(interval) = estimate.interval {
-                small { (UNIT.figure(interval.low)) " to " (UNIT.figure(interval.high)) }
-            }
-            @if let Some(note) = &estimate.note { small { (clip(note, 400)) } }
-        },
-    }
+fn daily_rows(gap: &Gap) -> Vec<IntervalRow> {
+    let split =
+        gap.daily_cutoff.iter().flat_map(|it| [&it.before, &it.after, &it.before_less_after]);
+    let named = |(it, part): (&DailyEstimate, &str)| {
+        let name = name(gap, part, &counted(it.sessions, "session"));
+        row(name, it.mean, it.interval, it.note.as_deref())
+    };
+    gap.daily.iter().chain(split).zip(PARTS).map(named).collect()
+}
+
+fn filing_rows(gap: &Gap) -> Vec<IntervalRow> {
+    let split = gap.cutoff.iter().flat_map(|it| [&it.before, &it.after, &it.before_less_after]);
+    let named = |(it, part): (&Estimate, &str)| {
+        row(name(gap, part, &counted(it.rows, "filing")), it.mean, it.interval, it.note.as_deref())
+    };
+    gap.overall.iter().chain(split).zip(PARTS).map(named).collect()
+}
+
+fn name(gap: &Gap, part: &str, sample: &str) -> Markup {
+    let [first, second, within] = [&gap.first, &gap.second, &gap.within].map(|it| clip(it, 40));
+    let place = if gap.between == Between::Clocks { "in" } else { "under" };
+    html! { (first) " − " (second) (part) small { (place) " " (within) " · " (sample) } }
 }

@@ -2,14 +2,17 @@
 
 mod caveats;
 mod cells;
+mod estimate;
 mod gaps;
 mod probe;
 mod provenance;
 mod rank_ic;
 mod replay;
 mod returns;
+mod skill;
 mod sources;
 mod timing;
+mod verdict;
 
 use std::path::Path;
 
@@ -40,6 +43,8 @@ impl Page {
         let body = &receipt.body;
         let opening = html! {
             (subtitle(&outline(body)))
+            @if let Some(fault) = caveats::leak(body) { (notes(vec![fault])) }
+            @if let Some(verdict) = verdict::opening(body) { (verdict) }
             h2 #summary { "What this run does and does not show" }
             (notes(caveats::of(body, evidence)))
         };
@@ -47,8 +52,9 @@ impl Page {
         let is_of_picks = !body.config.is_portfolio();
         let sections = [
             Some(returns::section(body, &verification.equity_curves)),
+            skill::section(body),
             rank_ic::section(body),
-            is_of_picks.then(|| gaps::section(body)),
+            Some(gaps::section(body)),
             sources::shown_release(body).map(|_| timing::section(body)),
             (is_of_picks || body.config.probe).then(|| probe::section(body)),
             Some(replay::section(body, evidence)?),

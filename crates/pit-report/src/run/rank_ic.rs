@@ -3,8 +3,7 @@
 use maud::{Markup, html};
 use pit_run::stored::v2::{Body, CellResult, RankIc};
 
-use super::cells::{cell_name, repeats};
-use super::returns::MOST_REPEATS_LISTED;
+use super::cells::{listed, repeats, row_header};
 use crate::page::{Section, absent, table};
 use crate::words::{Unit, counted};
 
@@ -23,7 +22,10 @@ pub(super) fn section(body: &Body) -> Option<Section> {
         }
         @if has_any {
             (cell_table(&body.cells, horizons))
-            p.remark { (NEEDS) " Long horizons overlap, so they hold less evidence than their counts suggest." }
+            p.remark {
+                (NEEDS) " Each t is the mean over its Newey-West error, which allows for horizons that \
+                overlap. It is n/a where the decisions are too few, or their correlations all alike."
+            }
         } @else {
             (absent(html! { "No decision has a rank IC. " (NEEDS) }))
         }
@@ -39,15 +41,16 @@ fn cell_table(cells: &[CellResult], horizons: &[RankIc]) -> Markup {
     let horizons: Vec<String> = horizons.iter().map(|it| counted(it.sessions, "session")).collect();
     let columns: Vec<&str> =
         ["Cell"].into_iter().chain(horizons.iter().map(String::as_str)).collect();
-    let is_listed =
-        |it: &&CellResult| it.repeat <= MOST_REPEATS_LISTED && !by_horizon(it).is_empty();
     let repeats = repeats(cells);
     let rows = html! {
-        @for cell in cells.iter().filter(is_listed) {
+        @for cell in listed(cells).filter(|cell| !by_horizon(cell).is_empty()) {
             tr {
-                th scope="row" { (cell_name(cell, repeats)) }
-                @for RankIc { mean, decisions, .. } in by_horizon(cell) {
-                    td { (Unit::Correlation.figure(*mean)) small { (counted(decisions, "decision")) } }
+                (row_header(cell, repeats, None))
+                @for RankIc { mean, t, decisions, .. } in by_horizon(cell) {
+                    td {
+                        (Unit::Correlation.figure(*mean))
+                        small { "t " (Unit::Ratio.figure(*t)) " · " (counted(decisions, "decision")) }
+                    }
                 }
             }
         }

@@ -5,14 +5,11 @@ use maud::{Markup, html};
 use pit_run::Evidence;
 use pit_run::stored::v2::{Body, CellResult};
 
-use super::cells::{cell_name, repeats, stroke};
+use super::cells::{MOST_REPEATS_DRAWN, MOST_REPEATS_LISTED, listed, repeats, row_header, stroke};
 use super::sources::{leaked_prices, meaning};
 use crate::chart::{Line, LineChart, Scale};
 use crate::page::{Section, absent, table, tile};
 use crate::words::{Unit, clip, count, counted, message};
-
-const MOST_REPEATS_DRAWN: u32 = 10;
-pub(super) const MOST_REPEATS_LISTED: u32 = 100;
 
 pub(super) fn section(body: &Body, curves: &[Vec<(Date, f64)>]) -> Section {
     let has_returns = body.cells.iter().any(|cell| cell.total_return.is_some());
@@ -106,30 +103,33 @@ fn charts(body: &Body, curves: &[Vec<(Date, f64)>]) -> Markup {
     }
 }
 
+/// A cell that holds nothing beats any falling market, so the one is never given without the other.
+fn excess_and_exposure(cell: &CellResult) -> Option<(f64, f64)> {
+    cell.excess_return.zip(cell.skill.as_ref()?.exposure)
+}
+
 fn cell_table(body: &Body) -> Markup {
     let (is_scored, repeats) = (body.bars_sha256.is_some(), repeats(&body.cells));
-    let has_benchmark = body.cells.iter().any(|cell| cell.benchmark_return.is_some());
+    let has_excess = body.cells.iter().any(|cell| excess_and_exposure(cell).is_some());
     let mut columns = vec!["Cell"];
     if is_scored {
         columns.push("Return");
-        columns.extend(has_benchmark.then_some("Over benchmark"));
+        if has_excess {
+            columns.extend(["Exposure", "Over benchmark"]);
+        }
         columns.extend(["Sharpe", "Drawdown", "Trades", "Costs"]);
     }
     columns.extend(["Decisions", "Failed", "Tool calls"]);
     let row = |cell: &CellResult| {
         let stats = cell.statistics;
+        let (excess, exposure) = excess_and_exposure(cell).unzip();
+        let why_missing = cell.no_return_reason.as_deref().filter(|_| is_scored).map(message);
         html! {
             tr {
-                th scope="row" {
-                    (cell_name(cell, repeats))
-                    @if !cell.reachable { " " span.tag { "not reachable" } }
-                    @if let Some(reason) = cell.no_return_reason.as_ref().filter(|_| is_scored) {
-                        small { (message(reason)) }
-                    }
-                }
+                (row_header(cell, repeats, why_missing))
                 @if is_scored {
                     td { b { (Unit::Return.figure(cell.total_return)) } }
-                    @if has_benchmark { td { (Unit::Return.figure(cell.excess_return)) } }
+                    @if has_excess { td { (Unit::Share.figure(exposure)) } td { (Unit::Return.figure(excess)) } }
                     td { (Unit::Ratio.figure(stats.and_then(|stats| stats.sharpe))) }
                     td { (Unit::Share.figure(stats.map(|stats| stats.max_drawdown))) }
                     td { (count(cell.trades)) }
@@ -143,8 +143,14 @@ fn cell_table(body: &Body) -> Markup {
     };
     html! {
         (table("Cells", &columns, html! {
-            @for cell in body.cells.iter().filter(|it| it.repeat <= MOST_REPEATS_LISTED) { (row(cell)) }
+            @for cell in listed(&body.cells) { (row(cell)) }
         }))
+        @if has_excess {
+            p.remark {
+                "Over benchmark is the return less the benchmark's, which here pays no costs. Read it \
+                with exposure, since holding nothing beats any falling market."
+            }
+        }
         @if repeats > MOST_REPEATS_LISTED {
             p.remark { "Repeats after the first " (MOST_REPEATS_LISTED) " are in the receipt." }
         }

@@ -1,5 +1,6 @@
 //! What a run does and does not show, in plain words.
 
+mod artefacts;
 mod data;
 mod decisions;
 mod guard;
@@ -10,6 +11,7 @@ use pit_guard::Isolation;
 use pit_run::Evidence;
 use pit_run::stored::v2::Body;
 
+pub(super) use self::guard::leak;
 use super::sources::leaked_prices;
 use crate::page::Note;
 use crate::page::Standing::{Caution, Fault, Sound};
@@ -17,8 +19,6 @@ use crate::words::{clip, listed_in_part};
 
 pub(super) fn of(body: &Body, evidence: &Evidence) -> Vec<Note> {
     let notes = [
-        guard::leak(body),
-        Some(validity(body)),
         data::synthetic(body),
         Some(cutoff(body)),
         protocol_gaps(body),
@@ -39,7 +39,12 @@ pub(super) fn of(body: &Body, evidence: &Evidence) -> Vec<Note> {
         decisions::irregular_exits(body),
         decisions::future_reads(body),
     ];
-    notes.into_iter().flatten().chain(warnings(body)).chain([checking(body, evidence)]).collect()
+    let first = [validity(body)].into_iter().chain(artefacts::of_headline(body));
+    first
+        .chain(notes.into_iter().flatten())
+        .chain(warnings(body))
+        .chain([checking(body, evidence)])
+        .collect()
 }
 
 fn validity(body: &Body) -> Note {
