@@ -14,6 +14,7 @@ TOPICS = [
     "jobs",
     "ledger",
     "portfolio",
+    "compare",
     "task_verifier",
     "report",
 ]

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -118,6 +118,25 @@ def verify(
         "recompute": recompute,
     }
     return Verification(json.loads(native.verify(encode(arguments))))
+
+
+def compare(
+    runs: Path | Iterable[Path], *more: Path, out: Path | None = None, trials: int | None = None
+) -> Json:
+    """Recomputes the runs in some folders and says which is better: `runs`, `pairs` and `winner`.
+
+    The folders come as one list, or as separate arguments.
+    """
+    if isinstance(runs, str | os.PathLike):
+        folders = [runs, *more]
+    elif more:
+        raise HarnessError("after a list of runs, give `out` and `trials` by keyword")
+    else:
+        folders = list(runs)
+    found: Json = json.loads(
+        native.compare(encode({"runs": folders, "out": out, "trials": trials}))
+    )
+    return found
 
 
 def backtest(

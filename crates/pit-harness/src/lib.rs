@@ -9,7 +9,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
-pub use publish::{backtest, publish_session, rescore, run, sweep};
+pub use publish::{backtest, compare, publish_session, rescore, run, sweep};
 
 /// The exit code by which shells know that Ctrl-C ended a program.
 const INTERRUPTED: u8 = 130;

@@ -1,5 +1,5 @@
-//! Runs, backtests and sweeps as the commands, the demo and Python all make them: with a page, if
-//! they have a folder.
+//! Runs, comparisons, backtests and sweeps as the commands, the demo and Python all make them: with
+//! a page, if they have a folder.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use pit_episode::Config;
 use pit_input::prices::PriceFiles;
 use pit_ledger::{Assumptions, Backtest, Inputs, Sweep};
 use pit_report::Page;
-use pit_run::{Evidence, Observer, Outputs, Receipt, RunOptions, Session};
+use pit_run::{Comparison, Evidence, Observer, Outputs, Receipt, RunOptions, Session};
 
 /// Runs the grid and writes its outputs.
 pub fn run(
@@ -53,6 +53,15 @@ fn write_run_page(evidence: Evidence, recording: Option<PathBuf>, outputs: &Outp
         .map_err(|error| {
             error.hint("the run's other files are written; `pit-harness report` makes its page")
         })
+}
+
+/// Compares the runs in some folders, and writes the result into `out` if it is given.
+pub fn compare(runs: &[PathBuf], trials: Option<u64>, out: Option<&Path>) -> Result<Comparison> {
+    let comparison = pit_run::compare(runs, trials, out)?;
+    if let Some(folder) = out {
+        Page::of_comparison(&comparison).save(&folder.join(Page::FILE_NAME))?;
+    }
+    Ok(comparison)
 }
 
 /// Backtests under the assumptions in a file, and writes the result into `out` if it is given.

@@ -29,6 +29,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<session::Session>()?;
     module.add_function(wrap_pyfunction!(runs::run, module)?)?;
     module.add_function(wrap_pyfunction!(runs::verify, module)?)?;
+    module.add_function(wrap_pyfunction!(runs::compare, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::backtest, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::sweep, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::diagnose, module)?)?;

@@ -1,4 +1,4 @@
-//! `run` and `verify`.
+//! `run`, `verify` and `compare`.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -104,4 +104,20 @@ pub(crate) fn verify(py: Python<'_>, arguments: &str) -> PyResult<String> {
     let VerifyArguments { receipt, evidence } = from_json(arguments).map_err(raised)?;
     let found = py.detach(|| pit_run::verify(&receipt, &evidence)).map_err(raised)?;
     Ok(json!({"ok": found.is_ok(), "checks": found.checks}).to_string())
+}
+
+#[derive(Deserialize)]
+struct CompareArguments {
+    runs: Vec<PathBuf>,
+    out: Option<PathBuf>,
+    trials: Option<u64>,
+}
+
+/// Gives the comparison as it is written.
+#[pyfunction]
+pub(crate) fn compare(py: Python<'_>, arguments: &str) -> PyResult<String> {
+    let CompareArguments { runs, out, trials } = from_json(arguments).map_err(raised)?;
+    let found =
+        py.detach(|| pit_harness::compare(&runs, trials, out.as_deref())).map_err(raised)?;
+    Ok(canonical::to_string(&found))
 }

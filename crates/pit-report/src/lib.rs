@@ -1,9 +1,10 @@
-//! Runs, backtests and sweeps, each as one HTML file that needs no network.
+//! Runs, comparisons, backtests and sweeps, each as one HTML file that needs no network.
 //!
 //! Text from filings, agents and users reaches a page in two ways only: through maud, which escapes
 //! it, or as JSON that the page's script sets as text. `docs/report.md` describes the pages.
 
 mod chart;
+mod comparison;
 mod ledger;
 mod page;
 mod run;

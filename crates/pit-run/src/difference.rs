@@ -12,11 +12,27 @@ pub(crate) fn agree<T: Serialize + PartialEq>(recorded: &T, derived: &T) -> Resu
     if recorded == derived {
         return Ok(());
     }
-    let difference = find(Some(&json!(recorded)), Some(&json!(derived)), "");
-    difference.map_or(Ok(()), |difference| Err(Error::failed_check(difference)))
+    let Some(Difference { subject, values: [recorded, derived] }) =
+        first_difference(&json!(recorded), &json!(derived))
+    else {
+        return Ok(());
+    };
+    Err(Error::failed_check(format!(
+        "{subject} is recorded as {recorded:.120} but comes to {derived:.120}"
+    )))
 }
 
-fn find(recorded: Option<&Value>, derived: Option<&Value>, path: &str) -> Option<String> {
+pub(crate) struct Difference {
+    /// The key, as a message names it.
+    pub(crate) subject: String,
+    pub(crate) values: [String; 2],
+}
+
+pub(crate) fn first_difference(one: &Value, other: &Value) -> Option<Difference> {
+    find(Some(one), Some(other), "")
+}
+
+fn find(recorded: Option<&Value>, derived: Option<&Value>, path: &str) -> Option<Difference> {
     match (recorded, derived) {
         (Some(Value::Object(recorded)), Some(Value::Object(derived))) => {
             let keys: BTreeSet<&String> = recorded.keys().chain(derived.keys()).collect();
@@ -32,9 +48,7 @@ fn find(recorded: Option<&Value>, derived: Option<&Value>, path: &str) -> Option
                 .map(|value| value.map_or("nothing".to_owned(), canonical::to_string));
             let subject =
                 path.strip_prefix('.').map_or("this".to_owned(), |path| format!("`{path}`"));
-            (recorded != derived).then(|| {
-                format!("{subject} is recorded as {recorded:.120} but comes to {derived:.120}")
-            })
+            (recorded != derived).then_some(Difference { subject, values: [recorded, derived] })
         }
     }
 }

@@ -5,9 +5,11 @@
 //! derived from those. `verify --recompute` and `run --rescore` are that second step alone, so none
 //! of the three can drift from the others.
 
+mod compare;
 mod difference;
 mod drivers;
 mod grid;
+mod kept_config;
 mod outputs;
 mod progress;
 mod publish;
@@ -24,7 +26,9 @@ mod trajectory;
 mod verify;
 mod words;
 
+pub use compare::{Caution, Comparison, Pair, RunFigures, compare};
 pub use grid::{Executor, serve_remote_job};
+pub use kept_config::KEPT_CONFIG;
 pub use outputs::Outputs;
 pub use progress::{Observer, Progress};
 pub use receipt::Receipt;

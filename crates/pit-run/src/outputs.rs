@@ -6,13 +6,13 @@ use pit_base::atomic::{AtomicFile, resolved};
 use pit_base::{Error, Result};
 use pit_episode::Config;
 
-use crate::tables;
+use crate::{kept_config, tables};
 
 #[derive(Debug, Clone)]
 pub struct Outputs {
     pub trajectory: PathBuf,
     pub receipt: PathBuf,
-    /// The folder for the tables and the page, if they are wanted.
+    /// The folder for the tables, the config and the page, if they are wanted.
     pub folder: Option<PathBuf>,
 }
 
@@ -46,8 +46,13 @@ impl Outputs {
             .folder
             .iter()
             .flat_map(|folder| tables::names(config).iter().map(move |name| folder.join(name)));
-        let files: Vec<PathBuf> =
-            [self.trajectory.clone(), self.receipt.clone()].into_iter().chain(tables).collect();
+        let kept =
+            self.folder.as_ref().and_then(|folder| kept_config::path_to_write(folder, config));
+        let files: Vec<PathBuf> = [self.trajectory.clone(), self.receipt.clone()]
+            .into_iter()
+            .chain(tables)
+            .chain(kept.clone())
+            .collect();
         let inputs = config.data_paths().chain(&config.agent_files).chain(&config.file);
         let mut taken: Vec<PathBuf> = inputs.map(|input| resolved(input)).collect();
         for file in files.iter().chain(recording) {
@@ -70,6 +75,7 @@ impl Outputs {
             .in_file(folder)
             .hint("name another folder with --out"));
         }
+        kept.as_deref().map_or(Ok(()), kept_config::refuse_to_replace_users_file)?;
         files.iter().try_for_each(|file| AtomicFile::create(file).map(drop))
     }
 }

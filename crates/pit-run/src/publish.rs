@@ -13,7 +13,7 @@ use pit_world::ToolsVersion;
 
 use crate::drivers::{Answers, follow};
 use crate::stored::v2::Body;
-use crate::{Observer, Outputs, Progress, Receipt, TrajectoryReader, tables, words};
+use crate::{Observer, Outputs, Progress, Receipt, TrajectoryReader, kept_config, tables, words};
 
 /// Loads a config's data, and says what bears on the result before any agent runs.
 pub(crate) fn open_study(
@@ -95,6 +95,7 @@ pub(crate) fn publish(
 
     if let Some(folder) = &outputs.folder {
         tables::write(folder, study, &run.findings.cells, &outputs.trajectory)?;
+        kept_config::write(folder, &study.spec.config, observer)?;
     }
     Ok(receipt)
 }

@@ -191,6 +191,7 @@ impl Config {
         for path in self.paths_mut() {
             *path = std::path::absolute(&path)?;
         }
+        self.file = self.file.map(std::path::absolute).transpose()?;
         Ok(self)
     }
 

@@ -5,6 +5,7 @@ mod backtest;
 mod build;
 mod bundle;
 mod cell;
+mod compare;
 mod demo;
 mod diagnose;
 mod fetch;
@@ -34,6 +35,8 @@ pub(crate) enum Command {
     Verify(verify::Args),
     /// Write a receipt as one self-contained HTML page
     Report(report::Args),
+    /// Say which of several runs is better, allowing for luck
+    Compare(compare::Args),
     /// Serve a whole run, or the tools at one instant, to an MCP client over stdio
     Mcp(mcp::Args),
     /// Backtest a policy under declared assumptions
@@ -60,6 +63,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Report(args) => report::run(args),
+            Self::Compare(args) => compare::run(args),
             Self::Mcp(args) => mcp::run(args),
             Self::Backtest(args) => backtest::run(args),
             Self::Sweep(args) => sweep::run(args),

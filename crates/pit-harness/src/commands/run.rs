@@ -24,7 +24,7 @@ pub(crate) struct Args {
     /// Where to write the receipt [default: receipt.json, in --out if given]
     #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
-    /// Also write the tables and report.html into this folder
+    /// Also write the tables, the config and report.html into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// A Python callable as MODULE:NAME, or stub_agent, reader_agent, equal_weight, momentum, random

@@ -92,8 +92,8 @@ fn outline(body: &Body) -> Vec<String> {
 
 fn verified(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
     let verification = verify(receipt, evidence)?;
-    if let Some(check) = verification.checks.iter().find(|check| !check.ok) {
-        return Err(Error::failed_check(format!("{} MISMATCH  {}", check.name, check.detail))
+    if let Some(failure) = verification.failure() {
+        return Err(failure
             .in_file(receipt)
             .hint("no page was written; give the files of this run, as the run left them"));
     }

@@ -49,6 +49,8 @@ pub struct Transition {
 #[derive(Serialize, Deserialize)]
 struct Saved {
     config: Value,
+    /// The file that the config was read from, which no output may replace.
+    config_file: Option<PathBuf>,
     data: Data,
     out: Option<PathBuf>,
     steps: Vec<Arc<Step>>,
@@ -190,14 +192,14 @@ impl Session {
     pub fn save(&self) -> String {
         let (data, out) =
             ((&self.study().spec.data).into(), self.outputs().and_then(|it| it.folder.clone()));
-        json!(Saved { config: json!(self.config()), data, out, steps: self.steps.clone() })
-            .to_string()
+        let (config, config_file) = (json!(self.config()), self.config().file.clone());
+        json!(Saved { config, config_file, data, out, steps: self.steps.clone() }).to_string()
     }
 
     /// A saved session, with its data loaded again.
     pub fn load(saved: &str) -> Result<Self> {
-        let Saved { config, out, .. } = Saved::parse(saved)?;
-        let config = Config::from_value(&config)?;
+        let Saved { config, config_file, out, .. } = Saved::parse(saved)?;
+        let config = Config { file: config_file, ..Config::from_value(&config)? };
         let release = config.release(Release::open)?;
         let study = Study::load(config, release, ToolsVersion::default())?;
         Self::start(Arc::new(study), out.map(|it| Outputs::new(None, None, Some(it))))?

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
+use pit_episode::skill::{NoFigure, daily_returns};
 use pit_episode::{Config, DataDigests, Findings};
 use pit_gateway::Recording;
 use pit_release::Release;
@@ -39,6 +40,8 @@ pub struct Verification {
     /// Each cell's equity at each close, if the run had bars and was recomputed.
     #[serde(skip)]
     pub equity_curves: Vec<Vec<(Date, f64)>>,
+    #[serde(skip)]
+    pub(crate) daily_returns: Vec<Result<Vec<f64>, NoFigure>>,
 }
 
 /// Checks a receipt. A mismatch is a [`Check`] that is not `ok`; an error means bad input.
@@ -89,11 +92,9 @@ pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
         && (evidence.recompute || may_be_corrected)
         && found.is_ok()
     {
-        match (
-            recompute(&stored.body, body, &evidence.config(body)?, trajectory),
-            evidence.recompute,
-        ) {
-            (Ok(findings), true) => found.record_findings(findings)?,
+        let config = evidence.config(body)?;
+        match (recompute(&stored.body, body, &config, trajectory), evidence.recompute) {
+            (Ok(findings), true) => found.record_findings(findings, &config)?,
             (Err(Mismatch::Corrected(error)), _) | (Err(Mismatch::Unexplained(error)), true) => {
                 found.record("recompute", Err(error))?;
             }
@@ -109,8 +110,15 @@ impl Verification {
         self.checks.iter().all(|check| check.ok)
     }
 
-    fn record_findings(&mut self, Findings { cells, .. }: Findings) -> Result<()> {
+    /// The first mismatch, as a failed check.
+    pub fn failure(&self) -> Option<Error> {
+        let Check { name, detail, .. } = self.checks.iter().find(|check| !check.ok)?;
+        Some(Error::failed_check(format!("{name} MISMATCH  {detail}")))
+    }
+
+    fn record_findings(&mut self, Findings { cells, .. }: Findings, config: &Config) -> Result<()> {
         let calls: u64 = cells.iter().map(|cell| cell.tool_calls).sum();
+        self.daily_returns = cells.iter().map(|cell| daily_returns(&cell.score, config)).collect();
         self.equity_curves = cells.into_iter().map(|cell| cell.score.equity).collect();
         let detail = format!("{calls} tool calls asked again, and the whole body derived again");
         self.record("recompute", Ok(detail))

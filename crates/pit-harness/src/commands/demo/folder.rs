@@ -5,10 +5,11 @@ use std::path::Path;
 use jiff::ToSpan;
 use pit_base::{Error, Result, atomic};
 use pit_episode::Config;
+use pit_input::settings;
 use pit_release::Release;
 use pit_report::Page;
-use pit_run::Receipt;
 use pit_run::stored::v2;
+use pit_run::{KEPT_CONFIG, Receipt};
 use pit_synth::filings::{BENCHMARK, Recipe};
 
 use crate::console::say;
@@ -19,11 +20,12 @@ pub(super) const PORTFOLIO_RUN: &str = "portfolio";
 const RECEIPT: &str = "receipt.json";
 const RELEASE: &str = "release";
 /// All that the demo writes, as its last lines list it.
-const FILES: [(&[&str], &str); 6] = [
+const FILES: [(&[&str], &str); 7] = [
     (&[Page::FILE_NAME], "the run as one page; open it in a browser"),
     (&[CONFIG], "the config; copy it to start your own"),
     (&[RELEASE, "bars.csv", "tickers.csv"], "the synthetic data"),
     (&[RECEIPT, "trajectory.jsonl"], "what a second reader verifies"),
+    (&[KEPT_CONFIG], "where the run's data is, for `compare`"),
     (&["equity.csv", "picks.csv"], "each cell's curve, and each pick's fate"),
     (&[PORTFOLIO_CONFIG, PORTFOLIO_RUN], "the portfolio's config, and its run with its own page"),
 ];
@@ -80,7 +82,11 @@ pub(super) fn refuse_to_replace_users_work(out: &Path, recipe: &Recipe) -> Resul
                 CONFIG => text() == config_text(recipe),
                 PORTFOLIO_CONFIG => text() == portfolio_config_text(recipe),
                 RECEIPT => run_in(out).is_some_and(|run| run.agent.name == "reader_agent"),
-                PORTFOLIO_RUN => is_demos_portfolio_run(out),
+                KEPT_CONFIG => keeps_no_other_config(out, &config_text(recipe)),
+                PORTFOLIO_RUN => {
+                    is_demos_portfolio_run(out)
+                        && keeps_no_other_config(&out.join(name), &portfolio_config_text(recipe))
+                }
                 _ => true,
             }
     };
@@ -93,6 +99,14 @@ pub(super) fn refuse_to_replace_users_work(out: &Path, recipe: &Recipe) -> Resul
         }
         None => Ok(()),
     }
+}
+
+/// The configs are held together as a receipt records them, since the demo's folder may have moved.
+fn keeps_no_other_config(folder: &Path, text: &str) -> bool {
+    let recorded = |config: Result<Config>| config.ok().map(|it| v2::Config::from(&it));
+    let (kept, own) = (folder.join(KEPT_CONFIG), settings::parse(text));
+    !kept.exists()
+        || recorded(Config::read(&kept)) == recorded(own.and_then(|keys| Config::from_value(&keys)))
 }
 
 fn run_in(folder: &Path) -> Option<v2::Body> {

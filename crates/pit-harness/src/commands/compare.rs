@@ -1,0 +1,25 @@
+//! `pit-harness compare`.
+
+use std::path::PathBuf;
+
+use pit_base::Result;
+
+use crate::console::say;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Two or more folders that `run --out` wrote
+    #[arg(value_name = "RUN", required = true)]
+    runs: Vec<PathBuf>,
+    /// The folder for comparison.json, its tables and report.html
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How many runs were tried in all, for the deflated Sharpe ratio [default: those given]
+    #[arg(long, value_name = "N")]
+    trials: Option<u64>,
+}
+
+pub(crate) fn run(Args { runs, out, trials }: Args) -> Result<u8> {
+    say(crate::compare(&runs, trials, Some(&out))?)?;
+    Ok(0)
+}
