@@ -15,7 +15,12 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 MARK = "REWORDED "
 # In these files every literal of several words is a message for the user.
-OWN_WORDS = ["pit-run/src/words.rs", "pit-run/src/skill_words.rs", "pit-base/src/error.rs", "pit-input/src/settings.rs"]
+OWN_WORDS = [
+    "pit-run/src/words.rs",
+    "pit-run/src/skill_words.rs",
+    "pit-base/src/error.rs",
+    "pit-input/src/settings.rs",
+]
 SEVERAL_WORDS = re.compile(r'(?<![\w\\])"(?=[A-Za-z`{][^"\n]* [^"\n]*[a-z]{3})')
 # serde_json words its syntax errors itself, and overrides two of serde_core's messages.
 LIBRARY_WORDS = {"serde_core": "src/de/mod.rs", "serde_json": "src/error.rs"}

@@ -74,7 +74,9 @@ def test_a_bad_config_is_refused_and_nothing_is_written(cli, tmp_path, keys, mes
 
 
 def test_what_was_probably_meant_to_count_is_warned_of(cli, tmp_path):
-    (tmp_path / "bars.csv").write_text("symbol,date,open,close\nA,2024-01-02,1,1\nA,2024-01-03,1,1\n")
+    (tmp_path / "bars.csv").write_text(
+        "symbol,date,open,close\nA,2024-01-02,1,1\nA,2024-01-03,1,1\n"
+    )
     (tmp_path / "dividends.csv").write_text("symbol,ex_date,amount\nA,2024-01-03,0.1\n")
     (tmp_path / "map.csv").write_text("symbol,series\nB,AA\n")
     keys = {"bars_path": "bars.csv", "decision": "weights", "tickers_path": "map.csv"}

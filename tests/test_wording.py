@@ -9,6 +9,7 @@ from frozen_runs import FrozenRun, cases, read_lines, unpack
 CASES = cases("0.1.0")
 OTHER_WORDS = "Words of another version"
 SENTENCES = {"note", "warnings", "invalidated_by", "no_return_reason", "knowable"}
+SENTENCES |= {"sentence", "artefacts"}
 
 
 def reworded(value, is_sentence=False):
