@@ -2,5 +2,6 @@
 
 mod fuzz;
 pub mod model_server;
+pub mod simulation;
 
 pub use fuzz::{cases, mutate};

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use pit_base::Random;
 use pit_stats::jackknife::{self, Estimate};
-
-use crate::simulation::{exceeds, heavy, worlds};
+use pit_test_support::simulation::{exceeds, heavy, worlds};
 
 /// What a pick earns on average, over its whole holding.
 const EDGE: f64 = 0.01;

@@ -2,8 +2,7 @@
 
 use pit_base::Random;
 use pit_stats::step_down::{MIN_SESSIONS, all_pairs};
-
-use crate::simulation::{exceeds, heavy, worlds};
+use pit_test_support::simulation::{exceeds, heavy, worlds};
 
 #[derive(Debug, Clone, Copy)]
 enum Runs {
