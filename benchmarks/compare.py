@@ -1,6 +1,6 @@
 """`compare` of 20 runs over ten years, beside arch's StepM on the same daily returns.
 
-It has one size, since arch takes minutes at that.
+It has one size, since arch takes minutes at that. It also times the statistics of one run.
 """
 
 import json
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from arch.bootstrap import StepM
-from harness import PROGRAM, SCRATCH, Comparison, Cost, median_cost, run
+from harness import EXAMPLES, PROGRAM, SCRATCH, Comparison, Cost, median_cost, run
 from portfolio import CAPITAL, write_prices
 
 RUNS, SYMBOLS, TIMES_FASTER = 20, 5, 10
@@ -62,12 +62,23 @@ def step_down(folder: Path, names: list[str]) -> tuple[Cost, set[str]]:
     return Cost(time.perf_counter() - started), set(map(str, test.superior_models))
 
 
+def statistics_of_the_demo(folder: Path) -> Comparison:
+    run([PROGRAM, "demo", "--out", "demo"], folder)
+    seconds = json.loads(run([EXAMPLES / "bench_findings", "demo/run.json", "."], folder)[1])
+    ours = Cost(seconds["findings_seconds"])
+    rest = Cost(seconds["run_seconds"] - ours.seconds)
+    met = ours.seconds <= rest.seconds / 10
+    work = "All statistics of the demo's nine cells"
+    return Comparison(work, ours, "the rest of that run", rest, "at most a tenth", met)
+
+
 def measure(scale: int) -> Iterator[Comparison]:
     if scale != 1:
         return
     folder = SCRATCH.resolve() / "compare"
     shutil.rmtree(folder, ignore_errors=True)
     names = write_runs(folder)
+    yield statistics_of_the_demo(folder)
     whole = median_cost([PROGRAM, "compare", *names, "--out", "out"], cwd=folder)
     recomputing = seconds_to_recompute(folder, names)
     theirs, rejected = step_down(folder, names)

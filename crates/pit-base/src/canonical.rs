@@ -51,6 +51,11 @@ pub fn as_recorded(value: &Value) -> Value {
 
 /// A number as a reader of its canonical text will see it.
 pub fn round(number: f64) -> f64 {
+    // Away from a tie, arithmetic gives the same as the text does, and far sooner.
+    let (scaled, millionths) = (number * 1e6, (number * 1e6).round());
+    if scaled.abs() < 1e12 && (scaled - millionths).abs() < 0.499 {
+        return millionths / 1e6 + 0.0;
+    }
     six_decimals(number).parse().unwrap_or(number)
 }
 
@@ -95,4 +100,24 @@ impl<Layout: Formatter> Formatter for SixDecimals<Layout> {
         begin_object_value(),
         end_object_value()
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_rounded_exactly_as_its_text_is() {
+        let mut random = crate::Random::new(0, "round");
+        for _ in 0..50_000 {
+            let any = random.normal() * libm::exp10(random.below(20) as f64 - 9.0);
+            let near_tie = (random.below(2_000_000) as f64 - 999_999.5) / 1e6;
+            for number in [any, near_tie] {
+                assert_eq!(
+                    round(number).to_bits(),
+                    six_decimals(number).parse::<f64>().unwrap().to_bits()
+                );
+            }
+        }
+    }
 }

@@ -26,7 +26,7 @@ pub fn decimals_for(number: f64, digits: i32) -> usize {
     let size = number.abs();
     let whole_digits = match size < 1.0 {
         true => 1 - POWERS.iter().take_while(|power| size * **power < 1.0).count() as i32,
-        false => POWERS.iter().take_while(|power| **power <= size).count() as i32,
+        false => (size as u64).max(1).ilog10() as i32 + 1,
     };
     (digits - whole_digits).clamp(0, POWERS.len() as i32 - 1) as usize
 }

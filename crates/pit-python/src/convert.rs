@@ -15,7 +15,11 @@ pub(crate) fn raised(error: Error) -> PyErr {
 }
 
 pub(crate) fn from_json<T: DeserializeOwned>(text: &str) -> pit_base::Result<T> {
-    settings::from_value(serde_json::from_str(text).map_err(|error| Error::new(error.to_string()))?)
+    settings::from_value(parse(text)?)
+}
+
+pub(crate) fn parse(text: &str) -> pit_base::Result<serde_json::Value> {
+    serde_json::from_str(text).map_err(|error| Error::new(error.to_string()))
 }
 
 /// A config's path, or its keys.

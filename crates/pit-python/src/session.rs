@@ -7,7 +7,7 @@ use pit_base::Result;
 use pit_run::{Observer, Transition};
 use pyo3::prelude::*;
 
-use crate::convert::{config_from, from_json, raised, show, to_json};
+use crate::convert::{config_from, from_json, parse, raised, show, to_json};
 use crate::world::day;
 
 #[pyclass(module = "pit_harness._native")]
@@ -69,7 +69,7 @@ impl Session {
 
     fn step(&mut self, decision: &str, tell: &Bound<'_, PyAny>) -> PyResult<Stepped> {
         let Transition { reward, terminated, equity, unfilled } =
-            telling(tell, |observer| self.0.step(from_json(decision)?, observer))?;
+            telling(tell, |observer| self.0.step(parse(decision)?, observer))?;
         Ok((reward, terminated, equity, unfilled))
     }
 

@@ -1,7 +1,7 @@
 //! CRSP's daily stock file, in its legacy layout and in CIZ.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -89,7 +89,7 @@ type Numbers = Vec<Option<f64>>;
 
 struct CrspColumns<'a> {
     table: &'a Table,
-    file: Arc<Path>,
+    file: Arc<PathBuf>,
     prices: Numbers,
     opens: Numbers,
     highs: Numbers,
@@ -114,7 +114,7 @@ impl<'a> CrspColumns<'a> {
         let pay_dates = table.column(&["PAYDT"])?.map(|column| column.dates()).transpose()?;
         Ok(Self {
             table,
-            file: table.path().into(),
+            file: table.path().to_owned().into(),
             prices: numbers(PRICE)?,
             opens: numbers(&["DlyOpen", "OPENPRC"])?,
             highs: numbers(&["DlyHigh", "ASKHI"])?,
@@ -160,7 +160,7 @@ impl<'a> CrspColumns<'a> {
                 dividend: 0.0,
                 is_flat: Some(open.is_none_or(|open| open == price)),
                 file: Arc::clone(&self.file),
-                line: self.table.line(row),
+                line: self.table.line(row) as u32,
             });
         }
         rows.retain(|&row| self.gained[row] != Some(-1.0));

@@ -1,7 +1,7 @@
 //! One symbol's rows of prices, checked and turned into bars.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::civil::{Date, Time, Weekday, time};
@@ -38,8 +38,9 @@ pub(super) struct Quote {
     pub(super) dividend: f64,
     /// Whether open, high and low equal the close; `None` if the table has none of them.
     pub(super) is_flat: Option<bool>,
-    pub(super) file: Arc<Path>,
-    pub(super) line: u64,
+    /// A thin pointer, since a market has millions of these.
+    pub(super) file: Arc<PathBuf>,
+    pub(super) line: u32,
 }
 
 impl History {
@@ -106,7 +107,9 @@ impl History {
     }
 
     fn check_days(&mut self, symbol: &str) -> Result<()> {
-        let at = |row: &Quote, cause: String| Error::new(cause).line(row.line).in_file(&row.file);
+        let at = |row: &Quote, cause: String| {
+            Error::new(cause).line(row.line.into()).in_file(&*row.file)
+        };
         let same_day = |pair: &&[Quote; 2]| pair[0].moment.date == pair[1].moment.date;
         for [a, b] in self.quotes.array_windows().filter(same_day) {
             let (symbol, date) = (quote(symbol), a.moment.date);

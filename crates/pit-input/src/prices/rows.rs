@@ -1,6 +1,6 @@
 //! The rows of a price table, checked and added to a symbol's history.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -94,7 +94,7 @@ impl<'a> ParsedColumns<'a> {
         let lists_splits = self.has(Split) || self.has(YahooSplit);
         let quotes = Vec::with_capacity(rows.len());
         let mut history = History { quotes, closes, lists_splits, ..History::default() };
-        let file: Arc<Path> = self.layout.table.path().into();
+        let file = Arc::new(self.layout.table.path().to_owned());
         for &row in rows {
             let Some(moment) = self.moments[row] else {
                 if self.number(if is_adjusted { AdjustedClose } else { Close }, row).is_some() {
@@ -132,7 +132,7 @@ impl<'a> ParsedColumns<'a> {
         history: &mut History,
         moment: Moment,
         row: usize,
-        file: &Arc<Path>,
+        file: &Arc<PathBuf>,
     ) -> Result<()> {
         use PriceColumn::*;
         let is_adjusted = history.closes.is_adjusted;
@@ -169,7 +169,7 @@ impl<'a> ParsedColumns<'a> {
             dividend: self.number(Dividend, row).unwrap_or(0.0),
             is_flat: others.into_iter().flatten().map(|price| price == close).reduce(|a, b| a && b),
             file: Arc::clone(file),
-            line: self.layout.table.line(row),
+            line: self.layout.table.line(row) as u32,
         });
         Ok(())
     }

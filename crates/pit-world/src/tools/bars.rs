@@ -195,16 +195,25 @@ fn write_price(out: &mut Vec<u8>, price: f64) {
     write_units(out, units, decimals);
 }
 
-fn write_units(out: &mut Vec<u8>, units: u64, decimals: usize) {
-    let mut buffer = itoa::Buffer::new();
-    let digits = buffer.format(units).as_bytes();
-    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
-    out.extend(if whole.is_empty() { b"0" } else { whole });
-    if decimals > 0 {
-        out.push(b'.');
-        out.extend(std::iter::repeat_n(b'0', decimals - fraction.len()));
-        out.extend(fraction);
+fn write_units(out: &mut Vec<u8>, mut units: u64, decimals: usize) {
+    // Filled from its end. A copy of fixed size is quicker than one of only the digits.
+    const ROOM: usize = 24;
+    let (mut text, mut start) = ([0; 2 * ROOM], ROOM);
+    let mut put = |byte| {
+        start -= 1;
+        text[start] = byte;
+    };
+    for place in 0.. {
+        put(b'0' + (units % 10) as u8);
+        units /= 10;
+        if place + 1 == decimals {
+            put(b'.');
+        } else if units == 0 && place >= decimals {
+            break;
+        }
     }
+    out.extend_from_slice(&text[start..start + ROOM]);
+    out.truncate(out.len() - start);
 }
 
 #[cfg(test)]
