@@ -83,6 +83,17 @@ def test_the_readmes_agents_run_on_the_demo_even_with_bars_missing(cli, tmp_path
         assert all(cell["trades"] and not cell["failed_decisions"] for cell in cells)
 
 
+def test_the_example_of_env_leaves_a_receipt(cli, tmp_path, monkeypatch):
+    cli("demo", cwd=tmp_path)
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "stepping.md").read_text()
+    [code] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(code, {})
+    [cell] = json.loads((tmp_path / "stepped" / "receipt.json").read_text())["body"]["cells"]
+    assert cell["trades"]
+    assert not cell["failed_decisions"]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):

@@ -50,7 +50,7 @@ def test_rank_ic_is_spearmans_correlation_with_the_returns_from_the_fill(tmp_pat
         returns = (prices.shift(-sessions) / prices).dropna()
         by_day = returns.rank(axis=1).corrwith(scores.rank(axis=1), axis=1).dropna()
         expected = {"sessions": sessions, "decisions": len(by_day), "mean": by_day.mean()}
-        assert found == approx(expected, abs=1e-6)
+        assert {key: found[key] for key in expected} == approx(expected, abs=1e-6)
 
 
 def test_a_decision_at_the_close_comes_ten_minutes_before_an_early_bell_too(tmp_path):
