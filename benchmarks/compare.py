@@ -33,15 +33,6 @@ def write_runs(folder: Path) -> list[str]:
     return names
 
 
-def seconds_to_recompute(folder: Path, names: list[str]) -> float:
-    """Without the start of each process, which `compare` pays only once."""
-    start = median_cost([PROGRAM, "--version"], runs=9).seconds
-    verify = "verify receipt.json --recompute --trajectory trajectory.jsonl --bars ../bars"
-    return sum(
-        median_cost([PROGRAM, *verify.split()], cwd=folder / it).seconds - start for it in names
-    )
-
-
 def step_down(folder: Path, names: list[str]) -> tuple[Cost, set[str]]:
     """What arch takes, and the ordered pairs in which it finds the first better."""
     equity = pd.DataFrame({it: pd.read_csv(folder / it / "equity.csv")["equity"] for it in names})
@@ -79,8 +70,7 @@ def measure(scale: int) -> Iterator[Comparison]:
     shutil.rmtree(folder, ignore_errors=True)
     names = write_runs(folder)
     yield statistics_of_the_demo(folder)
-    whole = median_cost([PROGRAM, "compare", *names, "--out", "out"], cwd=folder)
-    recomputing = seconds_to_recompute(folder, names)
+    ours = median_cost([PROGRAM, "compare", *names, "--out", "out"], cwd=folder)
     theirs, rejected = step_down(folder, names)
 
     found = json.loads((folder / "out" / "comparison.json").read_text())
@@ -90,10 +80,5 @@ def measure(scale: int) -> Iterator[Comparison]:
             assert (f"{pair['first']}>{pair['second']}" in rejected) == (pair["p_adjusted"] < 0.05)
     work = f"`compare`, {RUNS} runs over {found['sessions']:,} sessions"
     peer = f"arch {version('arch')}, `StepM`, {RESAMPLES:,} resamples"
-    yield Comparison(work, whole, peer, theirs, "", None)
-    # Where noise leaves nothing of the difference, the whole is a bound on it.
-    ours = Cost(whole.seconds - recomputing) if whole.seconds > recomputing else whole
     met = theirs.seconds >= TIMES_FASTER * ours.seconds
-    yield Comparison(
-        "The same, less recomputing", ours, peer, theirs, f"{TIMES_FASTER}x faster", met
-    )
+    yield Comparison(work, ours, peer, theirs, f"{TIMES_FASTER}x faster", met)

@@ -77,13 +77,15 @@ def peaks_beneath(pid: int) -> dict[int, int]:
 def run_for_cpu(command: Sequence[str | Path], cwd: Path | None = None) -> tuple[Cost, str]:
     """Like `run`, but gives the CPU time of all its processes, and the sum of their peaks."""
     peaks: dict[int, int] = {}
+    latest: dict[int, int] = {}
     with tempfile.NamedTemporaryFile("r") as usage:
         timed = ["/usr/bin/time", "--format=%U %S %M", f"--output={usage.name}", *command]
         pipe = subprocess.PIPE
         with subprocess.Popen(timed, cwd=cwd, stdout=pipe, stderr=pipe, text=True) as process:
             while process.returncode is None:
-                # The latest reading wins, since until its exec a child shows its parent's size.
-                peaks |= peaks_beneath(process.pid)
+                # Until its exec a child shows its parent's size, so no first reading counts.
+                earlier, latest = latest, peaks_beneath(process.pid)
+                peaks |= {pid: peak for pid, peak in latest.items() if pid in earlier}
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     printed, errors = process.communicate(timeout=0.02)
         if process.returncode != 0:
