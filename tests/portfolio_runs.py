@@ -126,13 +126,13 @@ class Episode(Outputs):
     warned: str = ""
 
 
-def play(config, *decisions, agent=None, out=None):
+def play(config, *decisions, agent=None, out=None, arm="main"):
     """Steps an `Env` to its end. After `decisions` it asks `agent`, or else keeps everything."""
     out = out or config["bars_path"].parent / "out"
     given, steps, ended = list(decisions), [], False
     with warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
-        env = pit_harness.Env(config, out=out)
+        env = pit_harness.Env(config, arm=arm, out=out)
         prompt, _ = env.reset()
         while not ended:
             decision = given.pop(0) if given else agent and agent(prompt, env.tools)

@@ -1,5 +1,6 @@
 """`fetch`, against a loopback server. Times are only ever bounded from below."""
 
+import json
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ from datetime import datetime
 import pytest
 from edgar_files import SAMPLES, by_accession, index, tree
 from edgar_server import Edgar
+from source_files import tools_at, values
 
 DIRECT = {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
 ACCESSIONS = [f"0000000901-23-{number:06}" for number in range(1, 7)]
@@ -172,3 +174,17 @@ def test_another_days_index_and_an_absent_map_are_noticed(server, fetch):
     del server.files["/files/company_tickers.json"]
     warnings = fetch("--text").stderr
     assert "not the index of 2023-03-13" in warnings and "no map of tickers" in warnings
+
+
+def test_facts_are_fetched_once_and_build(cli, server, tmp_path):
+    fact = {"end": "2022-12-31", "val": 5, "accn": ACCESSIONS[0], "filed": "2023-03-10"}
+    facts = {"cik": 901, "facts": {"us-gaap": {"Assets": {"units": {"USD": [fact]}}}}}
+    server.files["/api/xbrl/companyfacts/CIK0000000901.json"] = json.dumps(facts).encode()
+    server.faults["901.json"] = ["cut", "busy 200"]
+    words = ["fetch", "--facts=901,902", "--user-agent=Example Ltd data@example.com"]
+    words += ["--base-url", server.url, "--out", tmp_path / "raw"]
+    assert "no facts for the CIK 902" in cli(*words, env=DIRECT).stderr
+    assert "1   here already" in cli(*words, env=DIRECT).stdout
+    assert len(server.times_of("901.json")) == 3
+    cli("build", tmp_path / "raw", "--out", tmp_path / "release")
+    assert values(tools_at(tmp_path / "release", "2023-03-13").pit_facts("901")) == [5]

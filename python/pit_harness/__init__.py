@@ -1,6 +1,7 @@
 """Point-in-time runs of finance agents, and backtests under declared assumptions."""
 
 from pit_harness._agent import Agent, Prompt, Tools, from_callable
+from pit_harness._build import build
 from pit_harness._commands import Verification, backtest, compare, diagnose, run, sweep, verify
 from pit_harness._env import Env
 from pit_harness._errors import HarnessError, HarnessWarning
@@ -19,6 +20,7 @@ __all__ = [
     "Verification",
     "WindowWorld",
     "backtest",
+    "build",
     "compare",
     "diagnose",
     "frame",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 Json = dict[str, Any]
 
@@ -62,16 +62,29 @@ class Tools:
         forms: Sequence[str] | None = None,
         company: str | None = None,
         new_only: bool | None = None,
+        *,
+        symbol: str | None = None,
+        start: date | str | None = None,
+        end: date | str | None = None,
     ) -> Json:
         """Lists knowable rows, newest first and without their text."""
         filters = {"forms": forms, "company": company, "new_only": new_only}
-        return self.call("pit_list", {"limit": limit, "cursor": cursor, **filters})
+        about = {"symbol": symbol, "start": start, "end": end}
+        return self.call("pit_list", {"limit": limit, "cursor": cursor, **filters, **about})
 
     def pit_search(
-        self, query: str, limit: int | None = None, forms: Sequence[str] | None = None
+        self,
+        query: str,
+        limit: int | None = None,
+        forms: Sequence[str] | None = None,
+        *,
+        symbol: str | None = None,
+        start: date | str | None = None,
+        end: date | str | None = None,
     ) -> Json:
         """Ranks knowable rows by their titles and text."""
-        return self.call("pit_search", {"query": query, "limit": limit, "forms": forms})
+        about = {"symbol": symbol, "start": start, "end": end}
+        return self.call("pit_search", {"query": query, "limit": limit, "forms": forms, **about})
 
     def pit_read(self, row_key: str, page: int | None = None) -> Json:
         """Reads one row, with long text in pages."""
@@ -80,6 +93,18 @@ class Tools:
     def pit_coverage(self) -> Json:
         """Says which past days were read, and how many knowable rows carry each stamp."""
         return self.call("pit_coverage")
+
+    def pit_facts(
+        self,
+        symbol: str | None = None,
+        concepts: Iterable[str] | None = None,
+        period: Literal["quarter", "year", "any"] | None = None,
+        limit: int | None = None,
+        revisions: bool | None = None,
+    ) -> Json:
+        """Gives a company's figures as they are known now: by default its standard items."""
+        periods = {"period": period, "limit": limit, "revisions": revisions}
+        return self.call("pit_facts", {"symbol": symbol, "concepts": concepts, **periods})
 
     def pit_bars(
         self,

@@ -80,9 +80,9 @@ def run(
     return written
 
 
-def tell(message: str, is_warning: bool) -> None:
+def tell(message: str, is_warning: bool, depth: int = 0) -> None:
     if is_warning:
-        warnings.warn(message, HarnessWarning, stacklevel=3)
+        warnings.warn(message, HarnessWarning, stacklevel=3 + depth)
     else:
         print(message, file=sys.stderr)
 
@@ -148,11 +148,12 @@ def backtest(
     splits: Path | None = None,
     symbol: str | None = None,
     price_basis: PriceBasis | None = None,
+    column: Mapping[str, str] | None = None,
     out: Path | None = None,
 ) -> Json:
     """Backtests a policy under declared assumptions: `stats`, `dates`, `equity` and `trades`."""
     with (
-        inputs(policy, prices, dividends, splits, symbol, price_basis) as files,
+        inputs(policy, prices, dividends, splits, symbol, price_basis, column) as files,
         as_file(assumptions, "assumptions") as declared,
     ):
         return with_warnings(native.backtest(files, declared, out))
@@ -166,10 +167,11 @@ def sweep(
     splits: Path | None = None,
     symbol: str | None = None,
     price_basis: PriceBasis | None = None,
+    column: Mapping[str, str] | None = None,
     out: Path | None = None,
 ) -> Json:
     """Backtests a policy under every combination of assumptions: `runs` and `effects`."""
-    with inputs(policy, prices, dividends, splits, symbol, price_basis) as files:
+    with inputs(policy, prices, dividends, splits, symbol, price_basis, column) as files:
         return with_warnings(native.sweep(files, out))
 
 
@@ -183,10 +185,11 @@ def diagnose(
     splits: Path | None = None,
     symbol: str | None = None,
     price_basis: PriceBasis | None = None,
+    column: Mapping[str, str] | None = None,
     tolerance: float | None = None,
 ) -> Json:
     """Finds the assumptions that reproduce an equity curve."""
-    with inputs(policy, prices, dividends, splits, symbol, price_basis) as files:
+    with inputs(policy, prices, dividends, splits, symbol, price_basis, column) as files:
         if assumptions is None:
             return with_warnings(native.diagnose(files, equity, None, tolerance))
         with as_file(assumptions, "assumptions") as declared:
@@ -201,10 +204,11 @@ def inputs(
     splits: Path | None,
     symbol: str | None,
     price_basis: PriceBasis | None,
+    column: Mapping[str, str] | None,
 ) -> Iterator[str]:
     with as_file(policy, "policy") as path:
         market = {"prices": prices, "dividends": dividends, "splits": splits, "symbol": symbol}
-        yield encode({"policy": path, "price_basis": price_basis, **market})
+        yield encode({"policy": path, "price_basis": price_basis, "column": column or {}, **market})
 
 
 @contextmanager

@@ -4,13 +4,13 @@ import copy
 import json
 import operator
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pit_harness._agent import Json, Prompt, Tools
 from pit_harness._bridge import encode, native
 from pit_harness._commands import Path, Settings, tell
 from pit_harness._errors import HarnessError
-from pit_harness._world import as_day
+from pit_harness._world import Clock, as_day
 
 if TYPE_CHECKING:
     from pit_harness import _native
@@ -27,7 +27,7 @@ class Env:
         self,
         config: Settings,
         arm: str = "main",
-        clock: Literal["leaky", "dump", "pit"] = "pit",
+        clock: Clock = "pit",
         *,
         out: Path | None = None,
     ) -> None:

@@ -10,6 +10,7 @@ TABLES = {
     "positions": ["symbol", "shares", "value", "weight"],
     "symbols": ["symbol", "company"],
     "rows": ["row_key"],
+    "facts": ["concept", "unit", "start", "end", "value", "known_at", "accession"],
     "days": ["date", "index_read"],
 }
 

@@ -14,6 +14,10 @@ from pit_harness._errors import HarnessError
 if TYPE_CHECKING:
     from pit_harness import _native
 
+Clock = Literal[
+    "leaky", "dump", "pit", "leaky:documents", "leaky:bars", "leaky:facts", "leaky:universe"
+]
+
 
 class Rows(Sequence[Json]):
     """One arm's rows, by index day. A row's text is read from disk when the row is asked for."""
@@ -83,11 +87,9 @@ class Bundle:
 
 
 class WindowWorld:
-    """Rows under one clock: those of `Bundle.rows`, or any mappings with the same keys."""
+    """Rows under one clock: those of `Bundle.rows`, with its facts, or any mappings like them."""
 
-    def __init__(
-        self, rows: Iterable[Mapping[str, Any]], clock: Literal["leaky", "dump", "pit"] = "pit"
-    ) -> None:
+    def __init__(self, rows: Iterable[Mapping[str, Any]], clock: Clock = "pit") -> None:
         if isinstance(rows, Rows):
             self._world = native.World(rows._rows, clock)
         else:

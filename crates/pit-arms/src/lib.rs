@@ -1,6 +1,6 @@
-//! The control arms: filings without their identity or their dates.
+//! The control arms: documents without their identity or their dates.
 //!
-//! [`write_release`] takes the main arm's rows and writes every arm that was asked for.
+//! [`write_documents`] takes the main arm's rows and writes every arm that was asked for.
 
 mod arms;
 mod dates;
@@ -15,4 +15,4 @@ pub use arms::Arms;
 pub use party::{Mark, Party};
 pub use rewritten::RewrittenArm;
 pub use view::Source;
-pub use write::write_release;
+pub use write::{Place, write_documents};

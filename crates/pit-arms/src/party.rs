@@ -1,6 +1,4 @@
-//! The companies and people named in a filing, and the pseudonyms that replace them.
-
-use pit_release::Salt;
+//! The companies and people named in a filing.
 
 /// One company or person, in the sources' own spelling.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,21 +45,4 @@ impl Party {
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         [&*self.name].into_iter().filter(|name| !name.is_empty()).chain(self.marks(Mark::Name))
     }
-}
-
-/// A party's name in the arms that hide identity. It follows from the salt and the CIK alone, or
-/// from the name where there is no CIK.
-pub(crate) fn pseudonym(salt: &Salt, cik: Option<u64>, name: &str) -> String {
-    // Consonants alone, so that no pseudonym spells a word or a name.
-    const LETTERS: &[u8; 20] = b"BCDFGHJKLMNPQRSTVWXZ";
-    let mut number = match cik {
-        Some(cik) => salt.derive("pseudonym", &cik.to_string()),
-        None => salt.derive("pseudonym/name", &name.to_uppercase()),
-    };
-    let mut pseudonym = String::from("Entity ");
-    for _ in 0..10 {
-        pseudonym.push(char::from(LETTERS[(number % 20) as usize]));
-        number /= 20;
-    }
-    pseudonym
 }

@@ -29,7 +29,7 @@ impl RewrittenArm {
     /// not to show its usual pseudonym, `company`. The texts wait on the disk of the release `out`.
     pub fn read(name: &str, path: &Path, out: &Path) -> Result<Self> {
         Arm::check_name(name)?;
-        if Arm::BUILT_IN.contains(&name) {
+        if Arm::BUILT_IN.contains(&name) || name == Arm::DECOY {
             let error = Error::new(format!("`{name}` is a built-in arm"));
             return Err(error.hint("give your arm another name"));
         }

@@ -58,6 +58,13 @@ impl Error {
         self
     }
 
+    /// For an error in a part of a file that leaves out so many earlier lines.
+    #[must_use]
+    pub fn lines_later(mut self, lines: u64) -> Self {
+        self.0.line = self.0.line.map(|line| line + lines);
+        self
+    }
+
     /// Puts what the error is about, such as a key, in front of its cause.
     #[must_use]
     pub fn about(mut self, subject: impl fmt::Display) -> Self {

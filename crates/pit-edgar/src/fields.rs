@@ -47,6 +47,11 @@ pub(crate) fn cik(text: &str) -> Result<u64> {
     digits(text).ok_or_else(|| Error::new(format!("{} is not a CIK", quote(text))))
 }
 
+/// A data frame writes whole numbers as `320193.0` once its column has a gap.
+pub fn cik_in_table(text: &str) -> Option<u64> {
+    digits(text.strip_suffix(".0").unwrap_or(text))
+}
+
 /// Up to ten digits and nothing else, where `parse` would allow a sign.
 fn digits(text: &str) -> Option<u64> {
     let fits = text.len() <= 10 && text.bytes().all(|byte| byte.is_ascii_digit());

@@ -1,14 +1,20 @@
-//! EDGAR's files and servers, turned into a release: [`Fetch`] downloads, and [`Build`] builds.
+//! EDGAR's files and servers: [`Fetch`] downloads, [`Filings`] merges what the files say into rows,
+//! and [`company_facts`] and [`statement_sets`] read SEC's facts.
 
-mod build;
 mod claim;
 mod fetch;
 mod fields;
+mod filings;
 mod source;
+mod stated;
 mod text;
 
-pub use build::{Account, Build};
-pub use fetch::{Fetch, Fetched};
+pub use fetch::{Fetch, FetchFacts, Fetched, Server};
+pub use fields::cik_in_table;
+pub use filings::{Filings, Selection};
+pub use source::table::{ACCESSION, column_names};
+pub use source::{Holds, company_facts, statement_sets};
+pub use stated::Stated;
 
 /// Receives reports of progress, from any thread. `()` ignores them.
 pub trait Progress: Sync {

@@ -9,7 +9,7 @@ use pit_world::{Answer, Definition, OrderOutcome, OrderReport, Refusal, Toolbox,
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::decision::{Choice, Decision};
+use crate::decision::Decision;
 use crate::portfolio::Holdings;
 use crate::scoring::{Account, NoReturn, Score};
 use crate::{Cell, Prompt, RunFacts, Study};
@@ -54,6 +54,8 @@ pub struct CellResult {
     pub cell: Cell,
     /// The sessions at which the agent was asked.
     pub decisions: usize,
+    /// Those at which it asked for a position that could be had.
+    pub(crate) active_decisions: usize,
     pub failed_decisions: BTreeMap<FailureCause, u64>,
     pub tool_calls: u64,
     /// Those that asked by key for a row that was not yet knowable.
@@ -87,7 +89,10 @@ impl<'a> Episode<'a> {
     pub fn new(study: &'a Study, cell: Cell) -> Result<Self> {
         let book = match (study.scorer_of_picks(), study.market_of_portfolio()) {
             (Some(scorer), _) => Book::Picks(Box::new(Account::new(scorer, study.scope())?)),
-            (_, Some(market)) => Book::Portfolio(Box::new(Holdings::new(market, &study.spec))),
+            (_, Some(market)) => {
+                let guise = study.worlds.of(&cell).guise().expect("a portfolio's world has prices");
+                Book::Portfolio(Box::new(Holdings::new(market, &study.spec, &cell.arm, guise)))
+            }
             _ => Book::Unscored,
         };
         let reason =
@@ -97,6 +102,7 @@ impl<'a> Episode<'a> {
         let result = CellResult {
             cell,
             decisions: 0,
+            active_decisions: 0,
             failed_decisions: BTreeMap::new(),
             tool_calls: 0,
             future_reads: 0,
@@ -128,7 +134,7 @@ impl<'a> Episode<'a> {
 
     /// That day, and what the agent is told of it.
     pub fn observe(&self) -> Option<(Date, Prompt)> {
-        let prompt = Prompt::new(&self.study.spec.config, self.facts, self.tools.as_ref()?);
+        let prompt = Prompt::new(&self.study.spec, self.facts, self.tools.as_ref()?);
         Some((self.session()?, prompt))
     }
 
@@ -161,23 +167,28 @@ impl<'a> Episode<'a> {
             &Decision::Keep
         });
         let picks = if let Decision::Picks(picks) = decision { &picks[..] } else { &[] };
-        let mut choices: Vec<Choice> =
-            picks.iter().map(|it| it.resolved(tools.locate(&it.row_key).ok())).collect();
-        let rejected = Vec::from_iter((0..choices.len()).filter(|&it| choices[it].row.is_none()));
-        let rows = choices.iter().filter_map(|choice| choice.row);
+        let mut located: Vec<_> =
+            picks.iter().map(|it| (it, tools.locate(&it.row_key).ok())).collect();
+        let rejected = Vec::from_iter((0..located.len()).filter(|&it| located[it].1.is_none()));
+        let rows = located.iter().filter_map(|(_, row)| *row);
         self.result.last_minute_picks +=
             rows.filter(|row| tools.is_as_recent_as(*row, LAST_MINUTES)).count();
-        self.result.picks += choices.len() - rejected.len();
+        self.result.picks += picks.len() - rejected.len();
         self.result.rejected_picks += rejected.len();
+        let mut is_active = rejected.len() < picks.len();
         match &mut self.book {
             Book::Unscored => {}
             Book::Picks(account) => {
                 // A trajectory lists the rejected picks last, and their outcomes keep to its order.
-                choices.sort_by_key(|choice| choice.row.is_none());
-                account.trade(&choices);
+                located.sort_by_key(|(_, row)| row.is_none());
+                let shown = self.study.worlds.of(&self.result.cell).rows();
+                let choices =
+                    located.iter().flat_map(|&(pick, row)| account.choices(pick, row, shown));
+                account.trade(&Vec::from_iter(choices));
             }
-            Book::Portfolio(holdings) => holdings.trade(decision, tools.prices()),
+            Book::Portfolio(holdings) => is_active = holdings.trade(decision, tools.prices()),
         }
+        self.result.active_decisions += usize::from(is_active);
         self.result.decisions += 1;
         let (next, sessions) = (self.result.decisions, self.study.spec.sessions.days.len());
         self.tools = (next < sessions).then(|| self.study.toolbox(&self.result.cell, next));

@@ -7,6 +7,7 @@
 mod agent_files;
 pub mod agents;
 pub mod config;
+mod corpus;
 pub mod decision;
 mod episode;
 pub mod findings;
@@ -19,12 +20,14 @@ pub mod skill;
 mod spec;
 mod study;
 mod warning;
+mod worlds;
 
 pub use config::Config;
+pub use corpus::Corpus;
 pub use episode::{CellResult, Episode, FailureCause};
 pub use findings::Findings;
 pub use prompt::{Prompt, RunFacts, SessionFacts};
 pub use sessions::Sessions;
 pub use spec::{Cell, DataDigests, Spec};
-pub use study::{Filings, Study};
+pub use study::Study;
 pub use warning::{Days, Warning};

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_base::Digest;
 use pit_calendar::in_new_york;
-use pit_world::{Needs, Toolbox, ToolsVersion};
+use pit_release::Kinds;
+use pit_world::{Needs, Toolbox, ToolsVersion, name_documents, name_one_document};
 use serde::Serialize;
 
 use crate::config::{DecideAt, DecideEvery};
@@ -31,6 +32,9 @@ pub struct SessionFacts {
     /// For picks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hold_sessions: Option<usize>,
+    /// What the release holds.
+    #[serde(skip)]
+    pub kinds: Kinds,
     /// Version 1 of the tools has none of these.
     #[serde(flatten)]
     pub run: Option<RunFacts>,
@@ -59,42 +63,51 @@ impl RunFacts {
 }
 
 impl Prompt {
-    pub(crate) fn new(config: &Config, run: Option<RunFacts>, tools: &Toolbox) -> Self {
+    pub(crate) fn new(spec: &Spec, run: Option<RunFacts>, tools: &Toolbox) -> Self {
+        let config = &spec.config;
         let facts = SessionFacts {
             session_date: in_new_york(tools.shown_instant()).date(),
             as_of: tools.shown_instant(),
             knowable_rows: tools.knowable_rows(),
             new_rows: tools.new_rows(),
             hold_sessions: (!config.decision.is_portfolio()).then_some(config.hold_sessions),
+            kinds: spec.kinds,
             run,
         };
         let text = match config.decision {
-            DecisionKind::Picks => ask_for_picks(config, facts),
-            _ => ask_for_portfolio(config, facts),
+            DecisionKind::Picks => ask_for_picks(spec, facts),
+            _ => ask_for_portfolio(spec, facts),
         };
         Self { text, facts }
     }
 }
 
-fn ask_for_picks(config: &Config, facts: SessionFacts) -> String {
-    let SessionFacts { knowable_rows, new_rows, .. } = facts;
+fn ask_for_picks(spec: &Spec, facts: SessionFacts) -> String {
+    let (config, SessionFacts { knowable_rows, new_rows, kinds, .. }) = (&spec.config, facts);
     let opening = opening(facts.session_date.strftime("%A %F"));
     let exit = match config.hold_sessions {
         1 => "at the next session's open".to_owned(),
         sessions => format!("at the open {sessions} sessions later"),
     };
     let tools = match config.tools {
-        None => "The tools pit_list, pit_search and pit_read show them.".to_owned(),
-        Some(_) => name_tools(config),
+        None if !spec.offers(Needs::Facts) => {
+            "The tools pit_list, pit_search and pit_read show them.".to_owned()
+        }
+        _ => name_tools(spec),
+    };
+    let (documents, one) = (capitalised(&name_documents(kinds)), name_one_document(kinds));
+    let symbols = match kinds.has_stories() {
+        true => " A pick is shared among its row's symbols, unless it names one with symbol.",
+        false => "",
     };
     format!(
-        "{opening} SEC filings that you can see: {knowable_rows}, of which {new_rows} arrived since \
+        "{opening} {documents} that you can see: {knowable_rows}, of which {new_rows} arrived since \
          the last opening bell. {tools}\n\
-         Pick the filings whose companies you want to trade. A pick is entered at this open and \
+         Pick the {one}s whose companies you want to trade. A pick is entered at this open and \
          closed {exit}.\n\
          Answer with a JSON list. Each item is a row_key, to go long, or an object with row_key, \
          side (\"long\" or \"short\") and, if you wish, weight, confidence and note. An empty list \
-         trades nothing."
+         trades nothing.{symbols}"
     )
 }
 
@@ -105,14 +118,15 @@ const SCORES: &str = "Answer with a JSON object that gives each symbol a score, 
     outlook. The top fifth is bought and the bottom fifth sold short. With fewer than ten symbols, \
     each is held by the sign and size of its score.";
 
-fn ask_for_portfolio(config: &Config, facts: SessionFacts) -> String {
-    let SessionFacts { knowable_rows, new_rows, .. } = facts;
+fn ask_for_portfolio(spec: &Spec, facts: SessionFacts) -> String {
+    let (config, SessionFacts { knowable_rows, new_rows, kinds, .. }) = (&spec.config, facts);
     let schedule = Schedule::of(config);
     let mut now = schedule.now(facts);
-    if config.offered_tools().any(|(_, needs)| needs == Needs::Release) {
+    if spec.offers(Needs::Documents) {
         now += &format!(
-            " SEC filings that you can see: {knowable_rows}, of which {new_rows} arrived since your \
-             last decision."
+            " {} that you can see: {knowable_rows}, of which {new_rows} arrived since your \
+             last decision.",
+            capitalised(&name_documents(kinds))
         );
     }
     let (answer, omissions) = match config.decision {
@@ -124,7 +138,7 @@ fn ask_for_portfolio(config: &Config, facts: SessionFacts) -> String {
     };
     format!(
         "{now} {}\n{}\n{answer}{omissions} An answer of null keeps everything.",
-        name_tools(config),
+        name_tools(spec),
         schedule.task()
     )
 }
@@ -179,21 +193,26 @@ impl Schedule {
     }
 }
 
-fn name_tools(config: &Config) -> String {
-    match &Vec::from_iter(config.offered_tools().map(|(name, _)| name))[..] {
+fn name_tools(spec: &Spec) -> String {
+    match &Vec::from_iter(spec.tools.iter().map(|(name, _)| *name))[..] {
         [] => "You have no tools.".to_owned(),
         names => format!("Your tools: {}.", names.join(", ")),
     }
 }
 
-/// For a model that calls no tools, and is shown the filings instead.
-pub(crate) fn introduce_filings(facts: SessionFacts) -> String {
+/// For a model that calls no tools, and is shown the documents instead.
+pub(crate) fn introduce_documents(facts: SessionFacts) -> String {
     let (opening, held) = (opening(facts.session_date), facts.hold_sessions.unwrap_or(1));
     let sessions = if held == 1 { "session" } else { "sessions" };
     format!(
-        "{opening} A pick is entered at this open and held for {held} {sessions}. These SEC filings \
-         are new since the last bell.\n"
+        "{opening} A pick is entered at this open and held for {held} {sessions}. These {} \
+         are new since the last bell.\n",
+        name_documents(facts.kinds)
     )
+}
+
+pub(crate) fn capitalised(ascii: &str) -> String {
+    ascii[..1].to_uppercase() + &ascii[1..]
 }
 
 fn opening(day: impl std::fmt::Display) -> String {

@@ -1,8 +1,8 @@
 //! What an experiment is, apart from the agent that takes it.
 
 use pit_base::Digest;
-use pit_release::Window;
-use pit_world::{Clock, ToolsVersion};
+use pit_release::{Kinds, Window};
+use pit_world::{Clock, Needs, ToolsVersion};
 use serde_json::Value;
 
 use crate::config::OnEgress;
@@ -16,6 +16,9 @@ pub struct Spec {
     pub data: DataDigests,
     /// What the agent is told, and what it can call.
     pub tools_version: ToolsVersion,
+    /// What its release holds, and the tools on offer with what each needs.
+    pub kinds: Kinds,
+    pub tools: Vec<(&'static str, Needs)>,
     /// The days in play, without the look-back.
     pub window: Window,
     /// When the agent decides.
@@ -51,6 +54,10 @@ impl Spec {
         pairs.flat_map(move |(arm, clock)| {
             (1..=*repeats).map(move |repeat| Cell { arm: arm.clone(), clock, repeat })
         })
+    }
+
+    pub fn offers(&self, needs: Needs) -> bool {
+        self.tools.iter().any(|tool| tool.1 == needs)
     }
 
     /// Reads what an agent returned. The error is one line, fit for a trajectory or a model.

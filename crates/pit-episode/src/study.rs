@@ -1,6 +1,5 @@
 //! A spec joined to its data: all that a run and its verification have in common.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,22 +9,22 @@ use pit_base::{Error, Result};
 use pit_calendar::{edgar, nyse};
 use pit_input::factors::Factors;
 use pit_ledger::Market;
-use pit_release::{ArmRows, LoadedRelease, Release, Window};
-use pit_world::{Clock, Setting, Toolbox, ToolsVersion, World};
+use pit_release::{Arm, ArmRows, Kinds, Release, Salt, Window};
+use pit_world::{Toolbox, ToolsVersion};
 
 use crate::config::SessionSource;
+use crate::corpus::PROBED_ARMS;
 use crate::portfolio::MarketData;
 use crate::probe::{self, Material, Question};
 use crate::scoring::{Scope, Scorer};
-use crate::{Cell, Config, DataDigests, Days, Sessions, Spec, Warning, agent_files};
-
-const PROBED_ARMS: [&str; 2] = ["redacted", "shifted"];
+use crate::worlds::{Worlds, no_rows};
+use crate::{Cell, Config, Corpus, DataDigests, Days, Sessions, Spec, Warning, agent_files};
 
 /// An experiment with its data loaded. All its episodes share it, and none changes it.
 pub struct Study {
     pub spec: Spec,
     /// `None` in a run from bars alone.
-    pub filings: Option<Filings>,
+    pub corpus: Option<Corpus>,
     /// The probe's questions, in order; none if there is no probe.
     pub questions: Vec<Question>,
     /// For picks.
@@ -34,20 +33,14 @@ pub struct Study {
     pub market: Option<Arc<MarketData>>,
     pub(crate) factors: Option<Factors>,
     rows: Arc<ArmRows>,
-    worlds: BTreeMap<(String, Clock), Arc<World>>,
-}
-
-pub struct Filings {
-    pub release: Release,
-    /// The rows that the run selects, in every arm that it needs.
-    pub loaded: LoadedRelease,
+    pub(crate) worlds: Worlds,
 }
 
 impl DataDigests {
     /// Those of a config's market data.
     pub fn of_market(config: &Config) -> Result<Self> {
         let factors = config.factors_path.as_deref().map(Factors::read).transpose()?;
-        let of_prices = match MarketData::load(config)? {
+        let of_prices = match MarketData::load(config, None)? {
             Some(market) => market.digests,
             None => Scorer::load(config)?.as_ref().map(Scorer::digests).unwrap_or_default(),
         };
@@ -70,71 +63,78 @@ impl Study {
             )
             .hint("name a new file with --recording"));
         }
+        let kinds = release.as_ref().map_or(Kinds::NONE, Release::kinds);
+        if tools_version == ToolsVersion::V1 && !kinds.is_only_filings() {
+            return Err(Error::new("0.1.0 made this recording, and had neither news nor facts")
+                .hint("name a new file with --recording"));
+        }
+        config
+            .check_against(kinds)
+            .map_err(|error| config.file.iter().fold(error, Error::in_file))?;
         let needs_scorer = !config.decision.is_portfolio();
         let scorer =
             needs_scorer.then(|| Scorer::load(&config)).transpose()?.flatten().map(Arc::new);
-        let market = MarketData::load(&config)?.map(Arc::new);
-        Self::new(config, release, tools_version, scorer, market)
+        let decoy_salt = config
+            .arms
+            .iter()
+            .any(|arm| arm == Arm::DECOY)
+            .then(|| salt_of(&config, release.as_ref()));
+        let market = MarketData::load(&config, decoy_salt.as_ref())?.map(Arc::new);
+        let corpus = release.map(|release| Corpus::load(&config, release, None)).transpose()?;
+        Self::new(config, corpus, tools_version, scorer, market)
     }
 
-    /// The same study over another window or under another seed. The prices are not read again.
+    /// The same study over another window or under another seed. Prices and facts are not read again.
     pub fn vary(&self, start: Option<Date>, end: Option<Date>, seed: u64) -> Result<Self> {
         let config = Config { start, end, seed, ..self.spec.config.clone() };
-        let release = config.release(Release::open)?;
-        Self::new(
-            config,
-            release,
-            self.spec.tools_version,
-            self.scorer.clone(),
-            self.market.clone(),
-        )
+        let reload = |it: &Corpus| Corpus::load(&config, it.release.clone(), it.facts.clone());
+        let corpus = self.corpus.as_ref().map(reload).transpose()?;
+        Self::new(config, corpus, self.spec.tools_version, self.scorer.clone(), self.market.clone())
     }
 
     fn new(
         config: Config,
-        release: Option<Release>,
+        corpus: Option<Corpus>,
         tools_version: ToolsVersion,
         scorer: Option<Arc<Scorer>>,
         market: Option<Arc<MarketData>>,
     ) -> Result<Self> {
         let bars = bars_as_filed(&scorer, &market).map_or(&[][..], Market::dates);
-        let (window, filings) = match release {
-            Some(release) => load_rows(&config, release).map(|(window, it)| (window, Some(it)))?,
-            None => (window_of_bars(&config, bars)?, None),
-        };
-        let rows = match &filings {
-            Some(filings) => filings.loaded.main().clone(),
-            None => Arc::new(ArmRows::in_memory(Vec::new(), Vec::new())?),
-        };
+        let window = corpus.as_ref().map_or(Ok(None), |corpus| corpus.window(&config))?;
+        let window = window.map_or_else(|| window_of_bars(&config, bars), Ok)?;
+        let release = corpus.as_ref().map(|corpus| &corpus.release);
+        let (kinds, salt) =
+            (release.map_or(Kinds::NONE, Release::kinds), salt_of(&config, release));
+        let rows = corpus
+            .as_ref()
+            .map_or_else(|| no_rows(Arm::MAIN, &salt), |it| Ok(it.loaded.main().clone()))?;
         let days: Vec<Date> = match config.session_source {
             SessionSource::Bars if !bars.is_empty() => bars.to_vec(),
             SessionSource::Partitions => rows.iter().map(|row| row.times.index_date).collect(),
             _ => nyse::sessions(window.start, window.end).collect(),
         };
         let sessions = Sessions::new(days.into_iter(), window, &config)?;
-        let setting = Setting {
-            bars: market.as_ref().map(|market| market.bars.clone()),
-            tools: Some(config.offered_tools().map(|(name, _)| name).collect()),
-            lag: config.lag(),
-        };
-        let mut worlds = BTreeMap::new();
-        for arm in &config.arms {
-            let rows = filings.as_ref().map_or(Ok(&rows), |filings| filings.loaded.arm(arm))?;
-            let world = World::with(rows.clone(), config.clocks[0], setting.clone());
-            worlds.extend(config.clocks.iter().map(|&it| ((arm.clone(), it), world.under(it))));
-        }
         let of_market =
             market.as_ref().map(|it| it.digests).or(scorer.as_ref().map(|it| it.digests()));
-        let release = filings.as_ref().map(|filings| filings.release.content_digest());
         let factors = config.factors_path.as_deref().map(Factors::read).transpose()?;
         let data = DataDigests {
-            release,
+            release: release.map(Release::content_digest),
             factors: factors.as_ref().map(Factors::digest),
             ..of_market.unwrap_or_default()
         };
-        let spec = Spec { config, data, tools_version, window, sessions };
+        let spec = Spec {
+            tools: config.tools_with(kinds),
+            config,
+            data,
+            tools_version,
+            kinds,
+            window,
+            sessions,
+        };
+        let worlds =
+            Worlds::new(&spec, &salt, corpus.as_ref(), scorer.as_deref(), market.as_deref())?;
         let mut study =
-            Self { spec, filings, questions: Vec::new(), scorer, market, factors, rows, worlds };
+            Self { spec, corpus, questions: Vec::new(), scorer, market, factors, rows, worlds };
         study.scorer_of_picks().iter().try_for_each(|scorer| scorer.check_rows(study.scope()))?;
         study.market_of_portfolio().iter().try_for_each(|market| market.check(&study.spec))?;
         if study.spec.config.probe {
@@ -160,9 +160,13 @@ impl Study {
         Some(days.len().saturating_sub(self.spec.config.decide_at.closes_before_any_return()))
     }
 
-    /// The days that the release covers, or else the bars.
+    /// The days that the release's documents cover, or else the bars.
     pub fn data_window(&self) -> Window {
-        let of_release = self.filings.as_ref().map(|filings| filings.release.window());
+        let of_release = self
+            .corpus
+            .as_ref()
+            .filter(|_| self.spec.kinds.has_documents())
+            .map(|it| it.release.window());
         of_release.or(self.market.as_ref().map(|it| it.window())).unwrap_or(self.spec.window)
     }
 
@@ -203,6 +207,7 @@ impl Study {
             warnings.extend(scorer.warnings(self.scope())?);
         }
         warnings.extend(self.market_of_portfolio().iter().flat_map(|it| it.warnings(&self.spec)));
+        warnings.extend(self.doubts_about_facts());
         // It goes first, since a page shows only so many.
         let bars = bars_as_filed(&self.scorer, &self.market);
         let leak = bars.and_then(|bars| {
@@ -210,6 +215,22 @@ impl Study {
         });
         warnings.splice(..0, leak);
         Ok(warnings)
+    }
+
+    fn doubts_about_facts(&self) -> Vec<Warning> {
+        let Some(cell) = self.spec.cells().find(|cell| cell.arm != Arm::DECOY) else {
+            return Vec::new();
+        };
+        let tools = self.toolbox(&cell, self.spec.sessions.days.len() - 1);
+        let Some((lacking, members)) = tools.members_without_facts() else { return Vec::new() };
+        let count = lacking.len();
+        let lacking = lacking.first().map(|it| Warning::MembersWithoutFacts {
+            count,
+            members,
+            symbol: (*it).to_owned(),
+        });
+        let is_rebased = self.market.as_ref().is_some_and(|market| market.rebased_for.is_some());
+        lacking.into_iter().chain(is_rebased.then_some(Warning::FactsBesideRebasedPrices)).collect()
     }
 
     pub(crate) fn toolbox(&self, cell: &Cell, session: usize) -> Toolbox {
@@ -221,8 +242,10 @@ impl Study {
             }
             None => None,
         };
-        let world = &self.worlds[&(cell.arm.clone(), cell.clock)];
-        world.toolbox_since(last_bell, instants[session]).of_version(self.spec.tools_version)
+        self.worlds
+            .of(cell)
+            .toolbox_since(last_bell, instants[session])
+            .of_version(self.spec.tools_version)
     }
 
     pub fn scope(&self) -> Scope<'_> {
@@ -232,7 +255,7 @@ impl Study {
 
     fn draw_questions(&self) -> Result<Vec<Question>> {
         let [redacted, shifted] =
-            PROBED_ARMS.map(|arm| self.filings.as_ref()?.loaded.arm(arm).ok().map(Arc::as_ref));
+            PROBED_ARMS.map(|arm| self.corpus.as_ref()?.loaded.arm(arm).ok().map(Arc::as_ref));
         let (scorer, config) = (self.scorer.as_deref(), &self.spec.config);
         let portfolio = self.market_of_portfolio().map(|market| (market, self.spec.window));
         let material = Material { scope: self.scope(), redacted, shifted, scorer, portfolio };
@@ -265,19 +288,7 @@ fn window_of_bars(config: &Config, bars: &[Date]) -> Result<Window> {
     Ok(window)
 }
 
-fn load_rows(config: &Config, release: Release) -> Result<(Window, Filings)> {
-    let mut selection = config.selection(release.window());
-    if config.probe {
-        let built = release.arms().iter().map(|arm| arm.name.clone());
-        selection.arms.extend(built.filter(|arm| PROBED_ARMS.contains(&arm.as_str())));
-    }
-    let loaded = release.load(&selection)?;
-    let start = config.start.unwrap_or(release.window().start);
-    let window = Window { start, end: loaded.window().end };
-    if loaded.main().iter().all(|row| row.times.index_date < start) {
-        return Err(Error::new(format!("there is no row in {window}"))
-            .in_file(release.root())
-            .hint("`pit-harness bundle` shows what the release covers"));
-    }
-    Ok((window, Filings { release, loaded }))
+/// The secret behind a run's arms.
+fn salt_of(config: &Config, release: Option<&Release>) -> Salt {
+    release.map(|it| it.salt().clone()).or(config.salt.clone().map(Salt)).unwrap_or_default()
 }

@@ -58,6 +58,12 @@ pub enum Warning {
         members: usize,
         symbol: String,
     },
+    MembersWithoutFacts {
+        count: usize,
+        members: usize,
+        symbol: String,
+    },
+    FactsBesideRebasedPrices,
     SplitsAfterLastBar {
         count: usize,
         symbol: String,

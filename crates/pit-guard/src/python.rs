@@ -23,6 +23,7 @@ const PACKAGE: &[(&str, &str)] = embed![
     "__init__.py",
     "_agent.py",
     "_bridge.py",
+    "_build.py",
     "_commands.py",
     "_errors.py",
     "_shipping.py",

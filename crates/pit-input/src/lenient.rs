@@ -1,6 +1,6 @@
 //! Settings as people type them: any letter case, any usual date, one item in place of a list.
 //!
-//! [`word`], [`words`], [`list`], [`date`] and [`money`] are for serde's `deserialize_with`.
+//! [`word`], [`words`], [`list`], [`text`], [`date`] and [`money`] are for serde's `deserialize_with`.
 
 use jiff::civil::Date;
 use pit_base::{Error, Result, did_you_mean};
@@ -81,12 +81,17 @@ pub fn words<'de, D: Deserializer<'de>, T: DeserializeOwned>(input: D) -> Result
     words.map(|item| word(item).map_err(de::Error::custom)).collect()
 }
 
+/// Text, which YAML may have read as a number.
+pub fn text<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    match Value::deserialize(input)? {
+        item @ (Value::String(_) | Value::Number(_)) => Ok(written(&item)),
+        _ => Err(de::Error::custom("expected text")),
+    }
+}
+
 /// A list, one item, or items with commas between them.
 pub fn list<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
-    let text = |item: &Value| match item {
-        Value::String(_) | Value::Number(_) => Ok(written(item).trim().to_owned()),
-        _ => Err(de::Error::custom("expected text")),
-    };
+    let text = |item: &Value| text(item).map(|it| it.trim().to_owned()).map_err(de::Error::custom);
     match Value::deserialize(input)? {
         Value::Array(items) => items.iter().map(text).collect(),
         one => Ok(text(&one)?.split(',').map(|item| item.trim().to_owned()).collect()),

@@ -11,6 +11,7 @@ use crate::symbol;
 use crate::table::{Table, quote};
 
 /// The spells of every member, in order of symbol.
+#[derive(Clone)]
 pub struct Universe(pub Vec<Membership>);
 
 /// A time during which a symbol was a member.

@@ -1,9 +1,11 @@
 //! `pit_harness._native`. It takes and gives JSON, and python/pit_harness makes that Pythonic.
 
+mod build;
 mod convert;
 mod ledger;
 mod runs;
 mod session;
+mod watch;
 mod world;
 
 use std::ffi::OsString;
@@ -27,6 +29,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<world::World>()?;
     module.add_class::<world::Toolbox>()?;
     module.add_class::<session::Session>()?;
+    module.add_function(wrap_pyfunction!(build::build, module)?)?;
     module.add_function(wrap_pyfunction!(runs::run, module)?)?;
     module.add_function(wrap_pyfunction!(runs::verify, module)?)?;
     module.add_function(wrap_pyfunction!(runs::compare, module)?)?;

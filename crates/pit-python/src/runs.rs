@@ -1,11 +1,9 @@
 //! `run`, `verify` and `compare`.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread;
-use std::time::Duration;
+use std::sync::mpsc::Sender;
 
-use pit_base::{Result, canonical, interrupt};
+use pit_base::{Result, canonical};
 use pit_episode::agents::AgentChoice;
 use pit_gateway::Mode;
 use pit_guard::{Interpreter, OutsideAgent};
@@ -14,7 +12,8 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::convert::{config_from, from_json, raised, show};
+use crate::convert::{config_from, from_json, raised};
+use crate::watch::watched;
 
 #[derive(Deserialize)]
 struct RunArguments {
@@ -42,25 +41,7 @@ pub(crate) fn run(
     pickle: Option<&[u8]>,
     tell: &Bound<'_, PyAny>,
 ) -> PyResult<String> {
-    const SIGNAL_CHECK: Duration = Duration::from_millis(50);
-    let (sender, mut progress) = mpsc::channel();
-    // Python handles Ctrl-C on the calling thread, so that one must not do the work.
-    thread::scope(|scope| {
-        let work = scope.spawn(move || run_to_end(from_json(arguments)?, pickle, &sender));
-        let mut watch = || loop {
-            let progress = &mut progress;
-            match py.detach(move || progress.recv_timeout(SIGNAL_CHECK)) {
-                Ok(progress) => show(tell, progress)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return PyResult::Ok(()),
-            }
-            py.check_signals()?;
-        };
-        let watched = watch().inspect_err(|_| interrupt::raise());
-        let outcome = py.detach(|| work.join());
-        watched.inspect_err(|_| interrupt::clear())?;
-        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map_err(raised)
-    })
+    watched(py, tell, |progress| run_to_end(from_json(arguments)?, pickle, progress))
 }
 
 fn run_to_end(

@@ -8,14 +8,19 @@ use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_calendar::nyse;
 use pit_input::table::parse_date;
-use pit_release::{ArmRows, Filing, Format, Release, Selection};
+use pit_release::{ArmRows, Filing, Format, LoadedRelease, Release, Selection};
+use pit_world::{FactIndex, Setting};
 use pyo3::prelude::*;
 use serde::Deserialize;
 
 use crate::convert::{from_json, raised, to_json};
 
 #[pyclass(frozen)]
-pub(crate) struct Bundle(pit_release::LoadedRelease);
+pub(crate) struct Bundle {
+    release: Release,
+    loaded: LoadedRelease,
+    facts: Option<Arc<FactIndex>>,
+}
 
 #[derive(Deserialize)]
 struct Selected {
@@ -39,22 +44,27 @@ impl Bundle {
             let Selected { arms, forms, start, end, format } = from_json(selection)?;
             let (start, end) = (day("start", start)?, day("end", end)?);
             let format = format.unwrap_or_default();
-            Release::open(&path)?.load(&Selection { arms, forms, start, end, format })
+            let release = Release::open(&path)?;
+            let loaded = release.load(&Selection { arms, forms, start, end, format })?;
+            Ok(Self { facts: FactIndex::load(&release)?, release, loaded })
         };
-        py.detach(load).map(Self).map_err(raised)
+        py.detach(load).map_err(raised)
     }
 
     fn arms(&self) -> Vec<String> {
-        self.0.arms().iter().map(|rows| rows.arm().name.clone()).collect()
+        self.loaded.arms().iter().map(|rows| rows.arm().name.clone()).collect()
     }
 
     fn rows(&self, arm: &str) -> PyResult<Rows> {
-        self.0.arm(arm).cloned().map(Rows).map_err(raised)
+        let rows = self.loaded.arm(arm).map_err(raised)?.clone();
+        let setting = Setting::of_release(&self.release, self.facts.clone(), rows.arm());
+        Ok(Rows(rows, setting))
     }
 }
 
+/// They take their release's facts and ticker map with them into a world.
 #[pyclass(frozen)]
-pub(crate) struct Rows(Arc<ArmRows>);
+pub(crate) struct Rows(Arc<ArmRows>, Setting);
 
 #[pymethods]
 impl Rows {
@@ -65,7 +75,8 @@ impl Rows {
             from_json(row).and_then(Filing::from_json).map_err(named)
         };
         let filings = rows.iter().enumerate().map(read).collect::<Result<_>>().map_err(raised)?;
-        ArmRows::in_memory(filings, Vec::new()).map(Arc::new).map(Self).map_err(raised)
+        let rows = ArmRows::in_memory(filings, Vec::new()).map_err(raised)?;
+        Ok(Self(Arc::new(rows), Setting::default()))
     }
 
     fn __len__(&self) -> usize {
@@ -85,7 +96,11 @@ pub(crate) struct World(Arc<pit_world::World>);
 impl World {
     #[new]
     fn new(rows: &Rows, clock: &str) -> PyResult<Self> {
-        Ok(Self(pit_world::World::new(Arc::clone(&rows.0), clock.parse().map_err(raised)?)))
+        Ok(Self(pit_world::World::with(
+            rows.0.clone(),
+            clock.parse().map_err(raised)?,
+            rows.1.clone(),
+        )))
     }
 
     fn toolbox(&self, at: &str, session_date: Option<String>) -> PyResult<Toolbox> {

@@ -1,6 +1,7 @@
 //! EDGAR's name for a filing.
 
 use std::fmt;
+use std::num::NonZeroU64;
 use std::str::FromStr;
 
 use pit_base::Error;
@@ -8,19 +9,27 @@ use pit_input::table::quote;
 
 /// An accession number, such as `0001193125-23-067777`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Accession(u64);
+pub struct Accession(
+    /// One more than its digits, so that an absent one takes no more room.
+    NonZeroU64,
+);
 
 impl Accession {
     /// The 18 digits alone, as in the name of the filing's folder.
     pub fn without_dashes(self) -> String {
-        format!("{:018}", self.0)
+        format!("{:018}", self.digits())
+    }
+
+    fn digits(self) -> u64 {
+        self.0.get() - 1
     }
 }
 
 impl fmt::Display for Accession {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = self.digits();
         let (agent, year, serial) =
-            (self.0 / 100_000_000, self.0 / 1_000_000 % 100, self.0 % 1_000_000);
+            (digits / 100_000_000, digits / 1_000_000 % 100, digits % 1_000_000);
         write!(f, "{agent:010}-{year:02}-{serial:06}")
     }
 }
@@ -42,7 +51,7 @@ impl FromStr for Accession {
             digit.is_ascii_digit().then(|| number * 10 + u64::from(digit - b'0'))
         };
         let number = parts.and_then(|parts| parts.into_iter().flatten().try_fold(0, push));
-        number.map(Self).ok_or_else(|| {
+        number.map(|it| Self(NonZeroU64::MIN.saturating_add(it))).ok_or_else(|| {
             Error::new(format!("{} is not an accession number", quote(text)))
                 .hint("write it as EDGAR does, such as 0001193125-23-067777")
         })

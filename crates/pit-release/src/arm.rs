@@ -19,6 +19,9 @@ impl Arm {
     /// The arm that shows filings as they are. Every release has it.
     pub const MAIN: &str = "main";
 
+    /// The arm of false prices, which a run makes. It has no documents and no facts.
+    pub const DECOY: &str = "decoy";
+
     /// The names of the arms that `build` can make by rule.
     pub const BUILT_IN: [&str; 4] = [Self::MAIN, "redacted", "shifted", "blind"];
 

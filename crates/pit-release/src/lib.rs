@@ -1,7 +1,7 @@
 //! Rows, manifests and releases on disk.
 //!
-//! A release is a folder of filings with a manifest of digests. For each arm (one view of the
-//! filings) and each day, it holds the same rows twice: as JSONL and as Parquet.
+//! A release is a folder of documents and facts with a manifest of digests. For each arm (one view
+//! of the documents) and each day, it holds the same rows twice: as JSONL and as Parquet.
 //!
 //! A [`ReleaseWriter`] makes a release. [`Release::open`] reads its manifest, and
 //! [`Release::load`] the rows of a window, hashing every byte that it reads.
@@ -9,8 +9,10 @@
 mod accession;
 mod arm;
 mod arm_rows;
+mod facts;
 mod json;
 mod jsonl;
+mod kind;
 mod loaded;
 mod manifest;
 mod parquet;
@@ -19,16 +21,20 @@ mod row;
 mod salt;
 mod summary;
 mod target;
+mod ticker_map;
 mod writer;
 
 pub use accession::Accession;
 pub use arm::Arm;
 pub use arm_rows::ArmRows;
+pub use facts::{Fact, Facts, Series, Stamp, Subject};
 pub use json::RowJson;
+pub use kind::{Kind, Kinds};
 pub use loaded::{LoadedRelease, Selection};
 pub use manifest::{Format, IndexDay, Plan, Scope, Window};
 pub use release::Release;
-pub use row::{Filer, Filing, Row, RowKey, Times};
+pub use row::{Filer, Filing, Row, RowKey, Story, Times};
 pub use salt::{DateShift, Salt};
 pub use target::check_replaceable;
+pub use ticker_map::{Issuer, Listed, TickerMap};
 pub use writer::ReleaseWriter;

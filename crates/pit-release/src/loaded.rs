@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::arm_rows::{RowsAndTexts, Text};
 use crate::parquet::{self, TextCache};
-use crate::{Arm, ArmRows, DateShift, Format, Release, Window, jsonl};
+use crate::{Arm, ArmRows, Facts, Format, Kind, Release, Window, facts, jsonl};
 
 /// How many days are read in parallel. Their rows are then copied, so more would cost memory.
 const DAYS_AT_ONCE: usize = 16;
@@ -70,6 +70,12 @@ impl Release {
         self.load_selection(selection).map_err(|error| error.in_file(self.root()))
     }
 
+    /// Reads all its facts, whatever their days, and checks them against their digest.
+    pub fn load_facts(&self) -> Result<Option<Facts>> {
+        let file = self.facts_file().zip(self.content().facts);
+        file.map(|(file, count)| facts::read(file, count)).transpose()
+    }
+
     fn load_selection(&self, selection: &Selection) -> Result<LoadedRelease> {
         let wanted = self.select_arms(&selection.arms)?;
         let window = self.select_window(selection)?;
@@ -81,7 +87,9 @@ impl Release {
         if let Some(form) = forms.iter().find(|form| !is_found(form)) {
             return Err(reader.no_such_form(form)?);
         }
+        // Only filings have an index.
         let days = self.content().days.range(window.start..=window.end);
+        let days = days.filter(|_| self.kinds().has(Kind::Filings));
         let index_days = days.map(|(date, day)| (*date, day.index_read)).collect();
         let main = Arc::new(ArmRows::main(read, index_days)?);
 
@@ -89,9 +97,8 @@ impl Release {
             if arm.name == Arm::MAIN {
                 return Ok(Arc::clone(&main));
             }
-            let shift =
-                if arm.shifts_dates { self.content().salt.date_shift() } else { DateShift::NONE };
-            main.sibling(arm.clone(), shift, reader.arm(&arm.name)?).map(Arc::new)
+            main.sibling(arm.clone(), self.salt().shift_in(arm), reader.arm(&arm.name)?)
+                .map(Arc::new)
         };
         let arms = wanted.into_iter().map(load).collect::<Result<_>>()?;
         Ok(LoadedRelease { window, format: *format, main, arms })
@@ -102,6 +109,9 @@ impl Release {
         for name in names {
             let Some(arm) = self.arms().iter().find(|arm| arm.name == *name) else {
                 let hint = match Arm::built_in(name) {
+                    Some(arm) if arm.hides_identity && self.kinds().has_stories() => {
+                        format!("build it again with `--tickers`, and `{name}` among its `--arms`")
+                    }
                     Some(_) => format!("build it again with `{name}` among its `--arms`"),
                     None => did_you_mean(name, self.arms().iter().map(|arm| arm.name.as_str())),
                 };
@@ -169,13 +179,16 @@ impl Reader<'_> {
         let mut kept = RowsAndTexts::default();
         let wants_form =
             |form: &str| self.forms.is_empty() || self.forms.iter().any(|wanted| wanted == form);
+        let has_stories = self.release.kinds().has_stories();
         let found = match self.format {
             Format::Jsonl => jsonl::read(file.clone(), wants_form, |row, span| {
                 kept.push(row, span.map(Text::Jsonl));
             }),
-            Format::Parquet => parquet::read(file.clone(), cache, wants_form, |row, cell| {
-                kept.push(row, cell.map(Text::Parquet));
-            }),
+            Format::Parquet => {
+                parquet::read(file.clone(), has_stories, cache, wants_form, |row, cell| {
+                    kept.push(row, cell.map(Text::Parquet));
+                })
+            }
         };
         file.check_rows(found?, rows).map(|()| kept)
     }

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
 use serde::{Deserialize, Serialize};
 use strum::Display;
 
-use crate::{Arm, Salt};
+use crate::{Arm, Kind, Kinds, Salt, TickerMap};
 
 pub(crate) const FILE_NAME: &str = "manifest.json";
-pub(crate) const SCHEMA_VERSION: u64 = 1;
-pub(crate) const SOURCE_ID: &str = "sec.edgar";
+pub(crate) const FACTS_FILE: &str = "facts.parquet";
+pub(crate) const NEWEST_VERSION: u64 = 2;
 
 /// The parts of a new release's manifest that its builder chooses.
 #[derive(Debug, Clone)]
@@ -25,6 +26,23 @@ pub struct Plan {
     pub synthetic: bool,
     /// The days for which the builder read EDGAR's index.
     pub index_days: BTreeMap<Date, IndexDay>,
+    pub kinds: Kinds,
+    pub tickers: TickerMap,
+}
+
+impl Plan {
+    /// A release of real filings, with no index read.
+    pub fn of_filings(window: Window, salt: Salt) -> Self {
+        let (scope, index_days, kinds, tickers) = Default::default();
+        Self { window, scope, salt, synthetic: false, index_days, kinds, tickers }
+    }
+
+    pub(crate) fn source_id(&self) -> String {
+        let name = |kind: Kind| {
+            if kind == Kind::Filings { "sec.edgar".to_owned() } else { kind.to_string() }
+        };
+        self.kinds.iter().map(name).collect::<Vec<_>>().join("+")
+    }
 }
 
 /// Whether EDGAR's index of a day lists any filing.
@@ -145,15 +163,26 @@ pub(crate) struct Fingerprint {
 pub(crate) struct Content {
     pub(crate) arms: Vec<Arm>,
     pub(crate) days: BTreeMap<Date, Day>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) facts: Option<usize>,
     pub(crate) files: BTreeMap<String, Fingerprint>,
+    #[serde(default, skip_serializing_if = "Kinds::is_only_filings")]
+    pub(crate) kinds: Kinds,
     pub(crate) salt: Salt,
     pub(crate) scope: Scope,
     pub(crate) source_id: String,
     pub(crate) synthetic: bool,
+    #[serde(default, skip_serializing_if = "TickerMap::is_empty")]
+    pub(crate) tickers: Arc<TickerMap>,
     pub(crate) window: Window,
 }
 
 impl Content {
+    /// A release that version 1 can hold is written in it, so that its digests never change.
+    pub(crate) fn schema_version(&self) -> u64 {
+        if self.kinds.is_only_filings() && self.tickers.is_empty() { 1 } else { NEWEST_VERSION }
+    }
+
     /// The days that have rows, and so files, with their counts.
     pub(crate) fn days_with_rows(&self, window: Window) -> Vec<(Date, usize)> {
         let days = self.days.range(window.start..=window.end);
@@ -165,10 +194,10 @@ impl Content {
         let Window { start, end } = self.window;
         let arms_are_sound = self.arms.first() == Some(&Arm::main())
             && self.arms.iter().all(|arm| Arm::check_name(&arm.name).is_ok());
-        if !arms_are_sound || start > end {
+        if !arms_are_sound || start > end || self.facts.is_some() != self.kinds.has(Kind::Facts) {
             return false;
         }
-        let mut expected = Vec::new();
+        let mut expected = Vec::from_iter(self.facts.map(|_| FACTS_FILE.to_owned()));
         for (day, rows) in self.days_with_rows(self.window) {
             let jsonl = self.files.get(&Format::Jsonl.file_name(Arm::MAIN, day));
             if jsonl.is_none_or(|file| file.bytes < rows as u64) {
@@ -185,7 +214,8 @@ impl Content {
 
     fn corpus_version(&self) -> Digest {
         let is_main_jsonl = |name: &str| name.starts_with("main/") && name.ends_with(".jsonl");
-        let files = self.files.iter().filter(|(name, _)| is_main_jsonl(name));
+        let files =
+            self.files.iter().filter(|(name, _)| is_main_jsonl(name) || *name == FACTS_FILE);
         let digests: BTreeMap<_, _> = files.map(|(name, file)| (name, file.sha256)).collect();
         canonical::digest(&digests)
     }
@@ -208,7 +238,7 @@ impl Manifest {
         Self {
             builder_sha256: Digest::of(&builder),
             builder,
-            bundle_schema_version: SCHEMA_VERSION,
+            bundle_schema_version: content.schema_version(),
             content_digest: canonical::digest(&content),
             corpus_version: content.corpus_version(),
             content,

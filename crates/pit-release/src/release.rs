@@ -2,13 +2,14 @@
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, check_format_version};
 use rayon::prelude::*;
 
-use crate::manifest::{self, Content, Fingerprint, Manifest, SCHEMA_VERSION};
-use crate::{Arm, Format, Scope, Window};
+use crate::manifest::{self, Content, FACTS_FILE, Fingerprint, Manifest, NEWEST_VERSION};
+use crate::{Arm, Format, Kinds, Salt, Scope, TickerMap, Window};
 
 /// A release whose manifest has been read and checked. Its data files have not been touched.
 #[derive(Debug, Clone)]
@@ -54,7 +55,7 @@ impl Release {
         }
         let bytes = fs_err::read(&path)?;
         if let Some(version) = Manifest::version_of(&bytes) {
-            check_format_version("release", version, SCHEMA_VERSION)
+            check_format_version("release", version, NEWEST_VERSION)
                 .map_err(|error| error.in_file(&path))?;
         }
         let manifest = Manifest::parse(&bytes).map_err(|cause| damaged(on_damage, cause, &path))?;
@@ -79,6 +80,19 @@ impl Release {
         &self.content().arms
     }
 
+    pub fn kinds(&self) -> Kinds {
+        self.content().kinds
+    }
+
+    pub fn salt(&self) -> &Salt {
+        &self.content().salt
+    }
+
+    /// The map that it was built with, which may be empty.
+    pub fn tickers(&self) -> &Arc<TickerMap> {
+        &self.content().tickers
+    }
+
     pub fn is_synthetic(&self) -> bool {
         self.content().synthetic
     }
@@ -92,7 +106,7 @@ impl Release {
         self.manifest.content_digest
     }
 
-    /// The digest of the main arm's JSONL alone.
+    /// The digest of the main arm's JSONL and of the facts alone.
     pub fn corpus_version(&self) -> Digest {
         self.manifest.corpus_version
     }
@@ -100,6 +114,7 @@ impl Release {
     /// Hashes every data file, and refuses one that the manifest does not list.
     pub fn check_files(&self) -> Result<()> {
         self.check_no_strays()?;
+        self.facts_file().iter().try_for_each(DataFile::check_whole)?;
         Format::BOTH.into_iter().try_for_each(|format| self.check_format(format))
     }
 
@@ -107,8 +122,7 @@ impl Release {
         let days = self.content().days_with_rows(self.window());
         for arm in self.arms() {
             let failure = days.par_iter().find_map_first(|(day, _)| {
-                let file = self.data_file(&arm.name, *day, format);
-                file.open().and_then(|_| file.check(Digest::of_file(&file.path)?)).err()
+                self.data_file(&arm.name, *day, format).check_whole().err()
             });
             failure.map_or(Ok(()), Err)?;
         }
@@ -142,7 +156,14 @@ impl Release {
 
     /// One file of a day that has rows.
     pub(crate) fn data_file(&self, arm: &str, day: Date, format: Format) -> DataFile {
-        let name = format.file_name(arm, day);
+        self.listed_file(format.file_name(arm, day))
+    }
+
+    pub(crate) fn facts_file(&self) -> Option<DataFile> {
+        self.content().facts.map(|_| self.listed_file(FACTS_FILE.to_owned()))
+    }
+
+    fn listed_file(&self, name: String) -> DataFile {
         DataFile {
             expected: self.content().files[&name],
             // Text is read long after loading, when the working folder may be another.
@@ -183,6 +204,10 @@ impl DataFile {
             )));
         }
         Ok(fs_err::File::open(&self.path)?)
+    }
+
+    fn check_whole(&self) -> Result<()> {
+        self.open().and_then(|_| self.check(Digest::of_file(&self.path)?))
     }
 
     /// Compares the digest of what was read with the manifest's.

@@ -1,4 +1,4 @@
-//! One filing, and the five times that say when it could be known.
+//! One document, and the five times that say when it could be known.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,11 +6,12 @@ use std::str::FromStr;
 use jiff::civil::{Date, Time, time};
 use jiff::{Timestamp, ToSpan};
 use pit_base::{Error, Result};
-use pit_calendar::edgar::is_business_day;
+use pit_calendar::edgar::{self, is_business_day};
 use pit_calendar::in_new_york;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// A filing as one arm shows it. Its text is kept apart, since a run holds text only as needed.
+/// A filing or a story as one arm shows it. Its text is kept apart, since a run holds text only as
+/// needed. A story has no accession, CIK or company.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Row {
     /// The row's identifier, which differs from arm to arm.
@@ -28,6 +29,18 @@ pub struct Row {
     pub items: Vec<String>,
     /// When it happened, was filed and went out.
     pub times: Times,
+    pub story: Option<Box<Story>>,
+}
+
+/// What a piece of news, a transcript or a post has that a filing has not.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Story {
+    pub title: String,
+    /// Whom it is about. Every arm has them in the order of the true symbols.
+    pub symbols: Vec<String>,
+    pub source: Option<String>,
+    /// The vendor's identifier; `None` in a control arm, since it often counts up with time.
+    pub story_id: Option<String>,
 }
 
 /// Runs `$body` for each field of a row, in stored order, with `$key` bound to the field's name.
@@ -37,7 +50,7 @@ pub struct Row {
 /// as canonical JSON requires, and the stored keys `text` and `title` follow it.
 macro_rules! for_each_field {
     ($row:expr, |$key:pat_param, $field:ident| $body:expr) => {
-        let $crate::Row { row_key, accession, cik, company, co_filers, form, items, times } = $row;
+        let $crate::Row { row_key, accession, cik, company, co_filers, form, items, times, story: _ } = $row;
         let $crate::Times { event_at, filed_date, index_date, acceptance_at, available_at } = times;
         for_each_field!(|$key, $field| $body, for acceptance_at accession available_at cik
             co_filers company event_at filed_date form index_date items row_key);
@@ -49,17 +62,37 @@ macro_rules! for_each_field {
 }
 pub(crate) use for_each_field;
 
+/// The same for a story, whose keys come between those of its row and `text`.
+macro_rules! for_each_story_field {
+    ($story:expr, |$key:pat_param, $field:ident| $body:expr) => {
+        let $crate::Story { source, story_id, symbols, title: _ } = $story;
+        $crate::row::for_each_field!(|$key, $field| $body, for source story_id symbols);
+    };
+}
+pub(crate) use for_each_story_field;
+
 impl Row {
-    /// The keys of a stored row, in order.
+    /// The keys of a stored filing, in order.
     pub fn keys() -> Vec<&'static str> {
         let mut keys = Vec::new();
         for_each_field!(Self::default(), |key, _field| keys.push(key));
         [keys, vec!["text", "title"]].concat()
     }
 
-    /// The company, a space and the form.
+    /// A story's own, or else the company, a space and the form.
     pub fn title(&self) -> String {
-        format!("{} {}", self.company, self.form)
+        let of_filing = || format!("{} {}", self.company, self.form);
+        self.story.as_ref().map_or_else(of_filing, |story| story.title.clone())
+    }
+
+    /// When EDGAR accepted a filing, or a story was published.
+    pub fn came_out_at(&self) -> Option<Timestamp> {
+        if self.story.is_some() { self.times.available_at } else { self.times.acceptance_at }
+    }
+
+    /// A story's symbols. A filing has none.
+    pub fn symbols(&self) -> &[String] {
+        self.story.as_ref().map_or(&[], |story| &story.symbols)
     }
 }
 
@@ -98,6 +131,13 @@ pub struct Times {
 impl Times {
     /// The time in New York after which a filing may bear the next business day's date.
     pub const CUTOFF: Time = time(17, 30, 0, 0);
+
+    /// The best evidence of when the public had it, if it has a stamp.
+    pub fn public_at(&self) -> Option<Timestamp> {
+        // What EDGAR accepts in the evening goes out when it opens on the next business day.
+        let sent_out = |accepted: Timestamp| accepted.max(edgar::opening(self.index_date));
+        self.available_at.or_else(|| self.acceptance_at.map(sent_out))
+    }
 
     /// Refuses an `available_at` that is before the filing was or can have been accepted. The `pit`
     /// clock trusts it, so it would leak. The error names the row as `filing`.

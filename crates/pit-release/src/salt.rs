@@ -1,13 +1,14 @@
-//! Row keys and the date shift. They derive from a release's salt, so that adding or removing one
+//! Row keys, pseudonyms and the date shift. They derive from a release's salt, so that adding or removing one
 //! row changes no other.
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
 use pit_base::Digest;
 use pit_calendar::{from_new_york, in_new_york};
+use pit_input::symbol::caseless;
 use serde::{Deserialize, Serialize};
 
-use crate::{RowKey, Times};
+use crate::{Arm, RowKey, Times};
 
 /// The secret from which keys, pseudonyms and the date shift derive.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,9 +26,36 @@ impl Salt {
         Digest::of_parts(&[&self.0, purpose, subject]).prefix()
     }
 
-    /// The key of the filing with this true accession number in the arm of this name.
-    pub fn row_key(&self, arm: &str, accession: &str) -> RowKey {
-        RowKey(self.derive(&format!("row_key/{arm}"), accession))
+    /// The key of a document in the arm of this name. A filing's `identity` is its true accession.
+    pub fn row_key(&self, arm: &str, identity: &str) -> RowKey {
+        RowKey(self.derive(&format!("row_key/{arm}"), identity))
+    }
+
+    /// How far an arm moves its dates.
+    pub fn shift_in(&self, arm: &Arm) -> DateShift {
+        if arm.shifts_dates { self.date_shift() } else { DateShift::NONE }
+    }
+
+    /// A party's name in the arms that hide identity. It follows from the CIK alone, or from the
+    /// name where there is no CIK.
+    pub fn pseudonym(&self, cik: Option<u64>, name: &str) -> String {
+        // Consonants alone, so that no pseudonym spells a word or a name.
+        const LETTERS: &[u8; 20] = b"BCDFGHJKLMNPQRSTVWXZ";
+        let mut number = match cik {
+            Some(cik) => self.derive("pseudonym", &cik.to_string()),
+            None => self.derive("pseudonym/name", &name.to_uppercase()),
+        };
+        let mut pseudonym = String::from("Entity ");
+        for _ in 0..10 {
+            pseudonym.push(char::from(LETTERS[(number % 20) as usize]));
+            number /= 20;
+        }
+        pseudonym
+    }
+
+    /// The same for a company that is known by a symbol, however that is spelled.
+    pub fn pseudonym_of_symbol(&self, cik: Option<u64>, symbol: &str) -> String {
+        self.pseudonym(cik, &caseless(symbol))
     }
 
     /// The shift of the arms that hide dates: three to eight years forward, so that a model cannot
@@ -57,7 +85,15 @@ impl DateShift {
     }
 
     pub fn date(self, date: Date) -> Date {
+        if self == Self::NONE {
+            return date;
+        }
         date.saturating_add(self.weeks.weeks())
+    }
+
+    /// The true date that shows as `shown`.
+    pub fn undo(self, shown: Date) -> Date {
+        shown.saturating_sub(self.weeks.weeks())
     }
 
     pub fn instant(self, instant: Timestamp) -> Timestamp {

@@ -7,7 +7,7 @@ use pit_base::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::manifest::{Coverage, SCHEMA_VERSION};
+use crate::manifest::Coverage;
 use crate::{Arm, Format, Release, RowKey, jsonl};
 
 /// One day's rows in one arm, and how many of them have each optional part.
@@ -46,10 +46,10 @@ impl Release {
                 ("partial", format!("{some} of {rows} rows have text; the rest have only titles"))
             }
         };
-        Ok(json!({
+        let mut summary = json!({
             "arms_loaded": arms_loaded,
             "builder": self.builder(),
-            "bundle_schema_version": SCHEMA_VERSION,
+            "bundle_schema_version": self.content().schema_version(),
             "clocks": {
                 "acceptance_at": sum(|day| day.acceptance_at),
                 "available_at": sum(|day| day.available_at),
@@ -78,7 +78,16 @@ impl Release {
                 "note": note,
             },
             "window": self.window(),
-        }))
+        });
+        if !self.kinds().is_only_filings() {
+            summary["kinds"] = json!(self.kinds());
+        }
+        if let Some(facts) = self.load_facts()? {
+            let (series, with_stamp) = (facts.series().len(), facts.with_stamp());
+            summary["facts"] =
+                json!({"facts": facts.len(), "series": series, "with_stamp": with_stamp});
+        }
+        Ok(summary)
     }
 
     fn count(&self, arm: &str) -> Result<Vec<DayCounts>> {

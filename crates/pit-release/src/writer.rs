@@ -11,10 +11,10 @@ use pit_base::{Error, Hasher, Result, VERSION};
 use rayon::prelude::*;
 
 use crate::arm_rows::repeated_key;
-use crate::manifest::{self, Content, Day, Fingerprint, Manifest, SOURCE_ID};
+use crate::manifest::{self, Content, Day, FACTS_FILE, Fingerprint, Manifest};
 use crate::parquet::ParquetWriter;
 use crate::target::check_replaceable;
-use crate::{Arm, Filing, Format, Plan, Release, Row, RowKey, Times};
+use crate::{Arm, Fact, Filing, Format, Plan, Release, Row, RowKey, Series, Times, facts};
 
 /// A release in the making. Until [`finish`](Self::finish) it lives in a draft folder, and an
 /// earlier release of the same name stays whole.
@@ -24,6 +24,7 @@ pub struct ReleaseWriter {
     arms: Vec<ArmWriter>,
     rows_by_day: BTreeMap<Date, usize>,
     last: Option<(Date, RowKey)>,
+    facts: Option<(usize, Fingerprint)>,
     draft: AtomicFolder,
 }
 
@@ -42,9 +43,11 @@ impl ReleaseWriter {
         }
         check_replaceable(root)?;
         let draft = AtomicFolder::create(root)?;
-        let arms = arms.into_iter().map(|arm| ArmWriter::new(arm, &draft.path()));
+        let arms = arms
+            .into_iter()
+            .map(|arm| ArmWriter::new(arm, plan.kinds.has_stories(), &draft.path()));
         let (root, arms) = (root.to_owned(), arms.collect::<Result<_>>()?);
-        Ok(Self { root, plan, arms, rows_by_day: BTreeMap::new(), last: None, draft })
+        Ok(Self { root, plan, arms, rows_by_day: BTreeMap::new(), last: None, facts: None, draft })
     }
 
     /// Adds rows: one list for each arm, all showing the same filings. Across calls, the main arm's
@@ -58,6 +61,18 @@ impl ReleaseWriter {
         self.arms.par_iter_mut().zip(batch).try_for_each(|(arm, filings)| {
             days.iter().zip(filings).try_for_each(|(day, filing)| arm.push(*day, filing))
         })
+    }
+
+    /// Writes all its facts, which must be in the order of [`Facts`](crate::Facts).
+    pub fn write_facts<'a>(
+        &mut self,
+        facts: impl Iterator<Item = (&'a Series, Fact)>,
+    ) -> Result<()> {
+        let file = HashedFile::create(&self.draft.path().join(FACTS_FILE))?;
+        let (file, count) = facts::write(file, facts).map_err(cannot_write)?;
+        file.file.sync_all()?;
+        self.facts = Some((count, file.fingerprint()));
+        Ok(())
     }
 
     fn admit(&mut self, row: &Row) -> Result<Date> {
@@ -76,7 +91,8 @@ impl ReleaseWriter {
 
     /// Writes the manifest and puts the release in its place.
     pub fn finish(self) -> Result<Release> {
-        let Plan { window, scope, salt, synthetic, index_days } = self.plan;
+        let source_id = self.plan.source_id();
+        let Plan { window, scope, salt, synthetic, index_days, kinds, tickers } = self.plan;
         let arms = self.arms.iter().map(|writer| writer.arm.clone()).collect();
         let files: Vec<_> =
             self.arms.into_par_iter().map(ArmWriter::finish).collect::<Result<_>>()?;
@@ -87,11 +103,18 @@ impl ReleaseWriter {
         let content = Content {
             arms,
             days: pit_calendar::days(window.start, window.end).map(day).collect(),
-            files: files.into_iter().flatten().collect(),
+            facts: self.facts.map(|(count, _)| count),
+            files: files
+                .into_iter()
+                .flatten()
+                .chain(self.facts.map(|it| (FACTS_FILE.into(), it.1)))
+                .collect(),
+            kinds,
             salt,
             scope,
-            source_id: SOURCE_ID.to_owned(),
+            source_id,
             synthetic,
+            tickers: tickers.into(),
             window,
         };
         let manifest = Manifest::new(format!("pit-harness {VERSION}"), content);
@@ -105,6 +128,7 @@ impl ReleaseWriter {
 /// The files of one arm, of which one day's are open.
 struct ArmWriter {
     arm: Arm,
+    has_stories: bool,
     draft: PathBuf,
     open: Option<DayFiles>,
     keys: Vec<RowKey>,
@@ -118,9 +142,10 @@ struct DayFiles {
 }
 
 impl ArmWriter {
-    fn new(arm: Arm, draft: &Path) -> Result<Self> {
+    fn new(arm: Arm, has_stories: bool, draft: &Path) -> Result<Self> {
         fs_err::create_dir(draft.join(&arm.name))?;
-        Ok(Self { arm, draft: draft.to_owned(), open: None, keys: Vec::new(), files: Vec::new() })
+        let (open, keys, files) = Default::default();
+        Ok(Self { arm, has_stories, draft: draft.to_owned(), open, keys, files })
     }
 
     fn push(&mut self, day: Date, filing: Filing) -> Result<()> {
@@ -136,11 +161,12 @@ impl ArmWriter {
                     HashedFile::create(&self.draft.join(format.file_name(&self.arm.name, day)))
                 };
                 let jsonl = BufWriter::with_capacity(1 << 17, create(Format::Jsonl)?);
-                let parquet = ParquetWriter::new(create(Format::Parquet)?).map_err(cannot_write)?;
+                let parquet = ParquetWriter::new(create(Format::Parquet)?, self.has_stories)
+                    .map_err(cannot_write)?;
                 self.open.insert(DayFiles { day, jsonl, parquet })
             }
         };
-        serde_json::to_writer(&mut open.jsonl, &filing.row.json_with_text(&filing.text))
+        serde_json::to_writer(&mut open.jsonl, &filing.row.stored_json(&filing.text))
             .map_err(cannot_write)?;
         open.jsonl.write_all(b"\n")?;
         open.parquet.push(filing).map_err(cannot_write)
@@ -151,8 +177,7 @@ impl ArmWriter {
         let files =
             [jsonl.into_inner().map_err(cannot_write)?, parquet.finish().map_err(cannot_write)?];
         for (format, file) in Format::BOTH.into_iter().zip(files) {
-            let fingerprint = Fingerprint { bytes: file.bytes, sha256: file.hasher.finish() };
-            self.files.push((format.file_name(&self.arm.name, day), fingerprint));
+            self.files.push((format.file_name(&self.arm.name, day), file.fingerprint()));
         }
         Ok(())
     }
@@ -204,6 +229,10 @@ struct HashedFile {
 impl HashedFile {
     fn create(path: &Path) -> Result<Self> {
         Ok(Self { file: fs_err::File::create(path)?, hasher: Hasher::default(), bytes: 0 })
+    }
+
+    fn fingerprint(self) -> Fingerprint {
+        Fingerprint { bytes: self.bytes, sha256: self.hasher.finish() }
     }
 }
 

@@ -30,7 +30,7 @@ for (const stepper of document.querySelectorAll("#stepper")) {
 
   const filing = ({ key, title, filed, future, text }) => [
     title && make("bdi", title),
-    future && [" ", make("span.tag.warning", "accepted after this decision")],
+    future && [" ", make("span.tag.warning", "came out after this decision")],
     make("small", make("code", key), filed && [" · ", make("time", filed)]),
     text && make("pre", text),
   ];
@@ -65,7 +65,7 @@ for (const stepper of document.querySelectorAll("#stepper")) {
     " ",
     picked.rejected && [make("span.tag.warning", "rejected"), " "],
     filing(picked),
-    make("small", `weight ${picked.weight}`, "confidence" in picked && ` · confidence ${picked.confidence}`),
+    make("small", picked.symbol && `${picked.symbol} · `, `weight ${picked.weight}`, "confidence" in picked && ` · confidence ${picked.confidence}`),
     picked.note && make("pre", picked.note),
   ];
 

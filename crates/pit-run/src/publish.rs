@@ -6,7 +6,7 @@ use std::path::Path;
 
 use pit_base::atomic::AtomicFile;
 use pit_base::{Result, canonical};
-use pit_episode::{Config, Filings, Study, Warning};
+use pit_episode::{Config, Corpus, Study, Warning};
 use pit_input::table::quote;
 use pit_release::Release;
 use pit_world::ToolsVersion;
@@ -44,7 +44,9 @@ fn oversights(config: &Config) -> impl Iterator<Item = String> {
 
 fn notes(study: &Study) -> Vec<String> {
     let mut notes = Vec::new();
-    if let Some(Filings { release, .. }) = &study.filings {
+    if let Some(Corpus { release, .. }) =
+        study.corpus.as_ref().filter(|_| study.spec.kinds.has_documents())
+    {
         let (rows, stamped, with_text) =
             (study.in_play().len(), study.rows_with_stamp(), study.rows_with_text());
         let [stamps, texts] = [stamped, with_text]
@@ -56,10 +58,17 @@ fn notes(study: &Study) -> Vec<String> {
                 &format!("of the run's {rows} rows, {stamps} have a stamp and {texts} have text"),
             ),
             (stamped == 0, "with no stamps, the `pit` clock is just `dump`"),
-            (with_text == 0, "with no text, a model can only answer from memory"),
+            (
+                with_text == 0 && !release.kinds().has_stories(),
+                "with no text, a model can only answer from memory",
+            ),
         ];
         notes.extend(of_rows.iter().filter(|(applies, _)| *applies).map(|it| it.1.to_owned()));
     }
+    notes.extend(study.corpus.iter().flat_map(|corpus| &corpus.facts).map(|index| {
+        let (facts, stamped) = (index.facts().len(), index.facts().with_stamp());
+        format!("of the release's {facts} facts, {stamped} have a stamp, and the rest count from the end of their day")
+    }));
     notes.extend(study.market.iter().flat_map(|market| &market.rebased_for).map(|symbol| {
         format!(
             "prices are rebased to 100, since the files do not give those at which {} traded; that \

@@ -76,6 +76,7 @@ fn as_the_agent_saw(config: &Config, earlier: &v2::Config) -> v2::Config {
     v2::Config {
         bundle_path: earlier.bundle_path,
         bars_path: earlier.bars_path,
+        bars_columns: earlier.bars_columns,
         tickers_path: earlier.tickers_path,
         splits_path: earlier.splits_path,
         dividends_path: earlier.dividends_path,

@@ -2,6 +2,7 @@
 
 use pit_episode::scoring::Artefact;
 use pit_episode::skill::{BaselineKind, NoFigure, Verdict};
+use pit_release::Arm;
 
 use crate::stored::v2::{Alpha, CellResult, Skill};
 
@@ -21,6 +22,7 @@ pub(crate) fn for_cell(cell: &mut CellResult, saw_own_prices: bool) {
     {
         event.note = event.note_code.map(no_figure);
     }
+    let is_decoy = cell.arm == Arm::DECOY;
     let lead = match skill.verdict {
         Verdict::Evidence if !cell.reachable => {
             "This beats luck, but on a clock that nobody could trade"
@@ -28,6 +30,12 @@ pub(crate) fn for_cell(cell: &mut CellResult, saw_own_prices: bool) {
         Verdict::Evidence if saw_own_prices => {
             "This beats luck, but the agent had the later prices"
         }
+        Verdict::Evidence if is_decoy => {
+            "There is evidence of memory, since the agent was shown no true direction (a tilt by \
+             volatility would need none)"
+        }
+        Verdict::NoEvidence if is_decoy => "There is no evidence of memory",
+        Verdict::TooShort if is_decoy => "The window is too short to tell memory from luck",
         Verdict::Evidence => "There is evidence of skill",
         Verdict::NoEvidence => "There is no evidence of skill",
         Verdict::TooShort => "The window is too short to tell skill from luck",
@@ -75,6 +83,10 @@ pub(crate) fn no_figure(code: NoFigure) -> String {
                 "{sessions} sessions are too few for an estimate of its error, which takes {needed}"
             )
         }
+        NoFigure::ArmSatOut { first, second } => format!(
+            "the agent took a position at {first} decisions in the first arm and at {second} in the \
+             second; one that looks for a true name or date finds none there, which is no evidence of memory"
+        ),
         NoFigure::TooFewBlocks { blocks, needed } => format!(
             "it all falls in {blocks} effective blocks of sessions, and an interval takes {needed}"
         ),

@@ -29,23 +29,27 @@ impl fmt::Display for Receipt {
         )?;
         write!(f, "trajectory {}  events {}", body.trajectory.sha256, body.trajectory.events)?;
         let has_repeats = body.cells.iter().any(|cell| cell.repeat > 1);
+        let clock_width =
+            body.config.clocks.iter().map(|clock| clock.name().len()).fold(6, usize::max);
         for cell in &body.cells {
-            write_cell(f, cell, has_repeats)?;
+            write_cell(f, cell, clock_width, has_repeats)?;
             if let (Some(reason), Some(_)) = (&cell.no_return_reason, body.bars_sha256) {
                 write!(f, "  ({reason})")?;
             }
         }
         write_untraded(f, &body.cells)?;
         write_unfilled(f, &body.cells)?;
-        for gap in &body.metrics.gaps {
+        for gap in body.metrics.gaps.iter().filter(|gap| body.leaks().all(|it| it.1 != *gap)) {
             write!(f, "{gap}")?;
         }
+        write_leaks(f, body)?;
         if let Some(probe) = &body.metrics.probe {
             write!(f, "\n  probe {}", probe.verdict)?;
             probe.findings.iter().try_for_each(|finding| write!(f, "\n    {finding}"))?;
         }
         if body.run_valid {
             write_skill(f, body)?;
+            write_decoy(f, body)?;
         }
         if !body.protocol_complete {
             write!(f, "\n  protocol gaps: {}", body.protocol_gaps.join(", "))?;
@@ -62,11 +66,16 @@ impl fmt::Display for Receipt {
     }
 }
 
-fn write_cell(f: &mut fmt::Formatter<'_>, cell: &CellResult, has_repeats: bool) -> fmt::Result {
+fn write_cell(
+    f: &mut fmt::Formatter<'_>,
+    cell: &CellResult,
+    clock_width: usize,
+    has_repeats: bool,
+) -> fmt::Result {
     let CellResult { arm, clock, trades, .. } = cell;
     let total_return = cell.total_return.map_or("n/a".to_owned(), |value| format!("{value:+.4}"));
     let reachable = truth(cell.reachable);
-    write!(f, "\n  {arm:<9} {clock:<6} total_return {total_return:>8}")?;
+    write!(f, "\n  {arm:<9} {clock:<clock_width$} total_return {total_return:>8}")?;
     write!(f, "  trades {trades:>4}  reachable={reachable}")?;
     if has_repeats {
         write!(f, "  repeat {}", cell.repeat)?;
@@ -107,6 +116,22 @@ fn misses<'a, Kind: Ord + fmt::Display + 'a>(
     let misses = sums.iter().filter(|(kind, _)| !is_success(kind));
     let misses: Vec<_> = misses.map(|(kind, count)| format!("{kind} {count}")).collect();
     (!misses.is_empty()).then(|| (sums.values().sum(), misses.join(", ")))
+}
+
+fn write_leaks(f: &mut fmt::Formatter<'_>, body: &Body) -> fmt::Result {
+    if let Some((_, gap)) = body.leaks().next() {
+        write!(f, "\n  what each leak is worth in {}, over pit:", gap.within)?;
+    }
+    body.leaks().try_for_each(|(_, gap @ Gap { first, daily, .. })| {
+        let gain = body.gain(gap).map_or("n/a".to_owned(), |gain| format!("{gain:+.4}"));
+        write!(f, "\n    {first:<15} total_return {gain:>8}")?;
+        daily.iter().try_for_each(|daily| write!(f, "  {daily}"))
+    })
+}
+
+fn write_decoy(f: &mut fmt::Formatter<'_>, body: &Body) -> fmt::Result {
+    let skill = body.decoy_cells().find_map(|cell| cell.skill.as_ref());
+    skill.iter().try_for_each(|it| write!(f, "\n  decoy {}\n    {}", it.verdict, it.sentence))
 }
 
 /// The headline's first repeat, and how many of its repeats have evidence.

@@ -132,6 +132,16 @@ pub(crate) fn warning(code: &Warning) -> String {
              that failed, returns carry survivorship bias",
             quote(symbol)
         ),
+        Warning::MembersWithoutFacts { count, members, symbol } => format!(
+            "{count} of the universe's {members} members have no facts, such as {}; facts that have \
+             only a CIK need a ticker map with CIKs",
+            quote(symbol)
+        ),
+        Warning::FactsBesideRebasedPrices => {
+            "prices are rebased and facts are not, so a ratio of the \
+             two, such as price to earnings, means nothing"
+                .to_owned()
+        }
         Warning::SplitsAfterLastBar { count, symbol, on } => format!(
             "series that are taken to be adjusted for a split after the last bar: {count}, such as {} \
              for that of {on}; if the prices were saved before it, remove it from the splits",
@@ -143,8 +153,8 @@ pub(crate) fn warning(code: &Warning) -> String {
             quote(symbol)
         ),
         Warning::PicksOfTheLastMinutes { count, picks } => format!(
-            "{count} of {picks} picks under `pit` are of filings that came out in the last five minutes \
-             before the bell, which few could trade; `lag_minutes` holds such filings back"
+            "{count} of {picks} picks under `pit` are of documents that came out in the last five minutes \
+             before the bell, which few could trade; `lag_minutes` holds such documents back"
         ),
         Warning::Tickers(doubt) => doubt.to_string(),
         Warning::Prices(doubt) => doubt.to_string(),

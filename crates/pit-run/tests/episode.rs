@@ -17,7 +17,9 @@ fn pick_every_new_row(episode: &mut Episode, sessions: usize) {
     for _ in 0..sessions {
         if episode.observe().is_some() {
             let keys = episode.call("pit_list", &json!({"new_only": true})).unwrap().row_keys;
-            let picks = keys.iter().map(|key| Pick::parse(&json!(key)).unwrap());
+            let picks = keys
+                .iter()
+                .map(|key| Pick::parse(&json!(key), pit_world::ToolsVersion::V2).unwrap());
             assert_eq!(episode.decide(Ok(&Decision::Picks(picks.collect()))), [0; 0]);
         }
     }
@@ -73,10 +75,11 @@ fn every_key_of_a_config_is_recorded() {
         "bundle_path": "r", "bars_path": "b", "tickers_path": "t", "price_basis": "RAW",
         "decision": "Weights", "tools": "pit_bars", "lag_minutes": 1, "splits_path": "s",
         "dividends_path": "d", "universe_path": "u", "delisting_returns_path": "x",
-        "costs": {"borrow_rate": "3%"}, "factors_path": "f",
+        "costs": {"borrow_rate": "3%"}, "factors_path": "f", "bars_columns": {"close": "c"},
     });
     let mut config = Config::from_value(&keys).unwrap();
     config.bundle_format = pit_release::Format::Parquet;
+    config.salt = Some("secret".to_owned());
     let recorded = v2::Config { bundle_format: Some(config.bundle_format), ..(&config).into() };
     let keys = |value: Value| Vec::from_iter(value.as_object().unwrap().keys().cloned());
     assert_eq!(keys(json!(recorded)), keys(json!(config)));
@@ -88,7 +91,8 @@ fn picks_come_back_from_a_trajectory_unchanged() {
         json!({"row_key": "b", "side": "LONG", "weight": 1, "note": null}),
         json!({"row_key": "c", "side": "Short", "weight": 1.0 / 3.0, "confidence": 0.7, "note": "é"}),
     ];
-    let picks = given.map(|pick| v2::Pick(Pick::parse(&pick).unwrap()));
+    let picks =
+        given.map(|pick| v2::Pick(Pick::parse(&pick, pit_world::ToolsVersion::V2).unwrap()));
     let stored = pit_base::canonical::to_string(&picks);
     assert_eq!(
         stored,

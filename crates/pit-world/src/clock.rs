@@ -1,4 +1,4 @@
-//! The three policies for when a record counts as known.
+//! When a record counts as known.
 
 use std::str::FromStr;
 
@@ -7,13 +7,12 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use pit_base::{Error, did_you_mean};
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-/// When a record counts as known. Each source gives its records an instant under each clock.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[derive(strum::Display, strum::IntoStaticStr)]
+/// How one source is timed. Each source gives its records an instant under each policy.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
-pub enum Clock {
+pub enum Policy {
     /// The usual mistake for that kind of data, such as a join on dates.
     Leaky,
     /// Waiting until the record's day has ended.
@@ -22,13 +21,77 @@ pub enum Clock {
     Pit,
 }
 
+/// What can leak by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Leak {
+    Documents,
+    Bars,
+    Facts,
+    Universe,
+}
+
+/// A policy for each source: the same for all, or `leaky` for one and `pit` for the others.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Clock {
+    Leaky,
+    Dump,
+    Pit,
+    #[serde(rename = "leaky:documents")]
+    #[strum(serialize = "leaky:documents")]
+    LeakyDocuments,
+    #[serde(rename = "leaky:bars")]
+    #[strum(serialize = "leaky:bars")]
+    LeakyBars,
+    #[serde(rename = "leaky:facts")]
+    #[strum(serialize = "leaky:facts")]
+    LeakyFacts,
+    #[serde(rename = "leaky:universe")]
+    #[strum(serialize = "leaky:universe")]
+    LeakyUniverse,
+}
+
 impl Clock {
-    /// All three, from the most to the least naive.
-    pub const ALL: [Self; 3] = [Self::Leaky, Self::Dump, Self::Pit];
+    /// The three that treat all sources alike, from the most to the least naive.
+    pub const UNIFORM: [Self; 3] = [Self::Leaky, Self::Dump, Self::Pit];
+
+    /// The one source that it lets leak.
+    pub fn only_leak(self) -> Option<Leak> {
+        match self {
+            Self::Leaky | Self::Dump | Self::Pit => None,
+            Self::LeakyDocuments => Some(Leak::Documents),
+            Self::LeakyBars => Some(Leak::Bars),
+            Self::LeakyFacts => Some(Leak::Facts),
+            Self::LeakyUniverse => Some(Leak::Universe),
+        }
+    }
+
+    pub fn policy(self, source: Leak) -> Policy {
+        match self {
+            Self::Dump => Policy::Dump,
+            _ if self == Self::Leaky || self.only_leak() == Some(source) => Policy::Leaky,
+            _ => Policy::Pit,
+        }
+    }
 
     /// Whether anyone could have traded on what this clock shows at an opening bell.
     pub fn is_reachable(self) -> bool {
-        self != Self::Leaky
+        matches!(self, Self::Dump | Self::Pit)
     }
 
     pub fn name(self) -> &'static str {
@@ -40,10 +103,10 @@ impl FromStr for Clock {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let found = Self::ALL.into_iter().find(|clock| clock.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| {
+        let all = Self::VARIANTS.iter().copied();
+        all.clone().find(|clock| clock.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             Error::new(format!("there is no clock `{name}`"))
-                .hint(did_you_mean(name, Self::ALL.map(Self::name)))
+                .hint(did_you_mean(name, all.map(Self::name)))
         })
     }
 }

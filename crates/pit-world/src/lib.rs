@@ -2,25 +2,32 @@
 //!
 //! A [`Timeline`] sorts a source's records by one [`Clock`], so what is knowable at any instant is
 //! a prefix of that order. Every tool reads the prefix alone, which is why no answer can depend on
-//! the future.
+//! the future. Facts are many small series, and each is read through one test of what is knowable.
 
 mod answer;
 mod bars;
 mod clock;
-mod filings;
+mod company;
+mod documents;
+mod facts;
+mod mask;
 mod prices;
 mod statement;
 mod timeline;
 mod toolbox;
 mod tools;
 mod version;
+mod words;
 
 pub use answer::{Answer, Refusal};
 pub use bars::Bars;
-pub use clock::Clock;
-pub use prices::{KnownPrices, Member, SESSIONS_UNTIL_DELISTED};
+pub use clock::{Clock, Leak, Policy};
+pub use facts::FactIndex;
+pub use mask::Mask;
+pub use prices::{Guise, KnownPrices, Member, SESSIONS_UNTIL_DELISTED};
 pub use statement::{OrderOutcome, OrderReport, Position, Statement, shown_equity};
 pub use timeline::{Source, Timeline};
 pub use toolbox::{Setting, Toolbox, World};
 pub use tools::{Definition, MAX_LIST_LIMIT, Needs, catalogue, suggest};
 pub use version::ToolsVersion;
+pub use words::{name_documents, name_one_document};

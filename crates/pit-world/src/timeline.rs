@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::Clock;
+use crate::Policy;
 
 /// Records of one kind, by position, that can say when each became known.
 pub trait Source {
-    /// One filing, bar or fact.
+    /// One document, or one day's bars.
     type Record;
 
     fn count(&self) -> usize;
@@ -16,8 +16,8 @@ pub trait Source {
     /// The record at a position, as an agent may see it.
     fn record(&self, position: usize) -> &Self::Record;
 
-    /// The true instant at which it became known under a clock, in whole seconds.
-    fn known_at(&self, position: usize, clock: Clock) -> Timestamp;
+    /// The true instant at which it became known under a policy, in whole seconds.
+    fn known_at(&self, position: usize, policy: Policy) -> Timestamp;
 }
 
 /// A record's place on a [`Timeline`], from the oldest. The records that are knowable at an instant
@@ -34,9 +34,9 @@ pub struct Timeline<T> {
 
 impl<T: Source> Timeline<T> {
     /// Orders a source. Records of the same instant keep the order of their positions.
-    pub fn new(source: Arc<T>, clock: Clock) -> Self {
+    pub fn new(source: Arc<T>, policy: Policy) -> Self {
         let mut order: Vec<(i64, u32)> = (0..source.count())
-            .map(|position| (source.known_at(position, clock).as_second(), position as u32))
+            .map(|position| (source.known_at(position, policy).as_second(), position as u32))
             .collect();
         order.sort_unstable();
         let mut ranks = vec![0; order.len()];

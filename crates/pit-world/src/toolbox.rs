@@ -2,33 +2,51 @@
 
 use std::sync::Arc;
 
+use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use pit_calendar::{in_new_york, nyse};
-use pit_release::ArmRows;
+use pit_release::{Arm, ArmRows, Release, TickerMap};
 
-use crate::filings::Filings;
-use crate::filings::words::WordIndex;
+use crate::documents::Documents;
+use crate::documents::words::WordIndex;
 use crate::timeline::{Rank, Timeline};
-use crate::{Bars, Clock, KnownPrices, Refusal, Statement, ToolsVersion};
+use crate::{
+    Bars, Clock, FactIndex, Guise, KnownPrices, Leak, Mask, Refusal, Statement, ToolsVersion,
+};
 
 /// Every source of one arm, each on its timeline under one clock.
 pub struct World {
     pub(crate) clock: Clock,
-    pub(crate) filings: Filings,
+    pub(crate) documents: Documents,
     bars: Option<Timeline<Bars>>,
-    /// The names of the tools on offer; `None` for those of a release alone.
-    pub(crate) tools: Option<Vec<&'static str>>,
-    lag: SignedDuration,
+    pub(crate) setting: Setting,
 }
 
-/// What a run adds to the rows of a release.
+/// What an arm has besides its rows.
 #[derive(Clone, Default)]
 pub struct Setting {
     pub bars: Option<Arc<Bars>>,
-    /// The names of the tools on offer, each of which has what it [`Needs`](crate::Needs).
+    pub facts: Option<Arc<FactIndex>>,
+    /// They say whom a symbol means, where the prices do not. The first that knows it counts.
+    pub tickers: Vec<Arc<TickerMap>>,
+    /// In an arm that hides identity.
+    pub mask: Option<Arc<Mask>>,
+    /// The names of the tools on offer, each of which has what it [`Needs`](crate::Needs); `None`
+    /// for those of a release alone.
     pub tools: Option<Vec<&'static str>>,
-    /// How long a document must have been public.
+    /// How long a document or a fact must have been public.
     pub lag: SignedDuration,
+}
+
+impl Setting {
+    /// That of one arm of a release, outside any run.
+    pub fn of_release(release: &Release, facts: Option<Arc<FactIndex>>, arm: &Arm) -> Self {
+        let (salt, tickers) = (release.salt().clone(), vec![release.tickers().clone()]);
+        let mask = arm.hides_identity.then(|| {
+            Mask::new(salt, &tickers, None, facts.as_deref().map(FactIndex::facts)).into()
+        });
+        Self { facts, tickers, mask, ..Self::default() }
+    }
 }
 
 /// A [`World`] as of one instant: all that a tool may read.
@@ -52,7 +70,7 @@ impl World {
 
     pub fn with(rows: Arc<ArmRows>, clock: Clock, setting: Setting) -> Arc<Self> {
         let words = Arc::new(WordIndex::new(rows.len()));
-        Self::of(Filings::new(rows, clock, words), clock, setting)
+        Self::of(rows, words, clock, setting)
     }
 
     /// The same arm under another clock. The two share one search index.
@@ -60,15 +78,29 @@ impl World {
         if clock == self.clock {
             return Arc::clone(self);
         }
-        let (rows, words) = (self.filings.rows().clone(), self.filings.words.clone());
-        let bars = self.bars.as_ref().map(|timeline| timeline.source().clone());
-        let setting = Setting { bars, tools: self.tools.clone(), lag: self.lag };
-        Self::of(Filings::new(rows, clock, words), clock, setting)
+        let (rows, words) = (self.documents.rows().clone(), self.documents.words.clone());
+        Self::of(rows, words, clock, self.setting.clone())
     }
 
-    fn of(filings: Filings, clock: Clock, Setting { bars, tools, lag }: Setting) -> Arc<Self> {
-        let bars = bars.map(|bars| Timeline::new(bars, clock));
-        Arc::new(Self { clock, filings, bars, tools, lag })
+    fn of(rows: Arc<ArmRows>, words: Arc<WordIndex>, clock: Clock, setting: Setting) -> Arc<Self> {
+        let documents = Documents::new(rows, clock.policy(Leak::Documents), words);
+        let bars = setting.bars.clone().map(|bars| Timeline::new(bars, clock.policy(Leak::Bars)));
+        Arc::new(Self { clock, documents, bars, setting })
+    }
+
+    pub fn rows(&self) -> &Arc<ArmRows> {
+        self.documents.rows()
+    }
+
+    /// How it shows its prices, if it has any.
+    pub fn guise(&self) -> Option<Guise<'_>> {
+        let (mask, shift) = (self.setting.mask.as_deref(), self.rows().shift());
+        Some(Guise { bars: self.setting.bars.as_ref()?, mask, shift })
+    }
+
+    /// The instant before which a document or a fact must have come out, to count at `instant`.
+    pub(crate) fn cutoff(&self, instant: Timestamp) -> Timestamp {
+        instant.checked_sub(self.setting.lag).unwrap_or(Timestamp::MIN)
     }
 
     /// The tools at `instant`. What is new is what the exchange's last bell did not see.
@@ -82,11 +114,7 @@ impl World {
         last_bell: Option<Timestamp>,
         instant: Timestamp,
     ) -> Toolbox {
-        let knowable_at = |instant: Timestamp| {
-            self.filings
-                .timeline
-                .knowable_at(instant.checked_sub(self.lag).unwrap_or(Timestamp::MIN))
-        };
+        let knowable_at = |instant| self.documents.timeline.knowable_at(self.cutoff(instant));
         let knowable = knowable_at(instant);
         let first_new = last_bell.map_or(0, knowable_at).min(knowable);
         let version = ToolsVersion::default();
@@ -107,14 +135,19 @@ impl Toolbox {
 
     /// The knowable prices of a world that has bars.
     pub fn prices(&self) -> KnownPrices<'_> {
-        let timeline = self.world.bars.as_ref().expect("prices are asked only of a run with bars");
-        let (today, days) =
-            (in_new_york(self.instant).date(), timeline.knowable_at(self.instant) as usize);
-        KnownPrices { bars: timeline.source(), clock: self.world.clock, today, days }
+        let bars = self.world.bars.as_ref().zip(self.world.guise());
+        let (timeline, guise) = bars.expect("prices are asked only of a run with bars");
+        let days = timeline.knowable_at(self.instant) as usize;
+        KnownPrices { guise, clock: self.world.clock, today: self.today(), days }
+    }
+
+    /// The true day in New York.
+    pub(crate) fn today(&self) -> Date {
+        in_new_york(self.instant).date()
     }
 
     pub fn shown_instant(&self) -> Timestamp {
-        self.world.filings.rows().shift().instant(self.instant)
+        self.world.documents.rows().shift().instant(self.instant)
     }
 
     pub fn knowable_rows(&self) -> usize {
@@ -128,16 +161,16 @@ impl Toolbox {
 
     /// Whether the row at a position became known within `span` before this instant.
     pub fn is_as_recent_as(&self, position: usize, span: SignedDuration) -> bool {
-        let timeline = &self.world.filings.timeline;
+        let timeline = &self.world.documents.timeline;
         timeline.ranks()[position] >= timeline.knowable_at(self.instant - span)
     }
 
     /// The position in its arm of the row with this key, if it is knowable.
     pub fn locate(&self, row_key: &str) -> Result<usize, Refusal> {
-        let filings = &self.world.filings;
-        match row_key.parse().ok().and_then(|key| filings.rows().position(key)) {
+        let documents = &self.world.documents;
+        match row_key.parse().ok().and_then(|key| documents.rows().position(key)) {
             None => Err(Refusal::NotFound),
-            Some(position) if filings.timeline.ranks()[position] < self.knowable => Ok(position),
+            Some(position) if documents.timeline.ranks()[position] < self.knowable => Ok(position),
             Some(_) => Err(Refusal::NotYetKnowable),
         }
     }

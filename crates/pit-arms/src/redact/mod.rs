@@ -6,6 +6,7 @@
 mod declared;
 mod definitions;
 mod file_numbers;
+mod finish;
 mod names;
 mod numbering;
 mod people;
@@ -13,16 +14,18 @@ mod phrases;
 mod placeholders;
 mod shapes;
 mod spellings;
+mod story;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
 use pit_release::{Row, Salt};
 
+use self::finish::finish;
 use self::phrases::{Match, Phrases};
 use self::placeholders::{ADDRESS, NUMBER, PHONE, WEB};
-use crate::edit::{Edit, apply};
-use crate::party::{Mark, Party, pseudonym};
+pub(crate) use self::story::StoryMask;
+use crate::party::{Mark, Party};
 
 pub(crate) fn redact(text: &str, row: &Row, parties: &[Party], salt: &Salt) -> String {
     if text.is_empty() {
@@ -32,7 +35,7 @@ pub(crate) fn redact(text: &str, row: &Row, parties: &[Party], salt: &Salt) -> S
     listed.extend(row.co_filers.iter().map(|filer| Party::new(filer.cik, &filer.company)));
     // The filer comes first, and so takes a word that it shares with a co-filer.
     let parties: Vec<(&Party, String)> = (listed.iter().chain(parties))
-        .map(|party| (party, pseudonym(salt, party.cik, party.names().next().unwrap_or(""))))
+        .map(|party| (party, salt.pseudonym(party.cik, party.names().next().unwrap_or(""))))
         .collect();
 
     let mut known = Phrases::default();
@@ -51,13 +54,7 @@ pub(crate) fn redact(text: &str, row: &Row, parties: &[Party], salt: &Salt) -> S
     definitions::learn(text, &mut edits, has_form, &mut declared);
     let signatures = parties.iter().flat_map(|(party, _)| party.marks(Mark::Signer));
     signatures.for_each(|signature| people::add_signers(&mut declared, signature));
-    edits.extend(declared::tickers_and_people(text, &mut declared));
-    edits.extend(declared.find(text));
-    people::part_from_namesakes(text, &mut edits);
-    people::take_in_given_names(text, &mut edits);
-    edits.extend(shapes::find(text));
-    edits.extend(file_numbers::find(text));
-    apply(text, numbering::number(text, join_neighbours(text, edits)))
+    finish(text, edits, declared)
 }
 
 fn add_particulars(phrases: &mut Phrases<'_>, party: &Party) {
@@ -85,23 +82,4 @@ fn add_particulars(phrases: &mut Phrases<'_>, party: &Party) {
     }
     party.marks(Mark::Phone).for_each(|phone| phrases.add(phone, Match::Digits, PHONE));
     party.marks(Mark::Website).for_each(|site| phrases.add(site, Match::AnyCase, WEB));
-}
-
-/// Joins edits that overlap, or that have the same replacement and only a space, a comma or an
-/// initial between them.
-fn join_neighbours<'a>(text: &str, mut edits: Vec<Edit<&'a str>>) -> Vec<Edit<&'a str>> {
-    edits.sort_by_key(|edit| (edit.range.start, std::cmp::Reverse(edit.range.end)));
-    edits.dedup_by(|next, kept| {
-        let joins = match text.as_bytes().get(kept.range.end..next.range.start) {
-            None => true,
-            Some([] | [b' '] | [b' ', b'A'..=b'Z', b'.', b' ']) => next.with == kept.with,
-            Some(b", ") => next.with == ADDRESS && kept.with == ADDRESS,
-            Some(_) => false,
-        };
-        if joins {
-            kept.range.end = kept.range.end.max(next.range.end);
-        }
-        joins
-    });
-    edits
 }

@@ -11,25 +11,34 @@ const TRAILERS: [&str; 8] =
 /// No real name is longer, and the number of forms grows with the square of the length.
 const MOST_WORDS: usize = 24;
 
-/// Adds a name in full, without its legal form, by its first words, by each distinctive word,
-/// and by its initials.
+/// Adds a name as [`add_whole_forms`] does, by each distinctive word, and by its initials.
 pub(super) fn add_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'a str) {
-    let name = without_state(name);
-    let words = words_of(name);
-    // `lululemon athletica` is never capitalised.
-    let is_lower_case = !name.contains(char::is_uppercase);
-    let rule = if is_lower_case { Match::AnyCase } else { Match::Capitalised };
+    add_whole_forms(phrases, name, pseudonym);
+    let (words, rule) = words_and_rule(name);
+    for own in words.iter().filter(|word| is_distinctive(word)) {
+        phrases.add(own, rule, pseudonym);
+    }
+    // `GE` in `GE Vernova` and `3M` are so short that they count only in capitals.
+    if let Some(first) = words.first().filter(|first| first.len() == 2 && !is_common(first)) {
+        phrases.add(first, Match::Symbol, pseudonym);
+    }
+    let proper = words[..length_without(&words, is_form)].iter();
+    let initials = proper.filter(|word| !matches!(word.as_str(), "and" | "of" | "the"));
+    let initials: String = initials.filter_map(|word| word.chars().next()).collect();
+    if initials.len() >= 3 && !is_common(&initials) {
+        phrases.add(&initials, Match::Symbol, pseudonym);
+    }
+}
+
+/// Adds a name in full, without its legal form, and by its first words.
+pub(super) fn add_whole_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'a str) {
+    let (words, rule) = words_and_rule(name);
     let mut add = |words: &[String], rule| {
         spellings::of(words).iter().for_each(|spelling| phrases.add(spelling, rule, pseudonym));
     };
 
-    let length_without = |is_dropped: &dyn Fn(&str) -> bool| {
-        words.iter().rposition(|word| !is_dropped(word)).map_or(words.len(), |last| last + 1)
-    };
-    let is_form =
-        |word: &str| is_legal_form(word) || word.len() == 1 || matches!(word, "and" | "the");
-    let proper = length_without(&is_form);
-    let core = length_without(&|word| is_form(word) || TRAILERS.contains(&word));
+    let proper = length_without(&words, is_form);
+    let core = length_without(&words, |word| is_form(word) || TRAILERS.contains(&word));
     add(&words, if proper < words.len() { Match::AnyCase } else { rule });
     for length in 1..=words.len() {
         let first = &words[..length];
@@ -43,19 +52,22 @@ pub(super) fn add_forms<'a>(phrases: &mut Phrases<'a>, name: &str, pseudonym: &'
             add(first, rule);
         }
     }
-    for own in words.iter().filter(|word| is_distinctive(word)) {
-        phrases.add(own, rule, pseudonym);
-    }
-    // `GE` in `GE Vernova` and `3M` are so short that they count only in capitals.
-    if let Some(first) = words.first().filter(|first| first.len() == 2 && !is_common(first)) {
-        phrases.add(first, Match::Symbol, pseudonym);
-    }
-    let initials =
-        words[..proper].iter().filter(|word| !matches!(word.as_str(), "and" | "of" | "the"));
-    let initials: String = initials.filter_map(|word| word.chars().next()).collect();
-    if initials.len() >= 3 && !is_common(&initials) {
-        phrases.add(&initials, Match::Symbol, pseudonym);
-    }
+}
+
+fn words_and_rule(name: &str) -> (Vec<String>, Match) {
+    let name = without_state(name);
+    // `lululemon athletica` is never capitalised.
+    let is_lower_case = !name.contains(char::is_uppercase);
+    (words_of(name), if is_lower_case { Match::AnyCase } else { Match::Capitalised })
+}
+
+/// How many words are left without the last ones that are `dropped`, unless all are.
+fn length_without(words: &[String], is_dropped: impl Fn(&str) -> bool) -> usize {
+    words.iter().rposition(|word| !is_dropped(word)).map_or(words.len(), |last| last + 1)
+}
+
+fn is_form(word: &str) -> bool {
+    is_legal_form(word) || word.len() == 1 || matches!(word, "and" | "the")
 }
 
 /// Whether a party with these names may have this legal form, as it may any if they give none.

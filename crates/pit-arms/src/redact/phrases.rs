@@ -3,6 +3,8 @@
 //! Only letters and digits are compared, so `JPMORGAN CHASE` finds `J.P. Morgan Chase`. The phrases
 //! differ for each filing, and sorting them costs far less than compiling an automaton would.
 
+use jiff::civil::Date;
+
 use crate::edit::Edit;
 
 /// The most characters that may stand between two letters of a phrase.
@@ -26,10 +28,22 @@ struct Phrase<'a> {
     letters: Vec<u8>,
     rule: Match,
     with: &'a str,
+    known_from: Option<Date>,
 }
 
 #[derive(Default)]
-pub(super) struct Phrases<'a>(Vec<Phrase<'a>>);
+pub(super) struct Phrases<'a> {
+    all: Vec<Phrase<'a>>,
+    /// The first day on which the phrases that are added next count.
+    pub(super) known_from: Option<Date>,
+}
+
+/// Phrases that are ready to be found, in any number of texts.
+pub(super) struct Finder<'a> {
+    sorted: Vec<Phrase<'a>>,
+    /// Most words are ruled out by their first two bytes.
+    second_letters: [u128; 256],
+}
 
 impl<'a> Phrases<'a> {
     /// Adds a phrase, unless it is so short that it would match by chance.
@@ -41,21 +55,34 @@ impl<'a> Phrases<'a> {
             _ => letters.len() >= 2,
         };
         if is_long_enough {
-            self.0.push(Phrase { letters: letters.into_bytes(), rule, with });
+            let (letters, known_from) = (letters.into_bytes(), self.known_from);
+            self.all.push(Phrase { letters, rule, with, known_from });
         }
     }
 
-    /// The longest phrase at each word; of equals, the one added first.
-    pub(super) fn find(mut self, text: &str) -> Vec<Edit<&'a str>> {
-        self.0.sort_by(|a, b| a.letters.cmp(&b.letters));
-        self.0.dedup_by(|a, b| a.letters == b.letters && a.rule == b.rule);
-        // Most words are ruled out by their first two bytes.
-        let mut second_letters = [0u128; 256];
-        for Phrase { letters, .. } in &self.0 {
+    pub(super) fn find(self, text: &str) -> Vec<Edit<&'a str>> {
+        self.into_finder().find(text, Date::MAX)
+    }
+
+    pub(super) fn into_finder(self) -> Finder<'a> {
+        let (mut sorted, mut second_letters) = (self.all, [0u128; 256]);
+        sorted.sort_by(|a, b| a.letters.cmp(&b.letters));
+        sorted.dedup_by(|later, kept| {
+            (&later.letters, later.rule) == (&kept.letters, kept.rule)
+                && kept.known_from <= later.known_from
+        });
+        for Phrase { letters, .. } in &sorted {
             second_letters[usize::from(letters[0])] |= 1 << (letters[1] & 127);
         }
+        Finder { sorted, second_letters }
+    }
+}
+
+impl<'a> Finder<'a> {
+    /// The longest phrase at each word of a text of `day`; of equals, the one added first.
+    pub(super) fn find(&self, text: &str, day: Date) -> Vec<Edit<&'a str>> {
         let mut edits = Vec::new();
-        if self.0.is_empty() {
+        if self.sorted.is_empty() {
             return edits;
         }
         let bytes = text.as_bytes();
@@ -63,13 +90,13 @@ impl<'a> Phrases<'a> {
         while at + 1 < bytes.len() {
             let (first, second) =
                 (bytes[at].to_ascii_lowercase(), bytes[at + 1].to_ascii_lowercase());
-            let seconds = second_letters[usize::from(first)];
+            let seconds = self.second_letters[usize::from(first)];
             let may_start = if first.is_ascii() {
                 seconds != 0 && (!second.is_ascii_alphanumeric() || seconds >> second & 1 == 1)
             } else {
                 text.is_char_boundary(at)
             };
-            if may_start && let Some(edit) = self.longest_at(text, at) {
+            if may_start && let Some(edit) = self.longest_at(text, at, day) {
                 at = edit.range.end;
                 edits.push(edit);
                 continue;
@@ -79,7 +106,7 @@ impl<'a> Phrases<'a> {
         edits
     }
 
-    fn longest_at(&self, text: &str, start: usize) -> Option<Edit<&'a str>> {
+    fn longest_at(&self, text: &str, start: usize, day: Date) -> Option<Edit<&'a str>> {
         let rest = &text[start..];
         let before = &text[..start];
         let starts_a_part =
@@ -88,7 +115,7 @@ impl<'a> Phrases<'a> {
         if is_inside_a_word || !rest.starts_with(is_letter) {
             return None;
         }
-        let (mut candidates, mut depth, mut gap) = (&self.0[..], 0, 0);
+        let (mut candidates, mut depth, mut gap) = (&self.sorted[..], 0, 0);
         let mut longest = None;
         for (offset, c) in rest.char_indices() {
             if !is_letter(c) {
@@ -112,7 +139,9 @@ impl<'a> Phrases<'a> {
             let end = start + offset + c.len_utf8();
             let mut whole = candidates.iter().take_while(|phrase| phrase.letters.len() == depth);
             let (found, after) = (&text[start..end], &text[end..]);
-            if let Some(phrase) = whole.find(|phrase| phrase.rule.accepts(before, found, after)) {
+            let counts =
+                |it: &&Phrase| it.known_from <= Some(day) && it.rule.accepts(before, found, after);
+            if let Some(phrase) = whole.find(counts) {
                 longest = Some(Edit { range: start..end, with: phrase.with });
             }
         }

@@ -14,8 +14,8 @@ fn masked(name: &str, mut party: Party, text: &str) -> String {
     };
     party.cik = row.cik;
     redact(text, &row, &[party], &salt)
-        .replace(&pseudonym(&salt, row.cik, ""), "X")
-        .replace(&pseudonym(&salt, Some(7), ""), "Y")
+        .replace(&salt.pseudonym(row.cik, ""), "X")
+        .replace(&salt.pseudonym(Some(7), ""), "Y")
 }
 
 fn assert_all(cases: impl IntoIterator<Item = (String, &'static str)>) {

@@ -4,15 +4,17 @@
 //! whole, and resuming is no more than skipping it.
 
 mod client;
+mod facts;
 pub(crate) mod folder;
+mod server;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
 use client::{CONNECTIONS, Client, GO_ON};
+pub use facts::FetchFacts;
 use folder::Folder;
 use jiff::civil::{Date, date};
 use pit_base::{Error, Result, atomic, did_you_mean};
@@ -20,6 +22,8 @@ use pit_calendar::edgar::is_business_day;
 use pit_input::table::quote;
 use pit_release::Accession;
 use rayon::prelude::*;
+pub use server::Server;
+use server::claim_folder;
 
 use crate::source::{self, Kind, envelope, index, tickers};
 use crate::{Progress, fields};
@@ -35,17 +39,12 @@ pub struct Fetch {
     /// The day of the first daily index.
     pub start: Date,
     pub end: Date,
-    /// A name and an e-mail address, which SEC demands of every program.
-    pub user_agent: String,
     pub out: PathBuf,
     /// The forms whose filings to get; all when empty.
     pub forms: Vec<String>,
     /// Whether to get full submissions in place of headers.
     pub text: bool,
-    /// `https://www.sec.gov`, or a server with the same paths.
-    pub base_url: String,
-    /// How long to stay away when throttled.
-    pub throttle_wait: Duration,
+    pub server: Server,
 }
 
 /// The account of a finished download, which prints as a short report.
@@ -78,9 +77,9 @@ struct Listed {
 
 impl Fetch {
     pub fn run(&self, progress: &dyn Progress) -> Result<Fetched> {
-        self.check()?;
-        let _lock = self.claim_folder()?;
-        let client = Client::new(&self.base_url, &self.user_agent, self.throttle_wait, progress);
+        fields::check_window(Some(self.start), Some(self.end))?;
+        let client = self.server.client("https://www.sec.gov", progress)?;
+        let _lock = claim_folder(&self.out)?;
         let mut fetched = Fetched::default();
         let indexes = self.get_indexes(&client, &mut fetched, progress)?;
         let filings = self.listed_in(&indexes, progress)?;
@@ -89,43 +88,6 @@ impl Fetch {
         }
         fetched.filings = self.get_filings(&client, &filings, progress)?;
         Ok(fetched)
-    }
-
-    fn check(&self) -> Result<()> {
-        fields::check_window(Some(self.start), Some(self.end))?;
-        let words: Vec<&str> = self.user_agent.split_whitespace().collect();
-        let is_plain = self.user_agent.bytes().all(|byte| matches!(byte, b' '..=b'~'));
-        if words.len() < 2 || !words.iter().any(|word| word.contains('@')) || !is_plain {
-            return Err(Error::new("SEC refuses a program that gives no name and e-mail address")
-                .hint("give both in ASCII, as in --user-agent \"Example Ltd data@example.com\""));
-        }
-        let url = self.base_url.parse::<ureq::http::Uri>().ok();
-        if !url.is_some_and(|url| matches!(url.scheme_str(), Some("http" | "https"))) {
-            return Err(Error::new(format!("{} is not a web address", quote(&self.base_url)))
-                .hint("begin --base-url with https:// or http://"));
-        }
-        Ok(())
-    }
-
-    /// Locks the folder until the result is dropped, and clears the drafts of a killed download.
-    fn claim_folder(&self) -> Result<std::fs::File> {
-        fs_err::create_dir_all(&self.out)?;
-        let lock = fs_err::File::open(&self.out)?.into_file();
-        // Where the file system has no locks, two downloads cost time and spoil nothing.
-        if let Err(std::fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::new("another fetch is filling this folder")
-                .in_file(&self.out)
-                .hint("let it finish: two at once would pass SEC's limit"));
-        }
-        let ours = ["indexes", "headers", "filings", "tickers"].map(|name| self.out.join(name));
-        for entry in ours.iter().flat_map(walkdir::WalkDir::new).flatten() {
-            let is_draft =
-                entry.file_name().as_encoded_bytes().starts_with(atomic::DRAFT_PREFIX.as_bytes());
-            if is_draft && entry.file_type().is_file() {
-                fs_err::remove_file(entry.path())?;
-            }
-        }
-        Ok(lock)
     }
 
     fn get_indexes(

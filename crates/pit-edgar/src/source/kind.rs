@@ -11,6 +11,7 @@ pub(crate) enum Kind {
     Index,
     Company,
     CompanyPage,
+    CompanyFacts,
     TickerMap,
     TickerTable,
     Submission,
@@ -59,6 +60,8 @@ impl Kind {
         let has = |keys: &[&str]| keys.iter().any(|key| compact.contains(key));
         if has(&["\"accession\":"]) {
             Self::Other
+        } else if has(&["\"facts\":{"]) {
+            Self::CompanyFacts
         } else if has(&["\"filings\":{", "\"entityType\":"]) {
             Self::Company
         } else if has(&["\"accessionNumber\":[", "\"acceptanceDateTime\":["]) {

@@ -1,12 +1,13 @@
 //! The readers of each kind of input.
 
+pub mod company_facts;
 pub(crate) mod downloader;
 pub(crate) mod envelope;
 mod header;
 pub(crate) mod index;
 mod items;
 mod kind;
-mod pieces;
+pub mod statement_sets;
 pub(crate) mod submissions;
 pub(crate) mod table;
 #[cfg(test)]
@@ -21,7 +22,7 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 use pit_base::{Error, Result};
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 
 pub(crate) use kind::{Kind, error_reply};
 
@@ -40,9 +41,6 @@ impl Input {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let file = fs_err::File::open(path)?;
         let size_on_disk = file.metadata()?.len();
-        if size_on_disk > MOST_BYTES {
-            return Err(too_large());
-        }
         let mut file = BufReader::new(file);
         let gzipped = is_gzip(file.fill_buf()?);
         let mut rest: Box<dyn Read> =
@@ -55,12 +53,15 @@ impl Input {
         Ok(Self { kind: Kind::of(&decode(&head)), head, rest, size_on_disk })
     }
 
-    pub(crate) fn into_reader(self) -> impl BufRead {
+    fn into_reader(self) -> impl BufRead {
         BufReader::new(io::Cursor::new(self.head).chain(self.rest))
     }
 
     /// Gives `parse` the whole text.
     pub(crate) fn with_text<T>(self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        if self.size_on_disk > MOST_BYTES {
+            return Err(too_large());
+        }
         let (kind, expected) = (self.kind, self.size_on_disk as usize);
         let bytes = read_all(self.into_reader(), expected)?;
         match kind {
@@ -68,6 +69,29 @@ impl Input {
             Kind::Index => parse(&encoding_rs::WINDOWS_1252.decode(&bytes).0),
             _ => parse(&decode(&bytes)),
         }
+    }
+}
+
+/// What a file holds, as far as its first bytes say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Holds {
+    /// Something that only [`Filings`](crate::Filings) reads, or refuses.
+    Filings,
+    CompanyFacts,
+    /// Nothing that is EDGAR's alone.
+    Table,
+}
+
+impl Holds {
+    pub fn of(path: &Path) -> Result<Self> {
+        if downloader::is_copy_of_main_document(path) {
+            return Ok(Self::Filings);
+        }
+        Ok(match Input::open(path).map_err(|error| error.in_file(path))?.kind {
+            Kind::CompanyFacts => Self::CompanyFacts,
+            Kind::Other => Self::Table,
+            _ => Self::Filings,
+        })
     }
 }
 
@@ -91,7 +115,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-fn from_json<T: DeserializeOwned>(text: &str, what: &str) -> Result<T> {
+fn from_json<'a, T: Deserialize<'a>>(text: &'a str, what: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| {
         if error.is_eof() {
             cut_off(what)

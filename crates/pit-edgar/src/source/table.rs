@@ -1,7 +1,7 @@
 //! A user's table: stamps for filings that other sources list, or whole rows.
 
 use std::collections::BTreeSet;
-use std::io::BufRead;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,13 +15,13 @@ use pit_release::Row;
 use serde_json::Value;
 
 use super::time_columns::TimeColumn;
-use super::{items, pieces};
+use super::{MOST_BYTES, items};
 use crate::claim::{Acceptance, BadRow, Claim, Details, Rank, Rows, TextSource};
 use crate::fields;
 
 /// The fields that go by several names. EDGAR's `acceptanceDateTime` is left out on purpose: it
 /// ends in `Z` even when it is New York time, and in a table that would be believed.
-const ACCESSION: &[&str] = &["accession", "accession_number", "accession_no"];
+pub const ACCESSION: &[&str] = &["accession", "accession_number", "accession_no"];
 const COMPANY: &[&str] = &["company", "company_name"];
 const FORM: &[&str] = &["form", "form_type"];
 const FILED_DATE: &[&str] = &["filed_date", "filing_date", "date_filed"];
@@ -34,32 +34,30 @@ pub(crate) struct UserTable {
 }
 
 /// Reads a table. `zone` is that of instants that name none.
-pub(crate) fn parse(
-    path: &Arc<Path>,
-    table: impl BufRead,
-    zone: Option<&TimeZone>,
-    spool: &Spool,
-) -> Result<UserTable> {
-    const PIECE_BYTES: u64 = 32 << 20;
-    let mut whole = UserTable::default();
-    pieces::for_each(table, PIECE_BYTES, ACCESSION, |piece| {
-        add(&mut whole, path, piece, zone, spool)
+pub(crate) fn parse(path: &Arc<Path>, zone: Option<&TimeZone>, spool: &Spool) -> Result<UserTable> {
+    let (mut whole, known) = (UserTable::default(), column_names());
+    Table::for_each_piece(path, &known, MOST_BYTES >> 30, |table| {
+        add(&mut whole, path, &table, zone, spool).map(ControlFlow::Continue)
     })?;
     Ok(whole)
+}
+
+/// Every name that a column of such a table may have.
+pub fn column_names() -> Vec<&'static str> {
+    [ACCESSION, COMPANY, FORM, FILED_DATE, &Row::keys()].concat()
 }
 
 fn add(
     whole: &mut UserTable,
     path: &Arc<Path>,
-    piece: Vec<u8>,
+    table: &Table,
     zone: Option<&TimeZone>,
     spool: &Spool,
 ) -> Result<()> {
-    let known = [ACCESSION, COMPANY, FORM, FILED_DATE, &Row::keys()].concat();
-    let table = Table::from_bytes(path, piece, &known)?;
+    let known = column_names();
     let accession = table.require(ACCESSION).map_err(|error| {
         Error::new(format!("this is no file of EDGAR's, and as a table it has {}", error.cause()))
-            .hint("give indexes, submissions JSON, filings, or tables with an `accession` column")
+            .hint("give indexes, submissions JSON, filings, or tables with an `accession` column; say what any other table holds with --kind news or --kind facts")
     })?;
     let is_read = |column: &Column| {
         let mut fields = [ACCESSION, COMPANY, FORM, FILED_DATE].into_iter();
@@ -89,7 +87,7 @@ fn add(
     let form_of = |row| filled(form, row).map(|form| fields::form(form).into());
     let claim = |row: usize, text: Option<TextSource>| {
         let name = filled(company, row).unwrap_or("");
-        let filer = Party::new(cell(cik, row, "is not a CIK", read_cik)?, name);
+        let filer = Party::new(cell(cik, row, "is not a CIK", fields::cik_in_table)?, name);
         let others = cell(co_filers, row, "is not a list of `cik` and `company`", read_co_filers)?;
         let details = Details {
             parties: [filer].into_iter().chain(others.into_iter().flatten()).collect(),
@@ -151,11 +149,6 @@ fn cell<T>(
         .transpose()
 }
 
-/// A data frame writes whole numbers as `320193.0` once its column has a gap.
-fn read_cik(text: &str) -> Option<u64> {
-    fields::cik(text.strip_suffix(".0").unwrap_or(text)).ok()
-}
-
 /// Reads `2.02,9.01`, or a list as JSON or Python prints it.
 fn read_items(text: &str) -> Option<Vec<String>> {
     let items = text.split(|c: char| c.is_whitespace() || ",;|[]\"'".contains(c));
@@ -165,7 +158,7 @@ fn read_items(text: &str) -> Option<Vec<String>> {
 
 fn read_co_filers(text: &str) -> Option<Vec<Party>> {
     let party = |entry: &Value| {
-        let cik = read_cik(entry["cik"].to_string().trim_matches('"'))?;
+        let cik = fields::cik_in_table(entry["cik"].to_string().trim_matches('"'))?;
         Some(Party::new(Some(cik), entry["company"].as_str()?.trim()))
     };
     serde_json::from_str::<Vec<Value>>(text).ok()?.iter().map(party).collect()

@@ -7,8 +7,9 @@ use jiff::{SignedDuration, ToSpan};
 use pit_base::Result;
 use pit_input::lenient;
 use pit_input::prices::{PriceBasis, PriceFiles};
+use pit_input::table::Roles;
 use pit_ledger::{CostRates, Terms};
-use pit_release::{Arm, Format, Release, Selection, Window};
+use pit_release::{Arm, Format, Release, Selection};
 use pit_world::{Clock, Needs};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -45,6 +46,8 @@ pub struct Config {
     pub probe: bool,
     pub probe_questions: usize,
     pub seed: u64,
+    #[serde(deserialize_with = "salt")]
+    pub salt: Option<String>,
     #[serde(deserialize_with = "lenient::word")]
     pub decision: DecisionKind,
     #[serde(deserialize_with = "tools")]
@@ -55,6 +58,7 @@ pub struct Config {
     pub decide_every: DecideEvery,
     pub lag_minutes: u32,
     pub bars_path: Option<PathBuf>,
+    pub bars_columns: Roles,
     pub tickers_path: Option<PathBuf>,
     pub splits_path: Option<PathBuf>,
     pub dividends_path: Option<PathBuf>,
@@ -82,7 +86,7 @@ impl Default for Config {
             bundle_path: None,
             bundle_format: Format::default(),
             arms: vec![Arm::MAIN.to_owned()],
-            clocks: Clock::ALL.to_vec(),
+            clocks: Clock::UNIFORM.to_vec(),
             forms: Vec::new(),
             start: None,
             end: None,
@@ -96,12 +100,14 @@ impl Default for Config {
             probe: false,
             probe_questions: 40,
             seed: 0,
+            salt: None,
             decision: DecisionKind::Picks,
             tools: None,
             decide_at: DecideAt::Open,
             decide_every: DecideEvery::Session,
             lag_minutes: 0,
             bars_path: None,
+            bars_columns: Roles::default(),
             tickers_path: None,
             splits_path: None,
             dividends_path: None,
@@ -162,6 +168,10 @@ fn tools<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::
     lenient::words(input).map(Some)
 }
 
+fn salt<'de, D: Deserializer<'de>>(input: D) -> Result<Option<String>, D::Error> {
+    lenient::text(input).map(Some)
+}
+
 /// EDGAR spells every form in capitals.
 fn forms<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
     Ok(lenient::list(input)?.iter().map(|form| form.to_uppercase()).collect())
@@ -218,7 +228,13 @@ impl Config {
     pub fn price_files(&self) -> Option<PriceFiles> {
         let (splits, dividends) = (self.splits_path.clone(), self.dividends_path.clone());
         let prices = PriceFiles::new(self.bars_path.as_ref()?);
-        Some(PriceFiles { splits, dividends, basis: self.price_basis, ..prices })
+        Some(PriceFiles {
+            splits,
+            dividends,
+            basis: self.price_basis,
+            columns: self.bars_columns.clone(),
+            ..prices
+        })
     }
 
     pub(crate) fn terms(&self) -> Terms {
@@ -235,21 +251,21 @@ impl Config {
         SignedDuration::from_mins(self.lag_minutes.into())
     }
 
-    /// Whether the run has what a tool needs.
+    /// Whether the run may have what a tool needs. Only its release can say what that holds.
     pub(super) fn has(&self, needs: Needs) -> bool {
         match needs {
-            Needs::Release => self.bundle_path.is_some(),
+            Needs::Documents | Needs::Facts => self.bundle_path.is_some(),
             Needs::Bars => self.bars_path.is_some(),
             Needs::Portfolio => self.decision.is_portfolio(),
         }
     }
 
-    /// The tools that the agent gets, each with what it needs.
+    /// The tools that the agent gets if the release has what they need, each with that need.
     pub(crate) fn offered_tools(&self) -> impl Iterator<Item = (&'static str, Needs)> {
         pit_world::catalogue().filter(|(name, needs)| match &self.tools {
             Some(chosen) => chosen.iter().any(|it| it == name),
             None if self.decision.is_portfolio() => self.has(*needs),
-            None => *needs == Needs::Release,
+            None => matches!(needs, Needs::Documents | Needs::Facts),
         })
     }
 
@@ -258,8 +274,18 @@ impl Config {
         self.decision.is_portfolio() || self.offered_tools().any(|it| it.1 == Needs::Bars)
     }
 
-    /// The rows that a run loads of a release that covers `whole`, those of the look-back included.
-    pub fn selection(&self, whole: Window) -> Selection {
+    /// The rows that a run loads of a release, those of the look-back included.
+    pub fn selection(&self, release: &Release) -> Selection {
+        let stored = self.arms.iter().map(|arm| if arm == Arm::DECOY { Arm::MAIN } else { arm });
+        let (arms, forms) = (stored.map(str::to_owned).collect(), self.forms.clone());
+        let (whole, all) = (
+            release.window(),
+            Selection { arms, forms, format: self.bundle_format, ..Selection::default() },
+        );
+        // Facts are there on any day, so they set no window.
+        if !release.kinds().has_documents() {
+            return all;
+        }
         let start = self.start.unwrap_or(whole.start);
         // A start outside the release is passed on as it is, for the release to refuse.
         let first_day = if whole.contains(start) && self.end.is_none_or(|end| start <= end) {
@@ -267,7 +293,6 @@ impl Config {
         } else {
             start
         };
-        let (arms, forms) = (self.arms.clone(), self.forms.clone());
-        Selection { arms, forms, start: Some(first_day), end: self.end, format: self.bundle_format }
+        Selection { start: Some(first_day), end: self.end, ..all }
     }
 }

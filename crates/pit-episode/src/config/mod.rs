@@ -7,6 +7,7 @@ mod model;
 mod read;
 mod rules;
 mod schedule;
+mod sources;
 
 pub use self::assumptions::Assumptions;
 pub use self::costs::Costs;

@@ -10,7 +10,7 @@ use super::{Config, Costs, DecideAt, DecideEvery, SessionSource};
 
 /// A year.
 const MAX_LAG_MINUTES: u32 = 527_040;
-const PORTFOLIO: &str = "a `decision` of `weights` or `scores`";
+pub(super) const PORTFOLIO: &str = "a `decision` of `weights` or `scores`";
 
 impl Config {
     pub fn check(&self) -> Result<()> {
@@ -18,6 +18,7 @@ impl Config {
         self.check_ranges()?;
         self.check_scoring()?;
         self.check_tools()?;
+        self.check_arms()?;
         self.check_keys_have_effect()?;
         self.model.check()
     }
@@ -31,10 +32,6 @@ impl Config {
             (true, _, None) => {
                 Err(Error::new(format!("a `decision` of `{}` needs `bars_path`", self.decision))
                     .hint("name a file or a folder of prices"))
-            }
-            (false, _, Some(_)) if self.tickers_path.is_none() => {
-                Err(Error::new("`bars_path` needs `tickers_path`")
-                    .hint("give a table of cik,symbol or SEC's company_tickers.json"))
             }
             _ => Ok(()),
         }
@@ -89,30 +86,44 @@ impl Config {
                 return Err(lacks(&format!("the tool `{name}`"), needs));
             }
         }
-        match self.arms.iter().find(|arm| *arm != Arm::MAIN && self.shows_prices()) {
-            Some(arm) => Err(Error::new(format!(
-                "the arm {} hides what tickers and prices would show",
-                quote(arm)
-            ))
-            .hint("keep to the arm `main`")),
+        Ok(())
+    }
+
+    fn check_arms(&self) -> Result<()> {
+        if self.arms.iter().any(|arm| arm == Arm::DECOY) && !self.decision.is_portfolio() {
+            return Err(lacks("the arm `decoy`", Needs::Portfolio));
+        }
+        if self.bundle_path.is_some() {
+            return self.salt.as_ref().map_or(Ok(()), |_| {
+                Err(Error::new("`salt` is for a run with no release, and a release has its own")
+                    .hint("remove it, and give `build --salt` yours"))
+            });
+        }
+        let made = Arm::BUILT_IN.into_iter().chain([Arm::DECOY]);
+        match self.arms.iter().find(|arm| made.clone().all(|known| known != *arm)) {
+            Some(arm) => {
+                Err(Error::new(format!("there is no arm {}", quote(arm)))
+                    .hint(did_you_mean(arm, made)))
+            }
             None => Ok(()),
         }
     }
 
     fn check_keys_have_effect(&self) -> Result<()> {
-        use Needs::{Bars, Portfolio, Release};
+        use Needs::{Bars, Documents, Portfolio};
         let of_market = self.market_paths().map(|(key, path)| (key, path.is_some(), Bars));
         let others = [
             ("benchmark_symbol", self.benchmark_symbol.is_some(), Bars),
             ("price_basis", self.price_basis.is_some(), Bars),
+            ("bars_columns", !self.bars_columns.is_empty(), Bars),
             ("costs", self.costs != Costs::default(), Bars),
             ("decide_at", self.decide_at != DecideAt::Open, Portfolio),
             ("decide_every", self.decide_every != DecideEvery::Session, Portfolio),
             ("universe_path", self.universe_path.is_some(), Portfolio),
-            ("forms", !self.forms.is_empty(), Release),
-            ("lookback_days", self.lookback_days > 0, Release),
-            ("lag_minutes", self.lag_minutes > 0, Release),
-            ("session_source", self.session_source == SessionSource::Partitions, Release),
+            ("forms", !self.forms.is_empty(), Documents),
+            ("lookback_days", self.lookback_days > 0, Documents),
+            ("lag_minutes", self.lag_minutes > 0, Documents),
+            ("session_source", self.session_source == SessionSource::Partitions, Documents),
         ];
         let mut keys = of_market.into_iter().chain(others);
         if let Some((key, _, needs)) = keys.find(|(_, is_set, needs)| *is_set && !self.has(*needs))
@@ -129,7 +140,7 @@ impl Config {
 
 fn lacks(what: &str, needs: Needs) -> Error {
     let (lacking, hint) = match needs {
-        Needs::Release => ("`bundle_path`", "add a release, or remove it"),
+        Needs::Documents | Needs::Facts => ("`bundle_path`", "add a release, or remove it"),
         Needs::Bars => ("`bars_path`", "add bars, or remove it"),
         Needs::Portfolio => (PORTFOLIO, "change `decision`, or remove it"),
     };

@@ -39,7 +39,7 @@ impl DecisionKind {
                 if version != ToolsVersion::V1 {
                     picks::refuse_portfolio(returned)?;
                 }
-                picks::read(returned).map(Decision::Picks)
+                picks::read(returned, version).map(Decision::Picks)
             }
             _ if returned.is_null() => Ok(Decision::Keep),
             Self::Weights => symbols::weights(returned).map(Decision::Weights),

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use pit_base::canonical;
-use pit_world::suggest;
+use pit_world::{ToolsVersion, suggest};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -14,7 +14,9 @@ const MAX_PICKS: usize = 100_000;
 const MAX_KEY_CHARS: usize = 100;
 const MAX_NOTE_CHARS: usize = 10_000;
 const MAX_WEIGHT: f64 = 1e9;
-const FIELDS: [&str; 5] = ["row_key", "side", "weight", "confidence", "note"];
+const FIELDS: [&str; 6] = ["row_key", "side", "weight", "confidence", "note", "symbol"];
+/// Version 1 has all but the last.
+const FIELDS_OF_V1: usize = 5;
 
 /// Whether a pick gains from a rise or from a fall.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -45,19 +47,26 @@ pub struct Pick {
     pub confidence: Option<f64>,
     /// Recorded, and never scored.
     pub note: Option<String>,
+    /// The one of its row's symbols that it trades, if not all.
+    pub symbol: Option<String>,
 }
 
-/// What scoring needs of a [`Pick`], once its key has been looked up.
+/// What scoring needs of a [`Pick`], once its key has been looked up. A pick of a row with several
+/// symbols has one for each.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Choice {
     /// The row's position in the run's rows; `None` if the key named no knowable row.
     pub row: Option<usize>,
+    /// The symbol's place among its row's, which is 0 for a filing; `None` if the row lacks it.
+    pub symbol: Option<usize>,
+    /// Whether it is of the same pick as the one before it.
+    pub is_further: bool,
     pub side: Side,
     /// Its size beside the session's other picks.
     pub weight: f64,
 }
 
-pub(super) fn read(returned: &Value) -> Result<Vec<Pick>, String> {
+pub(super) fn read(returned: &Value, version: ToolsVersion) -> Result<Vec<Pick>, String> {
     let Value::Array(entries) = returned else {
         return Err(format!(
             "a decision is a list of picks ([] for none), not {}",
@@ -71,7 +80,7 @@ pub(super) fn read(returned: &Value) -> Result<Vec<Pick>, String> {
     let picks = (1..)
         .zip(entries)
         .map(|(number, entry)| {
-            Pick::parse(entry).map_err(|cause| format!("pick {number}: {cause}"))
+            Pick::parse(entry, version).map_err(|cause| format!("pick {number}: {cause}"))
         })
         .collect::<Result<Vec<_>, _>>()?;
     refuse_contradictions(&picks)?;
@@ -104,7 +113,8 @@ pub(super) fn refuse_portfolio(returned: &Value) -> Result<(), String> {
 fn refuse_contradictions(picks: &[Pick]) -> Result<(), String> {
     let mut firsts = BTreeMap::new();
     for (number, pick) in (1..).zip(picks) {
-        let (earlier, first) = *firsts.entry(&pick.row_key).or_insert((number, pick));
+        let (earlier, first) =
+            *firsts.entry((&pick.row_key, &pick.symbol)).or_insert((number, pick));
         if (first.side, first.weight) != (pick.side, pick.weight) {
             return Err(format!(
                 "picks {earlier} and {number} give {:?} different sides or weights",
@@ -116,26 +126,22 @@ fn refuse_contradictions(picks: &[Pick]) -> Result<(), String> {
 }
 
 impl Pick {
-    /// This pick as scoring takes it, given the position of its row if that is knowable.
-    pub(crate) fn resolved(&self, row: Option<usize>) -> Choice {
-        Choice { row, side: self.side, weight: self.weight }
-    }
-
-    pub fn parse(entry: &Value) -> Result<Self, String> {
+    pub fn parse(entry: &Value, version: ToolsVersion) -> Result<Self, String> {
         match entry {
             Value::String(_) => Ok(Self::bare(text(entry, "a row key", MAX_KEY_CHARS)?)),
-            Value::Object(fields) => Self::from_fields(fields),
+            Value::Object(fields) => Self::from_fields(fields, version),
             _ => Err(format!("expected a row key or an object, not {}", describe(entry))),
         }
     }
 
     fn bare(row_key: String) -> Self {
-        Self { row_key, side: Side::Long, weight: 1.0, confidence: None, note: None }
+        Self { row_key, side: Side::Long, weight: 1.0, confidence: None, note: None, symbol: None }
     }
 
-    fn from_fields(fields: &Map<String, Value>) -> Result<Self, String> {
-        if let Some(unknown) = fields.keys().find(|name| !FIELDS.contains(&name.as_str())) {
-            return Err(format!("unknown key {}; {}", quote(unknown), suggest(unknown, &FIELDS)));
+    fn from_fields(fields: &Map<String, Value>, version: ToolsVersion) -> Result<Self, String> {
+        let known = if version == ToolsVersion::V1 { &FIELDS[..FIELDS_OF_V1] } else { &FIELDS };
+        if let Some(unknown) = fields.keys().find(|name| !known.contains(&name.as_str())) {
+            return Err(format!("unknown key {}; {}", quote(unknown), suggest(unknown, known)));
         }
         // Models that fill in a schema write null for what they leave out.
         let field = |name| fields.get(name).filter(|value| !value.is_null());
@@ -146,6 +152,10 @@ impl Pick {
             weight: field("weight").map_or(Ok(1.0), weight)?,
             confidence: field("confidence").map(|it| number(it, "`confidence`")).transpose()?,
             note: field("note").map(|it| text(it, "`note`", MAX_NOTE_CHARS)).transpose()?,
+            symbol: field("symbol")
+                .filter(|it| *it != "")
+                .map(|it| text(it, "`symbol`", MAX_KEY_CHARS))
+                .transpose()?,
         })
     }
 }
@@ -204,7 +214,7 @@ mod tests {
             (json!(["a", {"row_key": "a", "side": "short"}]), "picks 1 and 2 give \"a\" different"),
             (json!(vec![0; MAX_PICKS + 1]), "at most 100000 picks, not 100001"),
         ] {
-            let error = read(&returned).unwrap_err();
+            let error = read(&returned, ToolsVersion::V2).unwrap_err();
             assert!(error.contains(message), "{error} lacks {message}");
         }
     }

@@ -1,6 +1,7 @@
 //! The tool by which a model gives its decision, to the `llm` agent or over MCP.
 
-use pit_world::Definition;
+use pit_release::Kinds;
+use pit_world::{Definition, name_one_document};
 use serde_json::{Value, json};
 
 use super::kind::DecisionKind;
@@ -9,11 +10,11 @@ pub const SUBMIT: &str = "submit_decision";
 
 impl DecisionKind {
     /// Its one argument is named as the kind is.
-    pub fn submit_tool(self) -> Definition {
+    pub fn submit_tool(self, kinds: Kinds) -> Definition {
         let (description, decision) = match self {
             Self::Picks => (
                 "Ends the session with your picks. The list may be empty.",
-                json!({"type": "array", "items": pick()}),
+                json!({"type": "array", "items": pick(kinds)}),
             ),
             Self::Weights => (
                 "Ends the session with each symbol's share of your equity, negative to sell short.",
@@ -50,16 +51,21 @@ fn by_symbol(description: &str) -> Value {
     })
 }
 
-fn pick() -> Value {
-    json!({
+fn pick(kinds: Kinds) -> Value {
+    let mut pick = json!({
         "type": "object",
         "properties": {
-            "row_key": {"type": "string", "description": "The filing's `row_key`."},
+            "row_key": {"type": "string", "description": format!("The {}'s `row_key`.", name_one_document(kinds))},
             "side": {"type": "string", "enum": ["long", "short"]},
             "weight": {"type": "number", "description": "Its size beside the other picks. The default is 1."},
             "confidence": {"type": "number", "description": "From 0 to 1."},
             "note": {"type": "string", "description": "The reason, in one sentence."},
         },
         "required": ["row_key", "side"],
-    })
+    });
+    if kinds.has_stories() {
+        let description = "The one of its `symbols` to trade. The default is all, in equal parts.";
+        pick["properties"]["symbol"] = json!({"type": "string", "description": description});
+    }
+    pick
 }

@@ -23,6 +23,10 @@ pub struct DailyEstimate {
 }
 
 impl DailyGap {
+    pub(super) fn none(sessions: usize, reason: NoFigure) -> Self {
+        Self { overall: DailyEstimate { sessions, mean: None, margin: Err(reason) }, cutoff: None }
+    }
+
     /// `cells` holds each side's repeats. `cutoff` is the last day that counts as before.
     pub(super) fn new(cells: [&[CellResult]; 2], config: &Config, cutoff: Option<Date>) -> Self {
         let longest = cells
@@ -42,11 +46,7 @@ impl DailyGap {
         });
         let differences: Vec<Vec<f64>> = match differences.collect() {
             Ok(differences) => differences,
-            Err(reason) => {
-                let overall =
-                    DailyEstimate { sessions: dates.len(), mean: None, margin: Err(reason) };
-                return Self { overall, cutoff: None };
-            }
+            Err(reason) => return Self::none(dates.len(), reason),
         };
         let over = |days: std::ops::Range<usize>| {
             DailyEstimate::new(&Vec::from_iter(

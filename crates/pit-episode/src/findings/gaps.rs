@@ -3,11 +3,13 @@
 use jiff::civil::Date;
 use pit_base::Random;
 use pit_release::Arm;
+use pit_world::Clock;
 use serde::{Deserialize, Serialize};
 
 use super::timing::Entries;
 use super::{DailyGap, Methods};
 use crate::scoring::{Picker, RowGap};
+use crate::skill::NoFigure;
 use crate::{CellResult, Study};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,8 +34,9 @@ pub struct Gap {
     pub per_row: Option<RowGap>,
 }
 
-/// The gaps between each pair of clocks in each arm, in the order of `cells`, then those from `main`
-/// (or else the first arm) to each other arm under each clock. Those between arms are also split at
+/// The gaps between clocks in each arm, in the order of `cells`: between each pair of the uniform
+/// ones, and from each source's to `pit`. Then come those from `main` (or else the first arm) to each
+/// other arm under each clock. Those between arms are also split at
 /// `cutoff`, the last day that the model may have read about.
 pub(super) fn all(
     study: &Study,
@@ -47,7 +50,11 @@ pub(super) fn all(
     let base = config.arms.iter().find(|arm| *arm == Arm::MAIN).unwrap_or(&config.arms[0]);
     let pairs = || (0..cells.len()).flat_map(|a| (0..cells.len()).map(move |b| (a, b)));
     let cell = |index: usize| &cells[index][0].cell;
-    let clocks = pairs().filter(|&(a, b)| a < b && cell(a).arm == cell(b).arm);
+    let are_compared = |a: usize, b: usize| match (cell(a).clock.only_leak(), cell(b).clock) {
+        (Some(_), other) => other == Clock::Pit,
+        (None, other) => other.only_leak().is_none() && a < b,
+    };
+    let clocks = pairs().filter(|&(a, b)| cell(a).arm == cell(b).arm && are_compared(a, b));
     let arms =
         pairs().filter(|&(a, b)| a != b && cell(a).arm == *base && cell(a).clock == cell(b).clock);
 
@@ -68,10 +75,23 @@ pub(super) fn all(
             let random = Random::new(config.seed, &format!("gap/{within}/{first}/{second}"));
             scorer.row_gap(scope, [&a, &b], split, (methods == Methods::V1).then_some(random))
         });
-        let daily =
-            (methods != Methods::V1).then(|| DailyGap::new([cells[a], cells[b]], config, cutoff));
+        let daily = (methods != Methods::V1).then(|| {
+            let daily = DailyGap::new([cells[a], cells[b]], config, cutoff);
+            let sat_out =
+                (between == Between::Arms).then(|| sat_out([cells[a], cells[b]])).flatten();
+            let sessions = daily.overall.sessions;
+            sat_out.map_or(daily, |reason| DailyGap::none(sessions, reason))
+        });
         let [within, first, second] = [within, first, second].map(str::to_owned);
         Gap { between, within, first, second, daily, per_row }
     };
     clocks.chain(arms).map(gap).collect()
+}
+
+/// An agent that asks for a company by its true name finds none in a masked arm, and never trades.
+/// Its gap would be its whole return, and no evidence of memory.
+fn sat_out(cells: [&[CellResult]; 2]) -> Option<NoFigure> {
+    const ALMOST_NONE: usize = 10;
+    let [first, second] = cells.map(|repeats| repeats.iter().map(|it| it.active_decisions).sum());
+    (first > 0 && second * ALMOST_NONE <= first).then_some(NoFigure::ArmSatOut { first, second })
 }

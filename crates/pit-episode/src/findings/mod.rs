@@ -40,7 +40,7 @@ pub struct Findings {
     pub cutoff: Option<CutoffVerdict>,
     /// How far apart the clocks put the rows' entries.
     pub timing: TimingDistribution,
-    /// Each session, with the rows that are knowable there under each of [`Clock::ALL`].
+    /// Each session, with the rows that are knowable there under each of [`Clock::UNIFORM`].
     pub knowable_rows: Vec<(Date, [usize; 3])>,
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use pit_world::{Clock, Timeline};
+use pit_world::{Clock, Leak, Timeline};
 
 use crate::Study;
 
@@ -12,9 +12,9 @@ use crate::Study;
 pub struct TimingDistribution {
     /// How many there are.
     pub events: u64,
-    /// Those with an acceptance stamp.
+    /// Those with a stamp of acceptance, or for a story of publication.
     pub acceptance_stamped: u64,
-    /// Those that `leaky` enters at a bell before EDGAR had them.
+    /// Those that `leaky` enters at a bell before that stamp.
     pub leaky_entries_before_acceptance: u64,
     /// The mean time from such a bell to acceptance.
     pub mean_leaky_lookahead_hours: Option<f64>,
@@ -30,18 +30,19 @@ pub(super) struct Entries([Vec<Option<u32>>; 3]);
 
 impl Entries {
     pub(super) fn new(study: &Study) -> Self {
-        let timeline = |clock| Timeline::new(study.rows().clone(), clock);
+        let timeline =
+            |clock: Clock| Timeline::new(study.rows().clone(), clock.policy(Leak::Documents));
         let instants = study.spec.sessions.instants.iter();
         let cutoffs: Vec<_> = instants.map(|instant| *instant - study.spec.config.lag()).collect();
-        Self(Clock::ALL.map(|clock| timeline(clock).first_knowable(&cutoffs)))
+        Self(Clock::UNIFORM.map(|clock| timeline(clock).first_knowable(&cutoffs)))
     }
 
     pub(super) fn under(&self, clock: Clock) -> &[Option<u32>] {
-        &self.0[clock as usize]
+        &self.0[clock.policy(Leak::Documents) as usize]
     }
 
     pub(super) fn knowable_rows(&self, study: &Study) -> Vec<(Date, [usize; 3])> {
-        if study.filings.is_none() {
+        if !study.spec.kinds.has_documents() {
             return Vec::new();
         }
         let mut arrivals = vec![[0; 3]; study.spec.sessions.days.len()];
@@ -60,12 +61,12 @@ impl Entries {
         let (mut stamped, mut lookahead_seconds, mut sessions_gained) = (0, Vec::new(), Vec::new());
         for row in study.in_play() {
             let [Some(leaky), Some(dump), Some(pit)] =
-                Clock::ALL.map(|clock| self.under(clock)[row])
+                Clock::UNIFORM.map(|clock| self.under(clock)[row])
             else {
                 continue;
             };
             sessions_gained.push(i64::from(dump) - i64::from(pit));
-            if let Some(accepted) = study.rows().row(row).times.acceptance_at {
+            if let Some(accepted) = study.rows().row(row).came_out_at() {
                 stamped += 1;
                 let lookahead =
                     accepted.as_second() - study.spec.sessions.instants[leaky as usize].as_second();

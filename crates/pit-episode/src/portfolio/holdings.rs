@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_ledger::{Auction, Fill};
-use pit_world::{KnownPrices, OrderOutcome, OrderReport, Position, Statement};
+use pit_release::Arm;
+use pit_world::{Guise, KnownPrices, OrderOutcome, OrderReport, Position, Statement};
 
 use super::orders::PlacedOrder;
 use super::rebalancer::{Delisting, Rebalancer, Weights};
@@ -21,10 +22,14 @@ const MOST_UNKNOWN_NAMED: usize = 10;
 pub(crate) struct Holdings<'a> {
     data: &'a MarketData,
     spec: &'a Spec,
+    guise: Guise<'a>,
     ledger: Rebalancer<'a>,
+    /// In the `decoy` arm, the same decisions at the false prices. The agent sees only this book.
+    false_ledger: Option<Rebalancer<'a>>,
     decisions: usize,
     /// Every decision's targets, to trade them again under another assumption.
     targets: Vec<(Date, Arc<Weights>)>,
+    /// As the agent is told of them.
     last_orders: Vec<PlacedOrder>,
     last_refused: Vec<(String, OrderOutcome)>,
     entries: EntryCount,
@@ -32,11 +37,26 @@ pub(crate) struct Holdings<'a> {
 }
 
 impl<'a> Holdings<'a> {
-    pub(crate) fn new(data: &'a MarketData, spec: &'a Spec) -> Self {
-        let mut ledger = data.ledger(spec);
-        ledger.run_until(spec.sessions.days[0]);
+    pub(crate) fn new(data: &'a MarketData, spec: &'a Spec, arm: &str, guise: Guise<'a>) -> Self {
+        let decoy = data.decoy.as_ref().filter(|_| arm == Arm::DECOY);
+        let (ledger, false_ledger) =
+            (data.ledger(spec), decoy.map(|it| data.ledger_at(&it.prices, spec)));
         let (decisions, targets, last_orders, last_refused, entries, score) = Default::default();
-        Self { data, spec, ledger, decisions, targets, last_orders, last_refused, entries, score }
+        let mut holdings = Self {
+            data,
+            spec,
+            guise,
+            ledger,
+            false_ledger,
+            decisions,
+            targets,
+            last_orders,
+            last_refused,
+            entries,
+            score,
+        };
+        holdings.run_to_next_decision();
+        holdings
     }
 
     pub(crate) fn keep_journal(&mut self) {
@@ -44,29 +64,46 @@ impl<'a> Holdings<'a> {
     }
 
     /// Carries out this session's decision, and runs on to the next or to the end of the window.
-    pub(crate) fn trade(&mut self, decision: &Decision, prices: KnownPrices) {
+    /// It says whether the decision asked for any position that could be had.
+    pub(crate) fn trade(&mut self, decision: &Decision, prices: KnownPrices) -> bool {
         let date = self.spec.sessions.days[self.decisions];
         let targets = match decision {
             Decision::Weights(weights) => {
-                Some(Targets::of_weights(weights, prices, &self.ledger.book))
+                Some(Targets::of_weights(weights, prices, &self.shown_ledger().book))
             }
             Decision::Scores(scores) => Some(Targets::of_scores(scores, prices)),
             Decision::Keep | Decision::Picks(_) => None,
         };
         (self.last_orders, self.last_refused) = Default::default();
+        let mut is_active = false;
         if let Some(Targets { weights, scores, refused }) = targets {
             self.score.correlations.add(&self.data.prices, date, &scores);
             let weights: Arc<Weights> =
                 weights.into_iter().filter(|it| it.1 != Some(0.0)).collect();
             (self.last_orders, self.last_refused) = (self.ledger.trade(date, &weights), refused);
-            self.targets.push((date, weights));
             self.count_orders(date);
+            if let Some(ledger) = &mut self.false_ledger {
+                self.last_orders = ledger.trade(date, &weights);
+            }
+            is_active = weights.iter().any(|(_, weight)| weight.is_some());
+            self.targets.push((date, weights));
         }
         self.decisions += 1;
-        match self.spec.sessions.days.get(self.decisions) {
-            Some(next) => self.ledger.run_until(*next),
-            None => self.ledger.run_through(self.spec.window.end),
+        self.run_to_next_decision();
+        is_active
+    }
+
+    fn run_to_next_decision(&mut self) {
+        for ledger in self.false_ledger.iter_mut().chain([&mut self.ledger]) {
+            match self.spec.sessions.days.get(self.decisions) {
+                Some(next) => ledger.run_until(*next),
+                None => ledger.run_through(self.spec.window.end),
+            }
         }
+    }
+
+    fn shown_ledger(&self) -> &Rebalancer<'a> {
+        self.false_ledger.as_ref().unwrap_or(&self.ledger)
     }
 
     fn count_orders(&mut self, date: Date) {
@@ -87,28 +124,30 @@ impl<'a> Holdings<'a> {
         }
     }
 
-    /// Equity at the last knowable close or, after the last decision, at the last of all.
+    /// The equity that the agent is shown: at the last knowable close or, at the end, the last of all.
     pub(crate) fn equity(&self) -> f64 {
-        self.ledger.book.equity(Auction::Close)
+        self.shown_ledger().book.equity(Auction::Close)
     }
 
     /// The book as the agent may know it at this decision, on today's shares.
     pub(crate) fn statement(&self, prices: KnownPrices) -> Statement {
         let (equity, today) = (self.equity(), self.spec.sessions.days[self.decisions]);
         let valued_on = self.ledger.last_day().map(|day| self.data.prices.market.dates()[day]);
+        let book = &self.shown_ledger().book;
         let position = |(security, shares): (usize, f64)| {
-            let value = shares * self.ledger.book.price(security, Auction::Close);
+            let value = shares * book.price(security, Auction::Close);
             Position {
-                symbol: self.data.bars.ticker(security, today).to_owned(),
-                shares: shares * prices.split_since(security, valued_on.unwrap_or(today)),
+                symbol: self.guise.symbol(security, today).to_owned(),
+                shares: shares * prices.divisor(security, valued_on.unwrap_or(today)),
                 value,
                 weight: (equity > 0.0).then_some(value / equity),
             }
         };
-        let mut positions: Vec<_> = self.ledger.book.positions().map(position).collect();
+        let mut positions: Vec<_> = book.positions().map(position).collect();
         positions.sort_by(|a, b| a.symbol.cmp(&b.symbol));
         let orders = self.last_orders(|_| true);
-        Statement { valued_on, equity, cash: self.ledger.book.cash(), positions, orders }.rounded()
+        let valued_on = valued_on.map(|day| self.guise.shift.date(day));
+        Statement { valued_on, equity, cash: book.cash(), positions, orders }.rounded()
     }
 
     /// The orders of the last decision whose outcome `is_wanted`, under the tickers of its day.
@@ -116,7 +155,10 @@ impl<'a> Holdings<'a> {
         let date = self.spec.sessions.days[self.decisions.saturating_sub(1)];
         let placed = self.last_orders.iter().filter(|it| is_wanted(it.1));
         let placed = placed.map(|&(security, outcome, fill)| {
-            (self.data.bars.ticker(security, date), outcome, fill)
+            let factor = self.guise.price_factor(security, date);
+            let fill =
+                fill.map(|it| Fill { shares: it.shares / factor, price: it.price * factor, ..it });
+            (self.guise.symbol(security, date), outcome, fill)
         });
         let refused = self.last_refused.iter().filter(|it| is_wanted(it.1));
         let all = placed.chain(refused.map(|(name, outcome)| (name.as_str(), *outcome, None)));

@@ -14,10 +14,11 @@ use pit_input::table::quote;
 use pit_input::tickers::{SeriesChange, TickerDoubt, Tickers};
 use pit_input::universe::Universe;
 use pit_ledger::{CostModel, Market, ShareMode};
-use pit_release::Window;
+use pit_release::{Salt, Window};
 use pit_world::Bars;
 
 use super::Rebalancer;
+use super::decoy::Decoy;
 use crate::scoring::prices::{Prices, benchmark};
 use crate::{Config, DataDigests, Spec};
 
@@ -26,6 +27,7 @@ pub struct MarketData {
     pub bars: Arc<Bars>,
     /// At the levels that the agent sees.
     pub(crate) prices: Prices,
+    pub(crate) decoy: Option<Decoy>,
     /// Each security's last day, if the ticker map ends it.
     pub(super) ends: Vec<Option<Date>>,
     pub(crate) benchmark: Option<usize>,
@@ -42,8 +44,8 @@ pub struct MarketData {
 }
 
 impl MarketData {
-    /// `None` unless the config [`shows_prices`](Config::shows_prices).
-    pub fn load(config: &Config) -> Result<Option<Self>> {
+    /// `None` unless the config [`shows_prices`](Config::shows_prices). With a salt it has a decoy.
+    pub fn load(config: &Config, decoy_salt: Option<&Salt>) -> Result<Option<Self>> {
         let Some(files) = config.price_files().filter(|_| config.shows_prices()) else {
             return Ok(None);
         };
@@ -94,7 +96,11 @@ impl MarketData {
         let changes = all.iter().enumerate().flat_map(|(security, it)| {
             it.changes.iter().map(move |change| (security, change.clone()))
         });
+        let decoy = decoy_salt.map(|salt| {
+            Decoy::new(&securities, &prices, (universe.clone(), benchmark), config, salt)
+        });
         Ok(Some(Self {
+            decoy: decoy.transpose()?,
             ends: all.iter().map(Security::end).collect(),
             changes: changes.collect(),
             ticker_doubts: tickers.map(|it| it.doubts(as_filed.symbols())).unwrap_or_default(),
@@ -123,7 +129,11 @@ impl MarketData {
 
     /// A book with nothing but cash, at the start of a run's window.
     pub(crate) fn ledger<'a>(&'a self, spec: &'a Spec) -> Rebalancer<'a> {
-        Rebalancer::new(&self.prices, &self.ends, &spec.config, self.days(spec.window).start)
+        self.ledger_at(&self.prices, spec)
+    }
+
+    pub(super) fn ledger_at<'a>(&'a self, prices: &'a Prices, spec: &'a Spec) -> Rebalancer<'a> {
+        Rebalancer::new(prices, &self.ends, &spec.config, self.days(spec.window).start)
     }
 
     /// Whether a run could hold a symbol of [`as_filed`](Self::as_filed).

@@ -1,5 +1,6 @@
 //! Runs whose decisions are weights or scores. `docs/portfolios.md` has the rules.
 
+mod decoy;
 mod holdings;
 mod market_data;
 mod orders;

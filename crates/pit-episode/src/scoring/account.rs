@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 use pit_base::Result;
+use pit_input::symbol::SymbolIndex;
 use pit_ledger::DayEnd;
+use pit_release::ArmRows;
 
 use super::artefact::{Artefact, EntryCount};
 use super::lots::{Candidate, Portfolio};
 use super::prices::Holding;
 use super::{Fate, NoReturn, Outcome, Scope, Score, Scorer, Trade};
-use crate::decision::Choice;
+use crate::decision::{Choice, Pick};
 
 /// Trades a cell's picks, one session after another.
 #[derive(Clone)]
@@ -53,6 +55,40 @@ impl<'a> Account<'a> {
         })
     }
 
+    /// What a pick at the next session comes to, given its row's position if that is knowable.
+    /// `shown` are the rows of the agent's arm.
+    pub(crate) fn choices(&self, pick: &Pick, row: Option<usize>, shown: &ArmRows) -> Vec<Choice> {
+        let whole = Choice {
+            row,
+            symbol: Some(0),
+            is_further: false,
+            side: pick.side,
+            weight: pick.weight,
+        };
+        let Some(position) = row else { return vec![whole] };
+        let (row, session) = (shown.row(position), self.scope.sessions[self.sessions_traded]);
+        let Some(named) = &pick.symbol else {
+            let count = row.symbols().len().max(1);
+            let weight = pick.weight / count as f64;
+            return (0..count)
+                .map(|it| Choice { symbol: Some(it), is_further: it > 0, weight, ..whole })
+                .collect();
+        };
+        let of_filing = || match shown.arm().hides_identity {
+            true => Some(row.company.as_str()),
+            false => self
+                .scorer
+                .listing(shown.true_row(position), 0, session)
+                .map(|it| it.spell.symbol.as_str()),
+        };
+        let symbols = row
+            .symbols()
+            .iter()
+            .map(String::as_str)
+            .chain(row.story.is_none().then(of_filing).flatten());
+        vec![Choice { symbol: SymbolIndex::new(symbols).find(named), ..whole }]
+    }
+
     /// Enters the next session's picks at its open.
     pub fn trade(&mut self, choices: &[Choice]) {
         let (scorer, session) = (self.scorer, self.scope.sessions[self.sessions_traded]);
@@ -93,13 +129,14 @@ impl<'a> Account<'a> {
                 exit_price: holding.exit_price,
                 gain: holding.gain.map(|gain| choice.side.sign() * gain),
             });
-            let listing =
-                choice.row.and_then(|row| scorer.listing(self.scope.rows.row(row), session));
+            let row = choice.row.map(|row| self.scope.rows.row(row)).zip(choice.symbol);
+            let listed = row.and_then(|(row, symbol)| scorer.listing(row, symbol, session));
+            let as_filed = || row.and_then(|(row, symbol)| row.symbols().get(symbol));
             let fate = sized.map_or_else(|fate| fate, |(holding, _)| holding.fate);
             Outcome {
                 session,
                 choice,
-                symbol: listing.map(|it| it.spell.symbol.clone()),
+                symbol: listed.map(|it| &it.spell.symbol).or_else(as_filed).cloned(),
                 fate,
                 trade,
             }

@@ -45,8 +45,10 @@ impl Scorer {
             let own = row.cik.and_then(|cik| old_map.of_company(cik, day));
             let mut co_filers = row.co_filers.iter().filter_map(|filer| filer.cik);
             let old = own.or_else(|| co_filers.find_map(|cik| old_map.of_company(cik, day)));
-            let (listing, first) =
-                (self.listing(row, day), row.cik.and_then(|cik| self.tickers.of_company(cik, day)));
+            let (listing, first) = (
+                self.listing(row, 0, day),
+                row.cik.and_then(|cik| self.tickers.of_company(cik, day)),
+            );
             let new = listing.map(|listing| listing.spell.symbol.as_str());
             reach.symbols.extend(old.into_iter().chain(new).map(caseless));
 

@@ -1,22 +1,30 @@
 //! Which series a company's pick trades on each day.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_input::prices::Series;
+use pit_input::symbol::caseless;
 use pit_input::tickers::{SeriesChange, Spell, Tickers};
 use pit_ledger::Market;
 
 /// The ticker map, joined to the bars.
 pub(crate) struct Listings {
     listings: BTreeMap<u64, Vec<Listing>>,
+    /// By [`caseless`] symbol: each spell of the map that has it, with its security.
+    by_symbol: BTreeMap<String, Vec<(Spell, Security)>>,
     /// The series that some security has only a part of.
     pub(super) superseded: BTreeSet<usize>,
     /// Each with its security's series.
     pub(super) changes: Vec<(usize, SeriesChange)>,
 }
 
+/// All listings of one security.
+type Security = Arc<[Listing]>;
+
 /// A spell of the map, with its security's series.
+#[derive(Clone)]
 pub(crate) struct Listing {
     pub(crate) spell: Spell,
     /// `None` if there are no bars under this symbol during the spell.
@@ -29,7 +37,18 @@ impl Listings {
     pub(super) fn join(tickers: &Tickers, all: &[Series], market: &mut Market) -> Self {
         let (mut listings, mut superseded) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         let (mut spliced, mut changes) = (Vec::new(), Vec::new());
+        let (mut by_symbol, mut unmapped) =
+            (BTreeMap::<_, Vec<_>>::new(), BTreeSet::from_iter(0..all.len()));
+        let mut index = |own: Security| {
+            for Listing { spell, .. } in &*own {
+                by_symbol
+                    .entry(caseless(&spell.symbol))
+                    .or_default()
+                    .push((spell.clone(), own.clone()));
+            }
+        };
         for security in tickers.locate(all) {
+            security.named.iter().for_each(|series| _ = unmapped.remove(series));
             let series = security.parts().next_back().map(|(spell, last)| {
                 let last_bar = market.dates()[market.last_day(last)];
                 if security.parts().all(|it| it.1 == last) && spell.covers(last_bar) {
@@ -42,11 +61,16 @@ impl Listings {
                 series
             });
             let own = security.spells.into_iter();
-            let own = own.map(|(spell, part)| Listing { spell, series: part.and(series) });
-            listings.entry(security.cik.unwrap_or_default()).or_default().extend(own);
+            let own: Arc<[_]> =
+                own.map(|(spell, part)| Listing { spell, series: part.and(series) }).collect();
+            listings.entry(security.cik.unwrap_or_default()).or_default().extend_from_slice(&own);
+            index(own);
+        }
+        for series in unmapped {
+            index([Listing { spell: Spell::of(&all[series].symbol), series: Some(series) }].into());
         }
         market.extend(spliced.iter());
-        Self { listings, superseded, changes }
+        Self { listings, by_symbol, superseded, changes }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Listing> {
@@ -55,6 +79,13 @@ impl Listings {
 
     pub(super) fn all_of(&self, cik: u64) -> &[Listing] {
         self.listings.get(&cik).map_or(&[], Vec::as_slice)
+    }
+
+    /// The listing on `day` of the security that had `symbol` on the day of a story.
+    pub(crate) fn of_symbol(&self, symbol: &str, dated: Date, day: Date) -> Option<&Listing> {
+        let (_, own) =
+            self.by_symbol.get(&caseless(symbol))?.iter().find(|it| it.0.covers(dated))?;
+        own.iter().find(|listing| listing.spell.covers(day))
     }
 
     /// The company's first symbol on `day` that has bars, or else its first.

@@ -37,23 +37,22 @@ pub struct Scope<'a> {
 }
 
 impl Scorer {
-    /// Reads the config's bars and ticker map. Without both there is no scorer.
+    /// Reads the config's bars and any ticker map. Without bars there is no scorer.
     pub fn load(config: &Config) -> Result<Option<Self>> {
-        let (Some(files), Some(tickers)) = (config.price_files(), &config.tickers_path) else {
-            return Ok(None);
-        };
-        let (in_bars, tickers) =
-            (|error: Error| error.in_file(&files.prices), Tickers::read(tickers)?);
+        let Some(files) = config.price_files() else { return Ok(None) };
+        let in_bars = |error: Error| error.in_file(&files.prices);
+        let tickers = config.tickers_path.as_deref().map(Tickers::read).transpose()?;
         let returns =
             config.delisting_returns_path.as_deref().map(DelistingReturns::read).transpose()?;
         let mut data = prices::read(&files, None)?;
         let mut market = Market::of(&mut data).map_err(in_bars)?;
         let digests = DataDigests {
             bars: Some(market.digest_v1()),
-            tickers: Some(tickers.digest()),
+            tickers: tickers.as_ref().map(Tickers::digest),
             delisting_returns: returns.as_ref().map(DelistingReturns::digest),
             ..DataDigests::default()
         };
+        let tickers = tickers.unwrap_or_default();
         let listings = Listings::join(&tickers, &data.series, &mut market);
         drop(data);
         let names = market.symbols().to_vec();
@@ -89,8 +88,11 @@ impl Scorer {
         self.span(scope).map(|days| days.start..days.end.min(self.prices.market.dates().len()))
     }
 
-    /// The series that the ticker map gives a company on `date`.
+    /// The series that the ticker map gives a company on `date`, or with no map every one.
     pub(crate) fn listed_on(&self, date: Date) -> BTreeSet<usize> {
+        if self.digests.tickers.is_none() {
+            return (0..self.prices.market.symbols().len()).collect();
+        }
         self.listings.all().filter(|it| it.spell.covers(date)).filter_map(|it| it.series).collect()
     }
 
@@ -99,7 +101,11 @@ impl Scorer {
         let market = &self.prices.market;
         let ciks: BTreeSet<u64> = scope.rows.iter().filter_map(|row| row.cik).collect();
         let listings = ciks.iter().flat_map(|cik| self.listings.all_of(*cik));
-        let used = listings.filter_map(|listing| market.symbol(&listing.spell.symbol));
+        let of_stories: BTreeSet<&String> = scope.rows.iter().flat_map(Row::symbols).collect();
+        let used = listings
+            .map(|it| &it.spell.symbol)
+            .chain(of_stories)
+            .filter_map(|it| market.symbol(it));
         let used: BTreeSet<usize> = used.chain(self.benchmark).collect();
         let span = self.span(scope)?;
         market.check_rows(Auction::Open, span.clone(), |symbol| used.contains(&symbol))?;
@@ -121,10 +127,11 @@ impl Scorer {
         let mut picked = BTreeSet::new();
         let plan = |choice: &Choice| {
             let row = choice.row.ok_or(Fate::NotKnowable)?;
-            if !picked.insert(row) {
+            let symbol = choice.symbol.ok_or(Fate::NoTicker)?;
+            if !picked.insert((row, symbol)) {
                 return Err(Fate::Duplicate);
             }
-            let entry = self.entry(rows.row(row), session)?;
+            let entry = self.entry(rows.row(row), symbol, session)?;
             if choice.weight == 0.0 {
                 return Err(Fate::TooSmall);
             }
@@ -133,13 +140,30 @@ impl Scorer {
         choices.iter().map(plan).collect()
     }
 
-    /// A row trades the company that it is about, and never a co-filer.
-    pub(crate) fn listing(&self, row: &Row, day: Date) -> Option<&Listing> {
-        self.listings.of_company(row.cik?, day)
+    /// A filing trades the company that it is about, and never a co-filer. A story trades the
+    /// symbol at this place among its own.
+    pub(crate) fn listing(&self, row: &Row, symbol: usize, day: Date) -> Option<&Listing> {
+        match row.story {
+            None => self.listings.of_company(row.cik?, day),
+            Some(_) => {
+                self.listings.of_symbol(row.symbols().get(symbol)?, row.times.filed_date, day)
+            }
+        }
     }
 
-    pub(crate) fn entry(&self, row: &Row, session: Date) -> Result<Entry, Fate> {
-        let listing = self.listing(row, session).ok_or(Fate::NoTicker)?;
+    /// The listings of all that a pick of a row trades.
+    pub(crate) fn listings_of(&self, row: &Row, day: Date) -> impl Iterator<Item = &Listing> {
+        (0..row.symbols().len().max(1)).filter_map(move |symbol| self.listing(row, symbol, day))
+    }
+
+    pub(crate) fn can_trade(&self, row: &Row, session: Date) -> bool {
+        let mut series = self.listings_of(row, session).filter_map(|listing| listing.series);
+        series.any(|series| self.prices.entry(series, session).is_ok())
+    }
+
+    fn entry(&self, row: &Row, symbol: usize, session: Date) -> Result<Entry, Fate> {
+        let unlisted = if symbol < row.symbols().len() { Fate::NoBar } else { Fate::NoTicker };
+        let listing = self.listing(row, symbol, session).ok_or(unlisted)?;
         self.prices.entry(listing.series.ok_or(Fate::NoBar)?, session)
     }
 

@@ -26,9 +26,8 @@ impl Scorer {
     }
 
     fn rows_without_bars(&self, scope: Scope) -> Option<Warning> {
-        let has_bars = |row: &&Row| {
-            self.listing(row, row.times.index_date).is_some_and(|it| it.series.is_some())
-        };
+        let has_bars =
+            |row: &&Row| self.listings_of(row, row.times.index_date).any(|it| it.series.is_some());
         let (rows_with_bars, rows) = (scope.rows.iter().filter(has_bars).count(), scope.rows.len());
         (rows_with_bars < rows).then_some(Warning::RowsWithoutBars { rows_with_bars, rows })
     }

@@ -31,6 +31,11 @@ pub enum NoFigure {
         first: Date,
     },
     NoEvents,
+    /// How many decisions took a position in each of two arms.
+    ArmSatOut {
+        first: usize,
+        second: usize,
+    },
 }
 
 impl From<Undefined> for NoFigure {

@@ -72,7 +72,6 @@ fn bad_input_is_refused_with_its_cause() {
         ("cik,name\n1,A\n", json!({}), "no `symbol` column"),
         ("cik,symbol\n", json!({}), "gives no company a symbol"),
         ("cik,symbol,start,end\n1,A,2023-02-01,2023-01-01\n", json!({}), "before its start"),
-        (TICKERS, json!({"tickers_path": null}), "`bars_path` needs `tickers_path`"),
         (TICKERS, json!({"hold_sessions": 0}), "`hold_sessions` is 0"),
         (TICKERS, json!({"initial_capital": -1}), "`initial_capital` is -1"),
         (TICKERS, json!({"delisting_return": -30}), "`delisting_return` is -30"),

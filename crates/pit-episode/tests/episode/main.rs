@@ -54,6 +54,7 @@ fn row(cik: u64, day: Date, serial: usize) -> Row {
     Row {
         row_key: Salt::default().row_key("main", &accession),
         accession: Some(accession),
+        story: None,
         cik: Some(cik),
         company: format!("Company {cik}"),
         co_filers: Vec::new(),
@@ -85,7 +86,7 @@ fn trade(scorer: &Scorer, scope: Scope, decisions: &[Vec<Choice>]) -> Score {
 }
 
 fn long(row: usize) -> Choice {
-    Choice { row: Some(row), side: Side::Long, weight: 1.0 }
+    Choice { row: Some(row), symbol: Some(0), is_further: false, side: Side::Long, weight: 1.0 }
 }
 
 fn short(row: usize) -> Choice {

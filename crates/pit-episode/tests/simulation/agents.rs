@@ -65,6 +65,7 @@ impl Plan {
         let sized =
             |size: f64| bets.iter().map(move |it| (market::symbol(it.0), Some(it.1 * size)));
         let pick = |&(stock, sign): &(usize, f64)| Pick {
+            symbol: None,
             row_key: filings.unwrap().new[session][&stock].to_string(),
             side: if sign > 0.0 { Side::Long } else { Side::Short },
             weight: 1.0,

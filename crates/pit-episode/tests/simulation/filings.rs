@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use jiff::civil::Date;
 use pit_base::Random;
-use pit_release::{Arm, Filing, Plan, ReleaseWriter, Row, RowKey, Salt, Scope, Times, Window};
+use pit_release::{Arm, Filing, Plan, ReleaseWriter, Row, RowKey, Salt, Times, Window};
 use tempfile::TempDir;
 
 use crate::market::{self, STOCKS};
@@ -36,13 +36,8 @@ impl Filings {
         }
         filings.sort_by_key(|it| (it.row.times.index_date, it.row.row_key));
 
-        let plan = Plan {
-            window: Window { start: days[0], end: days[days.len() - 1] },
-            scope: Scope::default(),
-            salt: Salt::default(),
-            synthetic: true,
-            index_days: BTreeMap::new(),
-        };
+        let window = Window { start: days[0], end: days[days.len() - 1] };
+        let plan = Plan { synthetic: true, ..Plan::of_filings(window, Salt::default()) };
         let written = Self { new, folder: tempfile::tempdir().unwrap() };
         let mut writer = ReleaseWriter::create(&written.path(), plan, vec![Arm::main()]).unwrap();
         writer.append(vec![filings]).unwrap();
@@ -66,6 +61,7 @@ fn row(stock: usize, day: Date, serial: usize) -> Row {
     Row {
         row_key: Salt::default().row_key(Arm::MAIN, &accession),
         accession: Some(accession),
+        story: None,
         cik: Some(market::cik(stock)),
         company: market::symbol(stock),
         co_filers: Vec::new(),

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pit_base::Result;
+use pit_base::{Error, Result};
 use pit_input::prices::{PriceBasis, PriceFiles};
+use pit_input::table::Roles;
 use pit_ledger::{Inputs, LeftOut, Statistics};
 
 use crate::console::say;
@@ -41,22 +42,34 @@ pub(super) struct InputArgs {
     /// What the prices are adjusted for; by default, what the files show
     #[arg(long, value_name = "BASIS", value_parser = price_basis())]
     price_basis: Option<PriceBasis>,
+    /// The column of the prices that plays a role, such as close=Schluss; may be repeated
+    #[arg(long, value_name = "ROLE=NAME", value_parser = role_and_name)]
+    column: Vec<(String, String)>,
+}
+
+pub(super) fn role_and_name(value: &str) -> Result<(String, String), &'static str> {
+    let (role, name) = value.split_once('=').ok_or("write it as ROLE=NAME")?;
+    Ok((role.trim().to_owned(), name.trim().to_owned()))
 }
 
 fn price_basis() -> impl TypedValueParser<Value = PriceBasis> {
     PossibleValuesParser::new(PriceBasis::NAMES).try_map(|name| name.parse::<PriceBasis>())
 }
 
-impl From<InputArgs> for Inputs {
-    fn from(
-        InputArgs { policy, prices, dividends, splits, symbol, price_basis }: InputArgs,
-    ) -> Self {
-        Self { policy, files: PriceFiles { prices, dividends, splits, symbol, basis: price_basis } }
+impl TryFrom<InputArgs> for Inputs {
+    type Error = Error;
+
+    fn try_from(args: InputArgs) -> Result<Self> {
+        let InputArgs { policy, prices, dividends, splits, symbol, price_basis: basis, column } =
+            args;
+        let columns = Roles::new(column)?;
+        Ok(Self { policy, files: PriceFiles { prices, dividends, splits, symbol, basis, columns } })
     }
 }
 
 pub(crate) fn run(args: Args) -> Result<u8> {
-    let result = crate::backtest(&Inputs::from(args.inputs), &args.assumptions, Some(&args.out))?;
+    let result =
+        crate::backtest(&Inputs::try_from(args.inputs)?, &args.assumptions, Some(&args.out))?;
     warn(&result.warnings, &[]);
     say(format_args!("{}  {}", span(&result.dates), result.assumptions))?;
     for (key, figure) in Statistics::KEYS.into_iter().zip(result.stats.figures()) {

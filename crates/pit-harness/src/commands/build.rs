@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 
 use jiff::civil::Date;
-use pit_arms::{Arms, RewrittenArm};
 use pit_base::Result;
-use pit_edgar::Build;
-use pit_input::table::parse_date;
-use pit_release::Salt;
+use pit_build::Build;
+use pit_input::table::{Roles, parse_date};
+use pit_release::Kind;
 
+use super::backtest::role_and_name;
 use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Indexes, submissions JSON, filings, maps of tickers and your own tables, or folders of them
+    /// EDGAR's files, SEC's facts, and your tables of filings, news or facts, or folders of them
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The release's folder; an earlier release there is replaced
@@ -28,10 +28,9 @@ pub(crate) struct Args {
     /// The forms to keep, such as 8-K,8-K/A [default: all]
     #[arg(long, value_name = "FORM,...", value_delimiter = ',')]
     forms: Vec<String>,
-    /// Any of main, redacted, shifted and blind; main is always built
+    /// Any of main, redacted, shifted and blind; main is always built [default: main,redacted,shifted]
     #[arg(long, value_name = "ARM,...", value_delimiter = ',')]
-    #[arg(default_value = "main,redacted,shifted")]
-    arms: Vec<String>,
+    arms: Option<Vec<String>>,
     /// A further arm, from your table of `accession` and `text`; may be repeated
     #[arg(long, value_name = "NAME=FILE", value_parser = name_and_file)]
     rewritten: Vec<(String, PathBuf)>,
@@ -41,16 +40,52 @@ pub(crate) struct Args {
     /// The zone of instants in your tables that name none, such as America/New_York
     #[arg(long, value_name = "ZONE")]
     timezone: Option<String>,
+    /// What the tables hold whose columns do not say: news, transcripts, posts or facts
+    #[arg(long, value_parser = kind)]
+    kind: Option<Kind>,
+    /// The column that plays a role, such as time=datetime; may be repeated
+    #[arg(long, value_name = "ROLE=NAME", value_parser = role_and_name)]
+    column: Vec<(String, String)>,
+    /// The symbol of news or facts whose file names none
+    #[arg(long)]
+    symbol: Option<String>,
+    /// A ticker map with the companies' names, to mask them in news and to find their facts
+    #[arg(long, value_name = "FILE")]
+    tickers: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args) -> Result<u8> {
-    let Args { inputs, out, start, end, forms, arms, rewritten, salt, timezone } = args;
-    let mut arms = Arms::named(&arms.iter().map(|name| name.trim()).collect::<Vec<_>>())?;
-    for (name, table) in rewritten {
-        arms = arms.with(RewrittenArm::read(&name, &table, &out)?);
-    }
-    let salt = salt.map(Salt).unwrap_or_default();
-    let build = Build { inputs, out, start, end, forms, arms, salt, timezone };
+    let Args {
+        inputs,
+        out,
+        start,
+        end,
+        forms,
+        arms,
+        rewritten,
+        salt,
+        timezone,
+        kind,
+        column,
+        symbol,
+        tickers,
+    } = args;
+    let column = Roles::new(column)?;
+    let build = Build {
+        inputs,
+        out,
+        start,
+        end,
+        forms,
+        arms,
+        rewritten,
+        salt,
+        timezone,
+        kind,
+        column,
+        symbol,
+        tickers,
+    };
     let account = build.run(&Console::new())?;
     crate::console::say(account)?;
     Ok(0)
@@ -59,4 +94,8 @@ pub(crate) fn run(args: Args) -> Result<u8> {
 fn name_and_file(value: &str) -> Result<(String, PathBuf), &'static str> {
     let (name, file) = value.split_once('=').ok_or("write it as NAME=FILE")?;
     Ok((name.to_owned(), file.into()))
+}
+
+fn kind(value: &str) -> Result<Kind, &'static str> {
+    value.trim().parse().map_err(|_| "use one of: news, transcripts, posts, facts, filings")
 }

@@ -25,7 +25,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<u8> {
     let Args { inputs, equity, assumptions, tolerance } = args;
-    let diagnosis = Inputs::from(inputs).diagnose(&equity, assumptions.as_deref(), tolerance)?;
+    let diagnosis =
+        Inputs::try_from(inputs)?.diagnose(&equity, assumptions.as_deref(), tolerance)?;
     warn(&diagnosis.warnings, &diagnosis.left_out);
     say(&diagnosis)?;
     Ok(if diagnosis.passed { 0 } else { 1 })

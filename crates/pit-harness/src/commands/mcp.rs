@@ -10,7 +10,7 @@ use pit_episode::Config;
 use pit_input::table::parse_date;
 use pit_release::{Arm, Release, Selection};
 use pit_run::Session;
-use pit_world::{Clock, World};
+use pit_world::{Clock, FactIndex, Setting, World};
 
 use crate::console::Console;
 use crate::mcp::{self, SteppedSession};
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     /// The arm
     #[arg(long, default_value = Arm::MAIN)]
     arm: String,
-    /// The clock: leaky, dump or pit
+    /// The clock: leaky, dump, pit, or one source's, such as leaky:facts
     #[arg(long, default_value = "pit")]
     clock: Clock,
     /// Only these forms
@@ -66,11 +66,14 @@ fn serve_instant(bundle: &Path, at: Timestamp, args: &Args) -> Result<()> {
     let &Args { ref arm, clock, ref forms, start, .. } = args;
     let forms = forms.iter().map(|form| form.trim().to_uppercase()).collect();
     let selection = Selection { arms: vec![arm.clone()], forms, start, ..Selection::default() };
-    let bundle = Release::open(bundle)?.load(&selection)?;
-    let tools = World::new(bundle.arm(arm)?.clone(), clock).toolbox(at);
+    let release = Release::open(bundle)?;
+    let bundle = release.load(&selection)?;
+    let rows = bundle.arm(arm)?.clone();
+    let setting = Setting::of_release(&release, FactIndex::load(&release)?, rows.arm());
+    let tools = World::with(rows, clock, setting).toolbox(at);
 
     let day = in_new_york(at).date();
-    if !bundle.window().contains(day) {
+    if release.kinds().has_documents() && !bundle.window().contains(day) {
         eprintln!("warning: {day} is outside the days loaded, {}", bundle.window());
     }
     if clock == Clock::Dump && at != nyse::bell(day) {

@@ -18,7 +18,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<u8> {
-    let sweep = crate::sweep(&Inputs::from(args.inputs), Some(&args.out))?;
+    let sweep = crate::sweep(&Inputs::try_from(args.inputs)?, Some(&args.out))?;
     warn(&sweep.warnings, &sweep.left_out);
     say(format_args!("{} combinations over {}", sweep.runs.len(), span(&sweep.dates)))?;
     if let Some((lowest, highest)) = sweep.extremes() {

@@ -23,7 +23,7 @@ impl Service for SteppedSession {
     }
 
     fn definitions(&self) -> Vec<Definition> {
-        [self.session.definitions(), vec![self.session.config().decision.submit_tool()]].concat()
+        [self.session.definitions(), vec![self.session.submit_tool()]].concat()
     }
 
     fn call(&mut self, tool: &str, arguments: &Value) -> Result<Answer> {

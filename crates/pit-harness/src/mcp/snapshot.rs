@@ -8,7 +8,7 @@ use super::server::Service;
 
 impl Service for Toolbox {
     fn instructions(&self) -> String {
-        format!("These tools show the SEC filings knowable at {}.", self.shown_instant())
+        format!("These tools show the documents and facts knowable at {}.", self.shown_instant())
     }
 
     fn definitions(&self) -> Vec<Definition> {

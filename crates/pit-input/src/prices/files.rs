@@ -8,7 +8,7 @@ use pit_base::atomic::folder_of;
 use super::basis::PriceBasis;
 use super::partitions;
 use super::rules::Rules;
-use crate::table::{parse_date, same_name};
+use crate::table::{Roles, parse_date, same_name};
 
 pub(crate) const SYMBOL: &[&str] = &["symbol", "ticker", "tic", "ticker_symbol"];
 const EXTENSIONS: [&str; 7] = [".CSV", ".TSV", ".TXT", ".JSONL", ".JSON", ".PARQUET", ".PQ"];
@@ -43,12 +43,16 @@ pub struct PriceFiles {
     /// What the prices are adjusted for, where the user says so.
     #[serde(rename = "price_basis")]
     pub basis: Option<PriceBasis>,
+    /// The columns of the prices that have no common name.
+    #[serde(default, rename = "column")]
+    pub columns: Roles,
 }
 
 impl PriceFiles {
     /// Prices alone, with whatever dividends and splits are in them or beside them.
     pub fn new(prices: impl Into<PathBuf>) -> Self {
-        Self { prices: prices.into(), dividends: None, splits: None, symbol: None, basis: None }
+        let (dividends, splits, symbol, basis, columns) = Default::default();
+        Self { prices: prices.into(), dividends, splits, symbol, basis, columns }
     }
 
     /// Tables such as `dividends.csv` beside a single file of prices, each with what it holds.

@@ -1,7 +1,6 @@
 //! From a file or a folder to a record of each symbol.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use jiff::civil::Date;
 use pit_base::{Error, Result, atomic, did_you_mean};
@@ -55,11 +54,11 @@ fn read_sheets(
                 .hint("name each file for its symbol, as in SPY.csv"));
         }
         let named = tables_under(&files.prices, rules)?;
-        return Ok((read_folder(&files.prices, &named, wanted, rules)?, named));
+        return Ok((read_folder(files, &named, wanted, rules)?, named));
     }
     let mut file = NamedFile::new(&files.prices, rules);
     file.symbol = files.symbol.as_deref().map_or(file.symbol, rules.tidy);
-    let sheet = Sheet::read(&file, wanted, rules)?;
+    let sheet = Sheet::read(&file, &files.columns, wanted, rules)?;
     // The file may be a pipe, or lie in a folder that cannot be listed.
     let mut beside = tables_in(atomic::folder_of(&files.prices), rules).unwrap_or_default();
     beside.retain(|file| !file.symbol.is_empty());
@@ -77,7 +76,7 @@ pub fn no_prices(symbol: &str, known: &[String]) -> Error {
 }
 
 fn read_folder(
-    folder: &Path,
+    PriceFiles { prices: folder, columns, .. }: &PriceFiles,
     files: &[NamedFile],
     wanted: Wanted,
     rules: Rules,
@@ -87,7 +86,7 @@ fn read_folder(
     let (named, others): (Vec<&NamedFile>, Vec<&NamedFile>) =
         files.iter().filter(|file| file.holds == Holds::Prices).partition(is_needed);
     let read = |files: &[&NamedFile]| -> Vec<Result<Sheet>> {
-        files.par_iter().map(|file| Sheet::read(file, wanted, rules)).collect()
+        files.par_iter().map(|file| Sheet::read(file, columns, wanted, rules)).collect()
     };
     let mut sheets = read(&named).into_iter().collect::<Result<Vec<_>>>()?;
     let missing = |sheets: &[Sheet]| {

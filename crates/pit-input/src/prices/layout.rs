@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pit_base::Result;
 
-use crate::table::{Column, Table, same_name};
+use crate::table::{Column, Roles, Table, same_name};
 
 use super::basis::PriceBasis;
 use super::files::{NamedFile, SYMBOL};
@@ -96,10 +96,15 @@ pub(super) struct PriceTable {
 }
 
 impl PriceTable {
-    pub(super) fn read(file: &NamedFile, rules: Rules) -> Result<Self> {
+    pub(super) fn read(file: &NamedFile, roles: &Roles, rules: Rules) -> Result<Self> {
         let fields = FIELDS.iter().flat_map(|(_, names)| names.iter());
-        let known: Vec<&str> = fields.chain(DATE).chain(SYMBOL).copied().collect();
+        let mut known: Vec<&str> = fields.chain(DATE).chain(SYMBOL).copied().collect();
+        known.extend(roles.iter().map(|(_, name)| name));
+        roles.check(&Vec::from_iter(
+            [DATE, SYMBOL].into_iter().chain(FIELDS.map(|it| it.1)).map(|names| names[0]),
+        ))?;
         let mut table = Table::read_with(&file.path, &known, rules.decoding)?;
+        roles.rename_in(&mut table)?;
         let by_header = if rules.knows_vendors { vendors::recognise(&mut table)? } else { None };
         if let Some(date) = &file.date
             && table.column(DATE)?.is_none()

@@ -14,7 +14,7 @@ use super::layout::{PriceTable, SymbolSource, date_column};
 use super::rows::ParsedColumns;
 use super::rules::Rules;
 use crate::symbol::caseless;
-use crate::table::{Column, Moment};
+use crate::table::{Column, Moment, Roles};
 
 /// The symbols to read, as [`caseless`] spells them, or `None` for all.
 pub(super) type Wanted<'a> = Option<&'a BTreeSet<String>>;
@@ -31,8 +31,13 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub(super) fn read(file: &NamedFile, wanted: Wanted, rules: Rules) -> Result<Self> {
-        let layout = PriceTable::read(file, rules)?;
+    pub(super) fn read(
+        file: &NamedFile,
+        roles: &Roles,
+        wanted: Wanted,
+        rules: Rules,
+    ) -> Result<Self> {
+        let layout = PriceTable::read(file, roles, rules)?;
         let is_wanted = |symbol: &str| wanted.is_none_or(|it| it.contains(&caseless(symbol)));
         if rules.knows_vendors && crsp::is_crsp(&layout.table) {
             let (dates, mut histories) = crsp::read(&layout.table)?;

@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-pub use self::restate::Restatement;
-use crate::prices::Series;
+pub use self::restate::{FIRST_CLOSE, Restatement};
+use crate::prices::{Series, Split};
 use crate::tickers::{Located, SeriesChange, Spell};
 
 /// The levels at which an agent sees prices, and at which its orders fill.
@@ -27,11 +27,12 @@ pub struct Securities {
     pub levels: Levels,
     /// In order of first ticker, so that no later name moves a sum or breaks a tie.
     pub with_bars: Vec<Security>,
-    /// The spells of each security that the ticker map has and the prices lack.
-    pub without_bars: Vec<Vec<Spell>>,
+    /// The CIK and the spells of each security that the ticker map has and the prices lack.
+    pub without_bars: Vec<(Option<u64>, Vec<Spell>)>,
 }
 
 pub struct Security {
+    pub cik: Option<u64>,
     /// In order of time. There is at least one.
     pub spells: Vec<Spell>,
     /// Its prices, splits and dividends at the run's levels, under the vendor's name.
@@ -39,6 +40,8 @@ pub struct Security {
     /// What took the file's prices to those levels.
     pub restatement: Restatement,
     pub changes: Vec<SeriesChange>,
+    /// Every split that the files list, in order: also those before its bars, or that levels hide.
+    pub listed_splits: Vec<Split>,
 }
 
 impl Levels {
@@ -62,12 +65,15 @@ impl Securities {
             if let Some(series) = series.as_mut().filter(|_| !changes.is_empty()) {
                 seams::level(series, &security, &all);
             }
-            let spells = security.spells.into_iter().map(|(spell, _)| spell).collect();
+            let (cik, spells) =
+                (security.cik, security.spells.into_iter().map(|it| it.0).collect());
             match series {
-                Some(series) => {
-                    with_bars.push(Security { changes, ..Security::new(spells, series, levels) })
-                }
-                None => without_bars.push(spells),
+                Some(series) => with_bars.push(Security {
+                    cik,
+                    changes,
+                    ..Security::new(spells, series, levels)
+                }),
+                None => without_bars.push((cik, spells)),
             }
         }
         for (_, series) in all.into_iter().enumerate().filter(|it| !named.contains(&it.0)) {
@@ -84,13 +90,18 @@ impl Securities {
 
 impl Security {
     fn new(spells: Vec<Spell>, mut series: Series, levels: Levels) -> Self {
+        let mut listed_splits = series.splits.clone();
+        listed_splits.extend(series.splits_in_prices.iter().flatten());
+        listed_splits.sort_by_key(|split| split.date);
         let restatement = match levels {
             Levels::AsTraded => restate::as_traded(&mut series),
             Levels::Rebased => restate::rebased(&mut series),
         };
-        let mut security = Self { spells, series, restatement, changes: Vec::new() };
+        let mut security =
+            Self { cik: None, spells, series, restatement, changes: Vec::new(), listed_splits };
         let (first, end) = (security.series.bars[0].date, security.end().unwrap_or(Date::MAX));
         security.series.splits.retain(|split| first < split.date && split.date <= end);
+        security.listed_splits.retain(|split| split.date <= end);
         security
     }
 

@@ -8,7 +8,8 @@ use crate::prices::{BarRange, Series, Split};
 /// Undoing an adjustment errs in the sixteenth digit, which would tell that there was one. This many
 /// are free of that, and leave a curve of many years within 1e-9 of the unrounded one.
 const DIGITS: i32 = 12;
-const FIRST_CLOSE: f64 = 100.0;
+/// Where a rebased series starts.
+pub const FIRST_CLOSE: f64 = 100.0;
 
 /// What a file's prices were multiplied by.
 pub struct Restatement {
@@ -17,6 +18,10 @@ pub struct Restatement {
 }
 
 impl Restatement {
+    pub fn none() -> Self {
+        Self::at_each(&[], |_, _| 1.0)
+    }
+
     pub fn on(&self, date: Date) -> f64 {
         let step = self.steps.partition_point(|(until, _)| *until <= date);
         self.steps[step.min(self.steps.len() - 1)].1

@@ -27,10 +27,10 @@ pub struct Table {
     /// The row just above the header, if there is one.
     pub(super) above: Vec<String>,
     /// Every cell's text, row by row, end to end.
-    text: String,
+    pub(super) text: String,
     /// Where each cell starts in `text`, and where the last one ends.
-    bounds: Vec<u32>,
-    lines: Vec<u32>,
+    pub(super) bounds: Vec<u32>,
+    pub(super) lines: Vec<u32>,
     pub(super) rows: Range<usize>,
     /// Whether some bytes were no text, and stand as U+FFFD.
     pub(super) has_bad_text: bool,
@@ -85,6 +85,16 @@ impl Table {
     /// The line on which `row` starts, or in Parquet its number; both count from 1.
     pub fn line(&self, row: usize) -> u64 {
         self.lines[self.rows.start + row].into()
+    }
+
+    /// For a piece of a file that leaves out so many earlier lines.
+    pub(super) fn lines_later(mut self, lines: u32) -> Self {
+        self.lines.iter_mut().for_each(|line| *line = line.saturating_add(lines));
+        self
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.bounds[..])
     }
 
     /// An error that names the file and the line of `row`.

@@ -120,6 +120,16 @@ impl<'a> Column<'a> {
         self.read_numbers(|row| Err(self.error(row, "is not a number")))
     }
 
+    /// Like [`numbers`](Self::numbers), where a cell that reads `gap` is missing too.
+    pub fn numbers_with_gaps(&self, gap: &str) -> Result<Vec<Option<f64>>> {
+        let unreadable = |row| match self.text(row) == gap {
+            true => Ok(f64::NAN),
+            false => Err(self.error(row, "is not a number")),
+        };
+        let numbers = self.read_numbers(unreadable)?.into_iter();
+        Ok(numbers.map(|number| number.filter(|it| !it.is_nan())).collect())
+    }
+
     /// Like [`numbers`](Self::numbers), with NaN for a cell that is no number.
     pub(crate) fn numbers_or_nan(&self) -> Result<Vec<Option<f64>>> {
         self.read_numbers(|_| Ok(f64::NAN))

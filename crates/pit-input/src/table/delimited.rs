@@ -57,6 +57,15 @@ pub(super) fn read(text: &str, known: &[&str]) -> Result<Table> {
     Ok(table)
 }
 
+/// The number of the line on which the header ends.
+pub(super) fn lines_through_header(text: &str, known: &[&str]) -> Option<usize> {
+    let (separator, titles) = find_header(text, known)?;
+    let mut records = Records::new(text, separator);
+    (0..=titles).try_for_each(|_| records.advance().ok().map(drop))?;
+    let within = records.record.iter().map(|cell| cell.matches('\n').count());
+    Some(records.line as usize + within.sum::<usize>())
+}
+
 /// The separator, and the number of records above the header. The header is the first row with the
 /// most known names and, among those, the most cells.
 fn find_header(text: &str, known: &[&str]) -> Option<(u8, usize)> {

@@ -1,5 +1,5 @@
-//! JSONL, one JSON array of objects, or Polygon's replies. The columns are all the keys that any
-//! object has.
+//! JSONL, one JSON array of objects, or a vendor's replies. The columns are all the keys that
+//! any object has.
 
 use std::collections::BTreeMap;
 
@@ -63,8 +63,10 @@ fn split(text: &str) -> Result<Vec<(u32, &str)>> {
     if text.trim_start().starts_with('[') {
         return elements(text, 1, text);
     }
-    if serde_json::from_str::<&RawValue>(text).is_ok() && is_reply(&parse(1, text)?) {
-        return Ok(vec![(1, text)]);
+    match serde_json::from_str::<&RawValue>(text) {
+        Ok(_) if is_reply(&parse(1, text)?) => return Ok(vec![(1, text)]),
+        Err(error) if error.is_eof() => return Err(invalid(&error, 1)),
+        _ => {}
     }
     Ok((1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()).collect())
 }
@@ -83,10 +85,24 @@ fn elements<'a>(text: &'a str, mut line: u32, array: &'a str) -> Result<Vec<(u32
     Ok(with_line.collect())
 }
 
+/// Where the replies of Polygon, Alpha Vantage, NewsAPI and Alpaca keep their rows, each with keys
+/// of which such a reply has one.
+const REPLIES: [(&str, &[&str]); 4] = [
+    ("results", &["status", "request_id", "resultsCount", "adjusted"]),
+    ("feed", &["feed"]),
+    ("articles", &["articles"]),
+    ("news", &["next_page_token"]),
+];
+
+fn rows_of<'a>(object: &Object<'a>) -> Option<&'a str> {
+    REPLIES.iter().find_map(|(key, marks)| {
+        let is_marked = marks.iter().any(|mark| object.contains_key(*mark));
+        Some(object.get(*key)?.get()).filter(|rows| is_marked && rows.starts_with('['))
+    })
+}
+
 fn is_reply(object: &Object) -> bool {
-    let has = |key: &&str| object.contains_key(*key);
-    object.get("results").is_some_and(|results| results.get().starts_with('['))
-        && ["status", "request_id", "resultsCount", "adjusted"].iter().any(has)
+    rows_of(object).is_some()
 }
 
 /// The objects as rows or, if they are the pages of a reply, the `results` of each.
@@ -103,8 +119,8 @@ fn open_replies<'a>(objects: Vec<(u32, &'a str)>) -> Result<Vec<JsonRow<'a>>> {
                 .line(line.into())
                 .hint("save all its pages in one file, with one on each line"));
         }
-        let results =
-            page.get("results").map_or(Ok(Vec::new()), |it| elements(text, line, it.get()));
+        let results = page.get("results").map(|it| it.get()).or(rows_of(&page));
+        let results = results.map_or(Ok(Vec::new()), |it| elements(text, line, it));
         page.retain(|key, _| ["ticker", "adjusted"].contains(&key.as_str()));
         rows.extend(results?.into_iter().map(|object| row(object, page.clone())));
     }
@@ -126,7 +142,11 @@ fn cell(json: &str) -> serde_json::Result<String> {
 fn invalid(error: &serde_json::Error, first_line: u32) -> Error {
     let message = error.to_string();
     let cause: String = message.split(" at line ").take(1).flat_map(str::chars).take(200).collect();
+    let hint = match error.is_eof() {
+        true => "the file may be cut off; if not, write one object on each line",
+        false => "write one object on each line",
+    };
     Error::new(format!("this is not a JSON object: {cause}"))
         .line(u64::from(first_line) + error.line().saturating_sub(1) as u64)
-        .hint("write one object on each line")
+        .hint(hint)
 }

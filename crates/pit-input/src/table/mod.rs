@@ -3,89 +3,24 @@
 mod arrow_zones;
 mod cells;
 mod column;
+mod decode;
 mod delimited;
 mod json;
 mod moment;
 mod number;
 mod parquet;
+mod pieces;
+mod roles;
 #[cfg(test)]
 mod tests;
 mod text;
 mod writer;
 
-use std::io::Read;
-use std::path::Path;
-
 pub use cells::Table;
-use cells::{MAX_BYTES, too_large};
 pub use column::Column;
+pub(crate) use decode::Decoding;
 pub use moment::{Moment, parse_date};
 pub use number::{parse_money, parse_number};
+pub use roles::Roles;
 pub use text::{Quoted, quote, same_name};
 pub use writer::{CsvWriter, Field};
-
-use pit_base::{Error, Result};
-
-/// How bytes become cells. Only the identification of an old receipt's files departs from `CURRENT`.
-#[derive(Clone, Copy)]
-pub(crate) struct Decoding {
-    pub(crate) refuses_bad_text: bool,
-    pub(crate) keeps_zones: bool,
-}
-
-impl Decoding {
-    pub(crate) const CURRENT: Self = Self { refuses_bad_text: true, keeps_zones: true };
-}
-
-impl Table {
-    /// Reads a file, whose format is judged by its content. `known` lists column names that the
-    /// caller may ask for: they tell the header from a title above it.
-    pub fn read(path: &Path, known: &[&str]) -> Result<Self> {
-        Self::read_with(path, known, Decoding::CURRENT)
-    }
-
-    pub(crate) fn read_with(path: &Path, known: &[&str], decoding: Decoding) -> Result<Self> {
-        let file = fs_err::File::open(path)?;
-        if file.metadata()?.len() > MAX_BYTES as u64 {
-            return Err(too_large().in_file(path));
-        }
-        Self::decode(path, read_within_limit(file)?, known, decoding)
-    }
-
-    /// Like [`read`](Self::read), for bytes in memory. Errors name `path`.
-    pub fn from_bytes(path: impl AsRef<Path>, bytes: Vec<u8>, known: &[&str]) -> Result<Self> {
-        Self::decode(path.as_ref(), bytes, known, Decoding::CURRENT)
-    }
-
-    fn decode(path: &Path, bytes: Vec<u8>, known: &[&str], decoding: Decoding) -> Result<Self> {
-        let mut table = Self::parse(bytes, known, decoding).map_err(|error| error.in_file(path))?;
-        table.has_bad_text &= decoding.refuses_bad_text;
-        table.path = path.to_owned();
-        Ok(table)
-    }
-
-    fn parse(mut bytes: Vec<u8>, known: &[&str], decoding: Decoding) -> Result<Self> {
-        if bytes.starts_with(b"\x1f\x8b") {
-            bytes = read_within_limit(flate2::read::MultiGzDecoder::new(&bytes[..]))
-                .map_err(|error| Error::new(format!("cannot unpack it: {}", error.cause())))?;
-        }
-        if bytes.starts_with(b"PAR1") {
-            return parquet::read(bytes, decoding.keeps_zones);
-        }
-        let (text, _, has_bad_text) = encoding_rs::UTF_8.decode(&bytes);
-        if text.bytes().take(4096).any(|byte| byte == 0) {
-            return Err(Error::new("this is not CSV, JSONL or Parquet")
-                .hint("save a workbook's sheet as CSV, and unpack an archive"));
-        }
-        let mut table =
-            if json::is_json(&text) { json::read(&text) } else { delimited::read(&text, known) }?;
-        table.has_bad_text = has_bad_text;
-        Ok(table)
-    }
-}
-
-fn read_within_limit(source: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
-}

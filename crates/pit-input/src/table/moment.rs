@@ -32,6 +32,14 @@ impl Moment {
         Some(self.date.to_datetime(self.time?))
     }
 
+    /// The same day at a time such as `9:30 AM EST`.
+    pub fn at(self, time_of_day: &str) -> Option<Self> {
+        match split_time(&format!("day {time_of_day}"))? {
+            ("day", time, offset) => Some(Self { time, offset, ..self }),
+            _ => None,
+        }
+    }
+
     /// The instant, if both a time and a zone were written.
     pub fn instant(self) -> Option<Timestamp> {
         self.offset?.to_timestamp(self.wall_time()?).ok()
@@ -71,6 +79,9 @@ pub(super) fn read(text: &str) -> Option<DateReading> {
     }
     if is_digits(text) {
         return from_digits(text).map(DateReading::Plain);
+    }
+    if let Some(moment) = from_basic_iso(text) {
+        return Some(DateReading::Plain(moment));
     }
     let (day_text, time, offset) = split_time(text)?;
     let on = |year: i16, month: i8, day: i8| {
@@ -126,6 +137,15 @@ fn from_digits(digits: &str) -> Option<Moment> {
     // `YYYYMMDDHHMM` would pass for milliseconds in 1976.
     let is_doubtful = digits.len() == 12 && (digits.starts_with("19") || digits.starts_with("20"));
     (YEARS.contains(&moment.date.year()) && !is_doubtful).then_some(moment)
+}
+
+/// `20231101T175919`, with or without a zone.
+fn from_basic_iso(text: &str) -> Option<Moment> {
+    let (wall, zone) = text.split_at_checked(15).filter(|_| text.as_bytes()[8] == b'T')?;
+    let wall = DateTime::strptime("%Y%m%dT%H%M%S", wall).ok()?;
+    let offset = if zone.is_empty() { None } else { Some(offset(zone)?) };
+    let moment = Moment { date: wall.date(), time: Some(wall.time()), offset };
+    YEARS.contains(&wall.year()).then_some(moment)
 }
 
 fn split_time(text: &str) -> Option<(&str, Option<Time>, Option<Offset>)> {

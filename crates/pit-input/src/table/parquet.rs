@@ -1,10 +1,13 @@
 //! Parquet, with each value spelled as a clean CSV file would have it.
 
+use std::fs::File;
+use std::ops::ControlFlow;
+
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
 use parquet::basic::{LogicalType, TimeUnit};
 use parquet::errors::ParquetError;
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::schema::types::Type;
 use pit_base::{Error, Result, quietly};
@@ -14,16 +17,35 @@ use super::cells::{MAX_CELLS, Table, TableSyntax, too_large};
 use super::{arrow_zones, moment};
 
 pub(super) fn read(bytes: Vec<u8>, keeps_zones: bool) -> Result<Table> {
-    quietly(|| read_rows(bytes, keeps_zones))
-        .unwrap_or_else(|| Err(unreadable("it is damaged, or has a type that is not supported")))
+    let whole = || read_rows(bytes::Bytes::from(bytes), keeps_zones, None);
+    quietly(whole).unwrap_or_else(damaged).map(|table| table.expect("nothing stopped it"))
 }
 
-fn read_rows(bytes: Vec<u8>, keeps_zones: bool) -> Result<Table> {
+/// Gives `take` tables of about `size` bytes.
+pub(super) fn for_each_piece(file: File, size: usize, take: &mut TakePiece) -> Result<()> {
+    let last = quietly(|| read_rows(file, true, Some((size, take)))).unwrap_or_else(damaged)?;
+    last.map_or(Ok(()), |table| take(table).map(drop))
+}
+
+/// Takes a piece of a table, and says whether it wants the next.
+pub(super) type TakePiece<'a> = dyn FnMut(Table) -> Result<ControlFlow<()>> + 'a;
+
+fn damaged<T>() -> Result<T> {
+    Err(unreadable("it is damaged, or has a type that is not supported"))
+}
+
+/// The rows that were not given away as pieces; `None` if no more were wanted.
+fn read_rows(
+    source: impl ChunkReader + 'static,
+    keeps_zones: bool,
+    mut pieces: Option<(usize, &mut TakePiece)>,
+) -> Result<Option<Table>> {
     let failed = |error: ParquetError| unreadable(&error.to_string());
-    let reader = SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(failed)?;
+    let reader = SerializedFileReader::new(source).map_err(failed)?;
     let metadata = reader.metadata().file_metadata();
     let columns = metadata.schema().get_fields();
-    if (metadata.num_rows() as usize).saturating_mul(columns.len()) > MAX_CELLS {
+    let most_cells = if pieces.is_some() { u32::MAX as usize } else { MAX_CELLS };
+    if (metadata.num_rows() as usize).saturating_mul(columns.len()) > most_cells {
         return Err(too_large());
     }
     if columns.is_empty() {
@@ -41,6 +63,12 @@ fn read_rows(bytes: Vec<u8>, keeps_zones: bool) -> Result<Table> {
     let headers = columns.iter().map(|column| column.name().to_owned()).collect();
     let mut table = Table::with_headers(TableSyntax::Parquet, headers)?;
     for (number, row) in (1..).zip(reader.get_row_iter(None).map_err(failed)?) {
+        if let Some((_, take)) = pieces.as_mut().filter(|(size, _)| table.bytes() > *size) {
+            let next = Table::with_headers(TableSyntax::Parquet, table.headers.clone())?;
+            if take(std::mem::replace(&mut table, next))?.is_break() {
+                return Ok(None);
+            }
+        }
         let row = row.map_err(failed)?;
         let fields = || row.get_column_iter().map(|(_, field)| field);
         let typed = fields().zip(columns).zip(&zones);
@@ -50,7 +78,7 @@ fn read_rows(bytes: Vec<u8>, keeps_zones: bool) -> Result<Table> {
             fields().any(|it| matches!(it, Field::Bytes(it) if it.as_utf8().is_err()));
         table.push_row(number, cells.iter().map(String::as_str))?;
     }
-    Ok(table)
+    Ok(Some(table))
 }
 
 /// The zone that a column stores, if any; as an error, its name if that is unknown.

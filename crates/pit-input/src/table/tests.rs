@@ -1,6 +1,7 @@
 use std::io::Write;
 
 use jiff::civil::date;
+use pit_base::Result;
 
 use super::cells::MAX_COLUMNS;
 use super::*;

@@ -11,6 +11,7 @@ use crate::symbol::{self, SymbolIndex};
 use crate::table::Quoted;
 
 /// Each company's symbols, in the order of the file.
+#[derive(Default)]
 pub struct Tickers {
     pub(super) spells: BTreeMap<u64, Vec<Spell>>,
     /// The spells of rows with no CIK, by the series that they name.

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 
-use crate::row::{Filer, Row, RowKey, for_each_field};
+use crate::row::{Filer, Row, RowKey, for_each_field, for_each_story_field};
 
 /// Overwrites `row` with the first of `lines`. Gives the place of the line's text, which is still a
 /// JSON string in quotes, and the length of the line.
@@ -17,14 +17,18 @@ use crate::row::{Filer, Row, RowKey, for_each_field};
 pub(super) fn parse(lines: &str, row: &mut Row) -> Option<(Range<usize>, usize)> {
     let mut at = Cursor { source: lines, position: 0 };
     at.expect("{")?;
-    for_each_field!(row, |key, field| {
-        field.parse(at.key(key)?)?;
-        at.expect(",")?
-    });
+    for_each_field!(row, |key, field| at.field(key, field)?);
+    if at.rest().starts_with(b"\"source\"") {
+        for_each_story_field!(&mut **row.story.get_or_insert_default(), |key, field| at
+            .field(key, field)?);
+    } else {
+        row.story = None;
+    }
     let text_start = at.key("text")?.position;
     at.quoted()?;
     let text = text_start..at.position;
-    at.expect(",")?.key("title")?.string(|_| ())?;
+    let title = |title: &str| row.story.iter_mut().for_each(|it| title.clone_into(&mut it.title));
+    at.expect(",")?.key("title")?.string(title)?;
     Some((text, at.expect("}\n")?.position))
 }
 
@@ -159,6 +163,13 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn key(&mut self, key: &str) -> Option<&mut Self> {
         self.expect("\"")?.expect(key)?.expect("\":")
+    }
+
+    /// A key and its value, which more follow.
+    #[inline(always)]
+    fn field(&mut self, key: &str, value: &mut impl Parse) -> Option<()> {
+        value.parse(self.key(key)?)?;
+        self.expect(",").map(drop)
     }
 
     /// Decodes a JSON string and shows it to `visit`.

@@ -13,26 +13,46 @@ use parquet::data_type::ByteArray;
 use parquet::schema::parser::parse_message_type;
 use parquet::schema::types::TypePtr;
 
-use crate::row::{Filer, Row, RowKey, for_each_field};
+use crate::row::{Filer, Row, RowKey, Story, for_each_field, for_each_story_field};
 
 /// The day from which Parquet counts dates.
 const EPOCH: Date = date(1970, 1, 1);
 
-pub(super) static SCHEMA: LazyLock<TypePtr> = LazyLock::new(|| {
-    fn declare<T: Field>(key: &str, _: T) -> String {
-        T::declare("required", key)
-    }
-    let mut fields = String::new();
-    for_each_field!(Row::default(), |key, field| fields += &declare(key, field));
-    fields.extend(["text", "title"].map(|key| declare(key, String::new())));
-    parse_message_type(&format!("message row {{ {fields} }}")).expect("the schema is valid").into()
-});
+/// The columns of a day's file: those of a release with filings alone, or with stories.
+pub(super) fn row_schema(has_stories: bool) -> &'static TypePtr {
+    static SCHEMAS: LazyLock<[TypePtr; 2]> = LazyLock::new(|| {
+        fn declare_as<T: Field>(key: &str, _: T) -> String {
+            declare::<T>(key)
+        }
+        [false, true].map(|has_stories| {
+            let mut fields = Vec::new();
+            for_each_field!(Row::default(), |key, field| fields.push(declare_as(key, field)));
+            if has_stories {
+                for_each_story_field!(Story::default(), |key, field| fields
+                    .push(declare_as(key, field)));
+            }
+            fields.extend(["text", "title"].map(declare::<String>));
+            schema(&fields)
+        })
+    });
+    &SCHEMAS[usize::from(has_stories)]
+}
 
-/// One column of a row group. It uses only one of the three queues of values.
+pub(crate) fn declare<T: Field>(name: &str) -> String {
+    T::declare("required", name)
+}
+
+pub(crate) fn schema(fields: &[String]) -> TypePtr {
+    let message = format!("message row {{ {} }}", fields.concat());
+    parse_message_type(&message).expect("the schema is valid").into()
+}
+
+/// One column of a row group. It uses only one of the four queues of values.
 #[derive(Clone, Default)]
-pub(super) struct Column {
+pub(crate) struct Column {
     pub(super) int32: VecDeque<i32>,
     pub(super) int64: VecDeque<i64>,
+    pub(super) double: VecDeque<f64>,
     pub(super) binary: VecDeque<ByteArray>,
     pub(super) definitions: VecDeque<i16>,
     pub(super) repetitions: VecDeque<i16>,
@@ -53,17 +73,17 @@ impl Column {
 }
 
 /// Appends a field to the first of `columns`, and moves on past them.
-pub(super) fn push<T: Field>(columns: &mut &mut [Column], field: T) {
+pub(crate) fn push<T: Field>(columns: &mut &mut [Column], field: T) {
     field.write(columns.split_off_mut(..T::COLUMNS).expect("the schema has this field"), 0, 0);
 }
 
 /// Takes a field from the first of `columns`, and moves on past them; `None` in a damaged file.
-pub(super) fn pop<T: Field>(columns: &mut &mut [Column]) -> Option<T> {
+pub(crate) fn pop<T: Field>(columns: &mut &mut [Column]) -> Option<T> {
     T::read(columns.split_off_mut(..T::COLUMNS)?, 0)
 }
 
 /// A type of field. `depth` is the number of lists and options around it.
-pub(super) trait Field: Sized {
+pub(crate) trait Field: Sized {
     const COLUMNS: usize = 1;
     /// Its entry in the schema. `presence` is `required` or `optional`.
     fn declare(presence: &str, name: &str) -> String;
@@ -181,6 +201,7 @@ macro_rules! scalar {
 }
 
 scalar!(u64 as int64 "", write: u64::cast_signed, read: |number| Some(number.cast_unsigned()));
+scalar!(f64 as double "", write: f64::from, read: |number| number.is_finite().then_some(number));
 scalar!(String as binary "(STRING)",
     write: |text: String| text.into_bytes().into(),
     read: |bytes| bytes.as_utf8().ok().map(str::to_owned));

@@ -1,9 +1,12 @@
-//! One day's Parquet file. Its columns are the keys of a row's JSON form, in the same order.
+//! A release's Parquet files. The columns of a day's are the keys of a row's JSON form, in order.
 
 mod checked;
-mod columns;
+pub(crate) mod columns;
+mod decode;
 mod read;
 mod write;
 
+pub(crate) use self::columns::Column;
+pub(crate) use self::decode::for_each_group;
 pub(crate) use self::read::{TextCache, TextCell, read};
-pub(crate) use self::write::ParquetWriter;
+pub(crate) use self::write::{GroupWriter, ParquetWriter};

@@ -7,23 +7,60 @@ use parquet::column::writer::ColumnWriter;
 use parquet::errors::Result;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::SerializedFileWriter;
+use parquet::schema::types::TypePtr;
 
-use super::columns::{self, Column, SCHEMA};
-use crate::row::{Filing, for_each_field};
+use super::columns::{self, Column, row_schema};
+use crate::row::{Filing, for_each_field, for_each_story_field};
 
 /// Reading one row's text means unpacking its whole group, so groups are small.
 const GROUP_TEXT_BYTES: usize = 1 << 20;
 const GROUP_ROWS: usize = 1 << 14;
 
+/// Writes a day's rows.
 pub(crate) struct ParquetWriter<W: Write + Send> {
-    file: SerializedFileWriter<W>,
-    columns: Vec<Column>,
-    rows: usize,
+    groups: GroupWriter<W>,
+    has_stories: bool,
     text_bytes: usize,
 }
 
 impl<W: Write + Send> ParquetWriter<W> {
-    pub(crate) fn new(out: W) -> Result<Self> {
+    pub(crate) fn new(out: W, has_stories: bool) -> Result<Self> {
+        let groups = GroupWriter::new(out, row_schema(has_stories))?;
+        Ok(Self { groups, has_stories, text_bytes: 0 })
+    }
+
+    pub(crate) fn push(&mut self, Filing { mut row, text }: Filing) -> Result<()> {
+        self.text_bytes += text.len();
+        let (mut rest, title, story) = (self.groups.next_row(), row.title(), row.story.take());
+        for_each_field!(row, |_, field| columns::push(&mut rest, field));
+        if self.has_stories {
+            for_each_story_field!(*story.unwrap_or_default(), |_, field| columns::push(
+                &mut rest, field
+            ));
+        }
+        columns::push(&mut rest, text);
+        columns::push(&mut rest, title);
+        if self.text_bytes >= GROUP_TEXT_BYTES || self.groups.rows() >= GROUP_ROWS {
+            self.text_bytes = 0;
+            self.groups.write_group()?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Result<W> {
+        self.groups.finish()
+    }
+}
+
+/// Gathers rows of any schema into row groups.
+pub(crate) struct GroupWriter<W: Write + Send> {
+    file: SerializedFileWriter<W>,
+    columns: Vec<Column>,
+    rows: usize,
+}
+
+impl<W: Write + Send> GroupWriter<W> {
+    pub(crate) fn new(out: W, schema: &TypePtr) -> Result<Self> {
         let properties = WriterProperties::builder()
             // The default names the library's version, which would move the release's digest.
             .set_created_by("pit-harness".to_owned())
@@ -32,22 +69,20 @@ impl<W: Write + Send> ParquetWriter<W> {
             .set_statistics_enabled(EnabledStatistics::None)
             .set_offset_index_disabled(true)
             .build();
-        let file = SerializedFileWriter::new(out, SCHEMA.clone(), properties.into())?;
+        let file = SerializedFileWriter::new(out, schema.clone(), properties.into())?;
         let columns = vec![Column::default(); file.schema_descr().num_columns()];
-        Ok(Self { file, columns, rows: 0, text_bytes: 0 })
+        Ok(Self { file, columns, rows: 0 })
     }
 
-    pub(crate) fn push(&mut self, Filing { row, text }: Filing) -> Result<()> {
+    /// The columns, to each of which the caller pushes one field.
+    pub(crate) fn next_row(&mut self) -> &mut [Column] {
         self.rows += 1;
-        self.text_bytes += text.len();
-        let (mut rest, title) = (&mut self.columns[..], row.title());
-        for_each_field!(row, |_, field| columns::push(&mut rest, field));
-        columns::push(&mut rest, text);
-        columns::push(&mut rest, title);
-        if self.text_bytes >= GROUP_TEXT_BYTES || self.rows >= GROUP_ROWS {
-            self.write_group()?;
-        }
-        Ok(())
+        &mut self.columns
+    }
+
+    /// How many rows wait to be written.
+    pub(crate) fn rows(&self) -> usize {
+        self.rows
     }
 
     pub(crate) fn finish(mut self) -> Result<W> {
@@ -57,7 +92,7 @@ impl<W: Write + Send> ParquetWriter<W> {
         self.file.into_inner()
     }
 
-    fn write_group(&mut self) -> Result<()> {
+    pub(crate) fn write_group(&mut self) -> Result<()> {
         let mut group = self.file.next_row_group()?;
         for mut column in self.columns.iter_mut().map(std::mem::take) {
             let mut writer = group.next_column()?.expect("the schema has this column");
@@ -71,6 +106,9 @@ impl<W: Write + Send> ParquetWriter<W> {
                 ColumnWriter::Int64ColumnWriter(writer) => {
                     writer.write_batch(column.int64.make_contiguous(), definitions, repetitions)
                 }
+                ColumnWriter::DoubleColumnWriter(writer) => {
+                    writer.write_batch(column.double.make_contiguous(), definitions, repetitions)
+                }
                 ColumnWriter::ByteArrayColumnWriter(writer) => {
                     writer.write_batch(column.binary.make_contiguous(), definitions, repetitions)
                 }
@@ -78,7 +116,7 @@ impl<W: Write + Send> ParquetWriter<W> {
             }?;
             writer.close()?;
         }
-        (self.rows, self.text_bytes) = (0, 0);
+        self.rows = 0;
         group.close().map(drop)
     }
 }

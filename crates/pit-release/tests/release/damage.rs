@@ -84,10 +84,10 @@ fn a_stray_partition_and_a_newer_schema_are_refused() {
     write(root, &filings(1, 0));
     fs::copy(root.join("main/2023-03-01.jsonl"), root.join("main/2023-03-02.jsonl")).unwrap();
     assert_eq!(verify(root).unwrap_err().cause(), "the manifest does not list this file");
-    fs::write(root.join("manifest.json"), r#"{"bundle_schema_version": 2, "new": 1}"#).unwrap();
+    fs::write(root.join("manifest.json"), r#"{"bundle_schema_version": 3, "new": 1}"#).unwrap();
     let error = Release::open(root).unwrap_err().to_string();
     assert!(
-        error.contains("schema version 2") && error.ends_with("upgrade pit-harness"),
+        error.contains("schema version 3") && error.ends_with("upgrade pit-harness"),
         "{error}"
     );
 }

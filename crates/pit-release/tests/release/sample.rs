@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::civil::{Date, date};
 use pit_base::Random;
 use pit_release::{
-    Arm, ArmRows, Filer, Filing, IndexDay, Plan, Release, ReleaseWriter, Row, Salt, Scope, Times,
-    Window,
+    Arm, ArmRows, Filer, Filing, IndexDay, Plan, Release, ReleaseWriter, Row, Salt, Times, Window,
 };
 
 pub(crate) fn march(day: i8) -> Date {
@@ -17,9 +16,6 @@ pub(crate) fn march(day: i8) -> Date {
 /// 1 to 5 March, of which the first three have rows.
 pub(crate) fn plan() -> Plan {
     Plan {
-        window: Window { start: march(1), end: march(5) },
-        scope: Scope::default(),
-        salt: Salt::default(),
         synthetic: true,
         index_days: [
             (march(1), IndexDay::Rows),
@@ -27,6 +23,7 @@ pub(crate) fn plan() -> Plan {
             (march(4), IndexDay::Empty),
         ]
         .into(),
+        ..Plan::of_filings(Window { start: march(1), end: march(5) }, Salt::default())
     }
 }
 
@@ -54,6 +51,7 @@ pub(crate) fn filings(count: usize, text_pieces: usize) -> Vec<Filing> {
         let row = Row {
             row_key: Salt::default().row_key("main", &accession),
             accession: Some(accession),
+            story: None,
             cik,
             company,
             co_filers: (0..random.below(4)).map(|_| filer(random)).collect(),

@@ -51,8 +51,13 @@ impl Bins {
     }
 }
 
-/// `frequencies` ascend by value, and `measure` says what the values are.
-pub(crate) fn histogram(title: &str, measure: &str, frequencies: &[Frequency]) -> Markup {
+/// `frequencies` ascend by value, `measure` says what the values are, and `noun` what is counted.
+pub(crate) fn histogram(
+    title: &str,
+    measure: &str,
+    noun: &str,
+    frequencies: &[Frequency],
+) -> Markup {
     let bins = Bins::of(frequencies);
     let bars = || bins.counts.iter().copied().enumerate().filter(|(_, rows)| *rows > 0.0);
     let scale = Scale::spanning(Unit::Count, bins.counts.iter().copied().chain([0.0]));
@@ -63,8 +68,8 @@ pub(crate) fn histogram(title: &str, measure: &str, frequencies: &[Frequency]) -
     let width = (0.8 * slot).min(0.16);
     html! {
         figure {
-            figcaption { b { (title) } " number of filings" }
-            .plot role="img" aria-label={ (title) ": filings by " (measure) ". A table follows." } {
+            figcaption { b { (title) } " number of " (noun) "s" }
+            .plot role="img" aria-label={ (title) ": " (noun) "s by " (measure) ". A table follows." } {
                 svg {
                     (vertical_axis(&scale))
                     (horizontal_axis(ticks))
@@ -78,7 +83,7 @@ pub(crate) fn histogram(title: &str, measure: &str, frequencies: &[Frequency]) -
             p.axis-name { (measure) }
             details {
                 summary { "As a table" }
-                (table(title, &[measure, "filings"], html! {
+                (table(title, &[measure, &format!("{noun}s")], html! {
                     @for (bar, rows) in bars() {
                         tr { th scope="row" { (bins.label(bar)) } td { (count(rows)) } }
                     }

@@ -13,11 +13,15 @@ const STRETCHES: usize = 500;
 
 /// A line's look. Each differs from the others in its dashes as well as its colour.
 #[derive(Clone, Copy, strum::Display)]
-#[strum(serialize_all = "lowercase")]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Stroke {
     Solid,
     Dashed,
     Dotted,
+    LongDashed,
+    ShortDashed,
+    DashDotted,
+    DashDotDotted,
 }
 
 impl Stroke {

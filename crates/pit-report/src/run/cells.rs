@@ -16,6 +16,10 @@ pub(super) fn stroke(clock: Clock) -> Stroke {
         Clock::Leaky => Stroke::Dashed,
         Clock::Dump => Stroke::Dotted,
         Clock::Pit => Stroke::Solid,
+        Clock::LeakyDocuments => Stroke::LongDashed,
+        Clock::LeakyBars => Stroke::DashDotted,
+        Clock::LeakyFacts => Stroke::ShortDashed,
+        Clock::LeakyUniverse => Stroke::DashDotDotted,
     }
 }
 

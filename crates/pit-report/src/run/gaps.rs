@@ -5,6 +5,7 @@ use pit_episode::findings::Between;
 use pit_run::stored::v2::{Body, DailyEstimate, Estimate, Gap};
 
 use super::estimate::{row, scale};
+use super::sources::document;
 use crate::chart::{IntervalRow, intervals};
 use crate::page::{Section, absent};
 use crate::words::{clip, counted};
@@ -13,15 +14,17 @@ use crate::words::{clip, counted};
 const PARTS: [&str; 4] = ["", ", before the cutoff", ", after the cutoff", ", before less after"];
 
 pub(super) fn section(body: &Body) -> Section {
-    let gaps = &body.metrics.gaps;
+    let (gaps, one) = (&body.metrics.gaps, document(body));
     let daily = plots(gaps, daily_rows, "basis points a day");
-    let per_filing = plots(gaps, filing_rows, "basis points per filing");
+    let per_row = plots(gaps, |gap| document_rows(gap, one), &format!("basis points per {one}"));
     // A receipt of version 1 has no daily gap.
     let has_daily = gaps.iter().any(|gap| gap.daily.is_some());
-    let [clocks, arms] = if has_daily { &daily } else { &per_filing };
-    let per_filing_meaning = "mean return per filing less another's, over the filings that both \
-        could act on. It can miss memory, as it leaves out picks of filings from before the window \
-        and adds up picks that a portfolio would average.";
+    let [clocks, arms] = if has_daily { &daily } else { &per_row };
+    let per_row_meaning = format!(
+        "mean return per {one} less another's, over the {one}s that both could act on. It can miss \
+         memory, as it leaves out picks of {one}s from before the window and adds up picks that a \
+         portfolio would average."
+    );
     let body = html! {
         @if gaps.is_empty() {
             (absent(html! {
@@ -32,7 +35,7 @@ pub(super) fn section(body: &Body) -> Section {
             p {
                 "A gap is one cell's "
                 @if has_daily { "daily return less another's, averaged over the sessions." }
-                @else { (per_filing_meaning) }
+                @else { (per_row_meaning) }
                 " Each line is a 95% interval, and a filled point marks one that leaves out zero. \
                 Among many intervals, about one in twenty does so by chance. No interval sees a \
                 crash that the sample lacks."
@@ -58,19 +61,23 @@ pub(super) fn section(body: &Body) -> Section {
             }
             (plot)
         }
-        @if has_daily && per_filing.iter().any(Option::is_some) {
-            h3 { "Per filing" }
-            p { "This gap is one cell's " (per_filing_meaning) }
-            @for plot in per_filing.iter().flatten() { (plot) }
+        @if has_daily && per_row.iter().any(Option::is_some) {
+            h3 { "Per " (one) }
+            p { "This gap is one cell's " (per_row_meaning) }
+            @for plot in per_row.iter().flatten() { (plot) }
         }
     };
     Section { id: "gaps", short_title: "Gaps", title: "Gaps, with their intervals", body }
 }
 
 /// The plot between clocks and that between arms, on one scale.
-fn plots(gaps: &[Gap], rows: fn(&Gap) -> Vec<IntervalRow>, measure: &str) -> [Option<Markup>; 2] {
+fn plots(
+    gaps: &[Gap],
+    rows: impl Fn(&Gap) -> Vec<IntervalRow>,
+    measure: &str,
+) -> [Option<Markup>; 2] {
     let groups = [Between::Clocks, Between::Arms]
-        .map(|what| Vec::from_iter(gaps.iter().filter(|gap| gap.between == what).flat_map(rows)));
+        .map(|what| Vec::from_iter(gaps.iter().filter(|gap| gap.between == what).flat_map(&rows)));
     let scale = scale(groups.iter().flatten());
     groups.map(|rows| (!rows.is_empty()).then(|| intervals(&rows, &scale, measure)))
 }
@@ -85,10 +92,10 @@ fn daily_rows(gap: &Gap) -> Vec<IntervalRow> {
     gap.daily.iter().chain(split).zip(PARTS).map(named).collect()
 }
 
-fn filing_rows(gap: &Gap) -> Vec<IntervalRow> {
+fn document_rows(gap: &Gap, one: &str) -> Vec<IntervalRow> {
     let split = gap.cutoff.iter().flat_map(|it| [&it.before, &it.after, &it.before_less_after]);
     let named = |(it, part): (&Estimate, &str)| {
-        row(name(gap, part, &counted(it.rows, "filing")), it.mean, it.interval, it.note.as_deref())
+        row(name(gap, part, &counted(it.rows, one)), it.mean, it.interval, it.note.as_deref())
     };
     gap.overall.iter().chain(split).zip(PARTS).map(named).collect()
 }

@@ -4,6 +4,7 @@ mod caveats;
 mod cells;
 mod estimate;
 mod gaps;
+mod leaks;
 mod probe;
 mod provenance;
 mod rank_ic;
@@ -52,6 +53,7 @@ impl Page {
         let is_of_picks = !body.config.is_portfolio();
         let sections = [
             Some(returns::section(body, &verification.equity_curves)),
+            leaks::section(body),
             skill::section(body),
             rank_ic::section(body),
             Some(gaps::section(body)),
@@ -83,7 +85,8 @@ fn outline(body: &Body) -> Vec<String> {
         Some(format!("{} to {}", window.start, window.end)),
         schedule,
         Some(counted(body.protocol.clock_policy.sessions, step)),
-        sources::shown_release(body).map(|release| counted(release.rows, "filing")),
+        sources::shown_release(body).map(|release| counted(release.rows, sources::document(body))),
+        sources::shown_facts(body).map(|count| counted(count.facts, "fact")),
         Some(counted(body.cells.len(), "cell")),
         Some(format!("run {}", clip(&body.run_id, 16))),
     ];

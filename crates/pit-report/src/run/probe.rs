@@ -76,7 +76,7 @@ fn question(kind: Kind) -> &'static str {
     match kind {
         Kind::Company => "Which company filed this?",
         Kind::Period => "When was it really filed?",
-        Kind::PeriodControl => "The same, with no filing shown",
+        Kind::PeriodControl => "The same, with no document shown",
         Kind::Direction => "Which way did the stock go?",
         Kind::Winner => "Which of two stocks did better?",
     }

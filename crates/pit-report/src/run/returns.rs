@@ -46,14 +46,19 @@ fn arms(cells: &[CellResult]) -> impl Iterator<Item = &[CellResult]> {
 /// The first arm's return under each clock.
 fn headline(body: &Body) -> Markup {
     let arm = arms(&body.cells).next().unwrap_or_default();
+    // The clock of one source has a section to itself, if there is a `pit` to set it beside.
+    let has_tile = |cells: &&[CellResult]| {
+        body.leaks().all(|(leak, _)| cells[0].clock.only_leak() != Some(leak))
+    };
     html! {
-        dl.tiles { @for repeats in arm.chunk_by(|a, b| a.clock == b.clock) { (clock_tile(body, repeats)) } }
+        dl.tiles {
+            @for repeats in arm.chunk_by(|a, b| a.clock == b.clock).filter(has_tile) { (clock_tile(body, repeats)) }
+        }
     }
 }
 
 fn clock_tile(body: &Body, repeats: &[CellResult]) -> Markup {
     let CellResult { arm, clock, .. } = &repeats[0];
-    let sum: Option<f64> = repeats.iter().map(|cell| cell.total_return).sum();
     let name = html! {
         (stroke(*clock).swatch()) b { (clock) } " "
         span {
@@ -62,7 +67,7 @@ fn clock_tile(body: &Body, repeats: &[CellResult]) -> Markup {
         }
     };
     let meaning = meaning(*clock, body);
-    tile(name, Unit::Return.figure(sum.map(|sum| sum / repeats.len() as f64)), &meaning)
+    tile(name, Unit::Return.figure(body.mean_return(arm, clock.name())), &meaning)
 }
 
 fn charts(body: &Body, curves: &[Vec<(Date, f64)>]) -> Markup {

@@ -1,20 +1,30 @@
-//! Which of filings and prices a run's agent was shown, and what each clock means for them.
+//! Which of documents, facts and prices a run's agent was shown, and what each clock means for them.
 
 use pit_episode::Warning;
 use pit_input::securities::Levels;
-use pit_run::stored::v2::{Body, ReleaseRecord};
-use pit_world::{Clock, Needs};
+use pit_run::stored::v2::{Body, FactCount, ReleaseRecord};
+use pit_world::{Clock, Leak, Needs, name_one_document};
 
 /// What `leaky` shows of the market that no one could have had.
 pub(super) const LEAKY_PRICES: &str =
     "today's bar before its close, the files' own price levels and the last day's universe";
 
-/// The release, unless the run is a portfolio's that had no tool to look at it.
+/// The release, if it has documents, unless the run is a portfolio's that had no tool to read them.
 pub(super) fn shown_release(body: &Body) -> Option<&ReleaseRecord> {
-    let shows_filings =
-        |tool: &String| pit_world::catalogue().any(|it| it == (tool.as_str(), Needs::Release));
-    let has_tool = body.config.tools.as_ref().is_none_or(|tools| tools.iter().any(shows_filings));
-    body.release.as_ref().filter(|_| has_tool || !body.config.is_portfolio())
+    let shows_documents =
+        |tool: &String| pit_world::catalogue().any(|it| it == (tool.as_str(), Needs::Documents));
+    let has_tool = body.config.tools.as_ref().is_none_or(|tools| tools.iter().any(shows_documents));
+    let is_shown = has_tool || !body.config.is_portfolio();
+    body.release.as_ref().filter(|release| is_shown && release.kinds.has_documents())
+}
+
+pub(super) fn shown_facts(body: &Body) -> Option<FactCount> {
+    body.release.as_ref()?.facts
+}
+
+/// What the page calls one of the run's rows.
+pub(super) fn document(body: &Body) -> &'static str {
+    name_one_document(body.release.as_ref().map(|release| release.kinds).unwrap_or_default())
 }
 
 /// `None` if bars only scored the run, or it had none.
@@ -28,28 +38,54 @@ pub(super) fn leaked_prices(body: &Body) -> Option<&String> {
     body.warnings.get(body.warning_codes.iter().position(is_leak)?)
 }
 
+/// The usual mistake with one source.
+pub(super) fn mistake(leak: Leak, body: &Body) -> String {
+    match leak {
+        Leak::Documents => format!("A {} counts from 00:00 UTC on its date.", document(body)),
+        Leak::Bars => {
+            "The agent sees today's bar before its close, at the files' own levels.".into()
+        }
+        Leak::Facts => {
+            "A figure counts from the end of its period, as it was last restated.".into()
+        }
+        Leak::Universe => "The universe is that of the file's last day.".into(),
+    }
+}
+
 pub(super) fn meaning(clock: Clock, body: &Body) -> String {
-    let (filing, bar, verdict) = match clock {
+    const UNREACHABLE: &str = "No one could have traded this.";
+    if let Some(leak) = clock.only_leak() {
+        return format!("{} {UNREACHABLE}", mistake(leak, body));
+    }
+    let (one, has_facts) = (document(body), shown_facts(body).is_some());
+    let (row, fact, bar, verdict) = match clock {
         Clock::Leaky => (
-            "A filing counts from 00:00 UTC on its date.",
+            mistake(Leak::Documents, body),
+            mistake(Leak::Facts, body),
             format!("The agent sees {LEAKY_PRICES}."),
-            Some("No one could have traded this."),
+            Some(UNREACHABLE),
         ),
         Clock::Dump => (
-            "A filing counts once its day has ended.",
+            format!("A {one} counts once its day has ended."),
+            "A figure counts once the day of its statement has ended.".to_owned(),
             "A bar counts once its day has ended.".to_owned(),
-            Some(match shown_release(body) {
-                Some(_) => "This is safe, and sometimes late.",
-                None => "At a decision, that is the same as pit.",
+            Some(match shown_release(body).is_some() || has_facts {
+                true => "This is safe, and sometimes late.",
+                false => "At a decision, that is the same as pit.",
             }),
         ),
-        Clock::Pit => (
-            "A filing counts from the best evidence of when the public had it.",
+        _ => (
+            format!("A {one} counts from the best evidence of when the public had it."),
+            "A figure counts from when it was stated.".to_owned(),
             "A bar counts from its close.".to_owned(),
             None,
         ),
     };
-    let sentences =
-        [shown_release(body).map(|_| filing), price_levels(body).map(|_| bar.as_str()), verdict];
+    let sentences = [
+        shown_release(body).and(Some(row)),
+        has_facts.then_some(fact),
+        price_levels(body).and(Some(bar)),
+        verdict.map(str::to_owned),
+    ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

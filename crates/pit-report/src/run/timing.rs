@@ -3,9 +3,10 @@
 use jiff::civil::Date;
 use maud::{Markup, html};
 use pit_run::stored::v2::{Body, KnowableRows, Timing};
-use pit_world::Clock;
+use pit_world::{Clock, Leak, Policy};
 
 use super::cells::stroke;
+use super::sources::document;
 use crate::chart::{Line, LineChart, Scale, histogram};
 use crate::page::{Section, absent, table};
 use crate::words::{Unit, count, counted, part_of};
@@ -24,38 +25,41 @@ const OF_PICKS: Terms = Terms {
     enter: "enter",
     entered: "Entered",
     gained: "sessions gained by pit",
-    no_events: "No filing has an entry session under all three clocks in this window.",
+    no_events: "has an entry session under all three clocks in this window.",
 };
 const OF_PORTFOLIO: Terms = Terms {
     moment: "decision",
     enter: "show",
     entered: "Shown",
     gained: "decisions gained by pit",
-    no_events: "No filing is knowable at a decision under all three clocks in this window.",
+    no_events: "is knowable at a decision under all three clocks in this window.",
 };
 
-pub(super) fn section(Body { config, metrics, .. }: &Body) -> Section {
+pub(super) fn section(body @ Body { config, metrics, .. }: &Body) -> Section {
+    let (one, has_stories) =
+        (document(body), body.release.as_ref().is_some_and(|it| it.kinds.has_stories()));
     let terms = if config.is_portfolio() { &OF_PORTFOLIO } else { &OF_PICKS };
     let body = html! {
-        p { "These figures follow from the filings and the clocks alone, whatever the agent did." }
-        (knowable_rows(&metrics.knowable_rows, terms))
+        p { "These figures follow from the " (one) "s and the clocks alone, whatever the agent did." }
+        (knowable_rows(&metrics.knowable_rows, terms, one))
         h3 { "Look-ahead" }
-        (look_ahead(&metrics.timing_distribution, terms))
+        (look_ahead(&metrics.timing_distribution, terms, one, has_stories))
     };
     Section { id: "timing", short_title: "Timing", title: "What was knowable, and when", body }
 }
 
 fn under(clock: Clock, rows: &KnowableRows) -> usize {
-    match clock {
-        Clock::Leaky => rows.leaky,
-        Clock::Dump => rows.dump,
-        Clock::Pit => rows.pit,
+    match clock.policy(Leak::Documents) {
+        Policy::Leaky => rows.leaky,
+        Policy::Dump => rows.dump,
+        Policy::Pit => rows.pit,
     }
 }
 
-fn knowable_rows(sessions: &[KnowableRows], Terms { moment, .. }: &Terms) -> Markup {
+fn knowable_rows(sessions: &[KnowableRows], Terms { moment, .. }: &Terms, one: &str) -> Markup {
+    let title = format!("Knowable {one}s");
     let dates: Vec<Date> = sessions.iter().map(|rows| rows.session_date).collect();
-    let chart = |title, measure: &str, clocks: &[Clock], less: fn(&KnowableRows) -> usize| {
+    let chart = |title: &str, measure: &str, clocks: &[Clock], less: fn(&KnowableRows) -> usize| {
         let line = |&clock: &Clock| {
             let values = sessions.iter().map(|rows| under(clock, rows) as f64 - less(rows) as f64);
             Line::named(clock.name(), stroke(clock), values.collect())
@@ -68,16 +72,16 @@ fn knowable_rows(sessions: &[KnowableRows], Terms { moment, .. }: &Terms) -> Mar
     let earlier = [Clock::Leaky, Clock::Pit];
     html! {
         .panels.pair {
-            (chart("Knowable filings", &format!("at each {moment}"), &Clock::ALL, |_| 0))
-            (chart("Ahead of dump", &format!("extra filings at each {moment}"), &earlier, |rows| rows.dump))
+            (chart(&title, &format!("at each {moment}"), &Clock::UNIFORM, |_| 0))
+            (chart("Ahead of dump", &format!("extra {one}s at each {moment}"), &earlier, |rows| rows.dump))
         }
         details {
             summary { "As a table" }
-            (table("Knowable filings", &["Session", "leaky", "dump", "pit"], html! {
+            (table(&title, &["Session", "leaky", "dump", "pit"], html! {
                 @for rows in sessions {
                     tr {
                         th scope="row" { (rows.session_date) }
-                        @for clock in Clock::ALL { td { (count(under(clock, rows))) } }
+                        @for clock in Clock::UNIFORM { td { (count(under(clock, rows))) } }
                     }
                 }
             }))
@@ -85,23 +89,27 @@ fn knowable_rows(sessions: &[KnowableRows], Terms { moment, .. }: &Terms) -> Mar
     }
 }
 
-fn look_ahead(timing: &Timing, terms: &Terms) -> Markup {
+fn look_ahead(timing: &Timing, terms: &Terms, one: &str, has_stories: bool) -> Markup {
+    let (stamp, before, until) = match has_stories {
+        true => ("a time stamp", "they came out", "publication"),
+        false => ("an acceptance stamp", "EDGAR had them", "acceptance"),
+    };
     let Terms { moment, enter, entered, gained, no_events } = terms;
     let (early, stamped) = (timing.leaky_entries_before_acceptance, timing.acceptance_stamped);
     if timing.events == 0 {
-        return absent(html! { (no_events) });
+        return absent(html! { "No " (one) " " (no_events) });
     }
     if stamped == 0 {
         return absent(html! {
-            "No filing that all three clocks " (enter) " has an acceptance stamp, so look-ahead cannot be \
+            "No " (one) " that all three clocks " (enter) " has " (stamp) ", so look-ahead cannot be \
             measured. That does not mean that there is none."
         });
     }
     let (hours, sessions) = (&timing.leaky_lookahead_hours, &timing.sessions_pit_ahead_of_dump);
     html! {
         p {
-            "All three clocks " (enter) " " (counted(timing.events, "filing")) " within the window. Leaky "
-            (enter) "s " b { (part_of(early, stamped, "stamped filing")) } " at a " (moment) " before EDGAR had them"
+            "All three clocks " (enter) " " (counted(timing.events, one)) " within the window. Leaky "
+            (enter) "s " b { (part_of(early, stamped, &format!("stamped {one}"))) } " at a " (moment) " before " (before)
             @if let Some(mean) = timing.mean_leaky_lookahead_hours {
                 ": " (Unit::Ratio.figure(mean)) " hours early on average, and "
                 (Unit::Ratio.figure(timing.max_leaky_lookahead_hours)) " at most"
@@ -110,9 +118,9 @@ fn look_ahead(timing: &Timing, terms: &Terms) -> Markup {
         }
         .panels.pair {
             @if early > 0 {
-                (histogram(&format!("{entered} early by leaky"), &format!("whole hours from {moment} to acceptance"), hours))
+                (histogram(&format!("{entered} early by leaky"), &format!("whole hours from {moment} to {until}"), one, hours))
             }
-            (histogram("Pit against dump", gained, sessions))
+            (histogram("Pit against dump", gained, one, sessions))
         }
     }
 }

@@ -108,6 +108,11 @@ impl Session {
         &self.study().spec.config
     }
 
+    /// The tool by which a model gives its decision.
+    pub fn submit_tool(&self) -> Definition {
+        self.config().decision.submit_tool(self.study().spec.kinds)
+    }
+
     pub fn outputs(&self) -> Option<&Outputs> {
         self.outputs.as_ref()
     }

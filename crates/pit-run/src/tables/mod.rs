@@ -28,8 +28,8 @@ pub(crate) fn write(
     if let Some(market) = study.market_of_portfolio() {
         portfolio::trades(&market.bars, cells).save(&folder.join(TRADES))?;
         portfolio::positions(&market.bars, cells).save(&folder.join(POSITIONS))?;
-    } else if let Some(filings) = &study.filings {
-        picks::table(&filings.loaded, cells, trajectory)?.save(&folder.join(PICKS))?;
+    } else if let Some(corpus) = &study.corpus {
+        picks::table(&corpus.loaded, cells, trajectory)?.save(&folder.join(PICKS))?;
     }
     Ok(())
 }

@@ -26,33 +26,38 @@ pub(super) fn table(
     let (mut table, (_, mut lines)) =
         (CsvWriter::new(&COLUMNS), TrajectoryReader::open(trajectory)?);
     for CellResult { cell, score, .. } in cells {
-        let (arm, mut outcomes) = (loaded.arm(&cell.arm)?, score.picks.iter());
+        let (arm, mut outcomes) =
+            (loaded.arm(&cell.arm)?, score.picks.chunk_by(|_, next| next.choice.is_further));
         while let Some(Line { place, event }) = lines.next().transpose()?
             && event != (Event::CellEnd {})
         {
             let Event::Decision(Decision { picks, rejected, .. }) = event else { continue };
             for Pick(pick) in picks.iter().chain(&rejected) {
                 let position = pick.row_key.parse().ok().and_then(|key| arm.position(key));
-                let (row, outcome) = (position.map(|it| arm.true_row(it)), outcomes.next());
-                let fate = outcome.map_or("not_scored".to_owned(), |it| it.fate.to_string());
-                let trade = outcome.and_then(|outcome| outcome.trade);
-                table.row(cell_fields(cell).into_iter().chain([
-                    pick.row_key.as_str().into(),
-                    row.and_then(|row| row.accession.as_deref()).into(),
-                    row.map(|row| row.company.as_str()).into(),
-                    pick.confidence.into(),
-                    pick.note.as_deref().into(),
-                    place.as_ref().and_then(|place| place.session_date).into(),
-                    outcome.and_then(|outcome| outcome.symbol.as_deref()).into(),
-                    pick.side.to_string().as_str().into(),
-                    pick.weight.into(),
-                    fate.as_str().into(),
-                    trade.map(|trade| trade.shares).into(),
-                    trade.map(|trade| trade.entry_price).into(),
-                    trade.map(|trade| trade.exit_date).into(),
-                    trade.and_then(|trade| trade.exit_price).into(),
-                    trade.and_then(|trade| trade.gain).into(),
-                ]));
+                let (row, own) =
+                    (position.map(|it| arm.true_row(it)), outcomes.next().unwrap_or_default());
+                // A pick has a line for each symbol that it trades, and one if it was not scored.
+                for outcome in (0..own.len().max(1)).map(|place| own.get(place)) {
+                    let fate = outcome.map_or("not_scored".to_owned(), |it| it.fate.to_string());
+                    let trade = outcome.and_then(|outcome| outcome.trade);
+                    table.row(cell_fields(cell).into_iter().chain([
+                        pick.row_key.as_str().into(),
+                        row.and_then(|row| row.accession.as_deref()).into(),
+                        row.map(|row| row.company.as_str()).into(),
+                        pick.confidence.into(),
+                        pick.note.as_deref().into(),
+                        place.as_ref().and_then(|place| place.session_date).into(),
+                        outcome.and_then(|outcome| outcome.symbol.as_deref()).into(),
+                        pick.side.to_string().as_str().into(),
+                        outcome.map_or(pick.weight, |it| it.choice.weight).into(),
+                        fate.as_str().into(),
+                        trade.map(|trade| trade.shares).into(),
+                        trade.map(|trade| trade.entry_price).into(),
+                        trade.map(|trade| trade.exit_date).into(),
+                        trade.and_then(|trade| trade.exit_price).into(),
+                        trade.and_then(|trade| trade.gain).into(),
+                    ]));
+                }
             }
         }
     }

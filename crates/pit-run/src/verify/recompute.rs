@@ -84,9 +84,8 @@ fn as_version_1(
     agree(&header.data, &(&study.spec.data).into())?;
     let raw_header = lines.raw_header.clone();
     let run = follow(study, header, lines, Answers::AskAgainWordForWord, false)?;
-    let filings =
-        study.filings.as_ref().ok_or_else(|| Error::failed_check("it names no release"))?;
-    agree(stored, &v1::body(study, filings, &raw_header, &run))?;
+    let corpus = study.corpus.as_ref().ok_or_else(|| Error::failed_check("it names no release"))?;
+    agree(stored, &v1::body(study, corpus, &raw_header, &run))?;
     Ok(run.findings)
 }
 

@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
-use pit_arms::{Arms, Source, write_release};
+use pit_arms::{Arms, Source, write_documents};
 use pit_base::{Error, Result};
 use pit_calendar::edgar;
 use pit_input::table::CsvWriter;
-use pit_release::{IndexDay, Plan, Salt, Scope, Window};
+use pit_release::{IndexDay, Plan, Salt, Window};
 
 pub use self::bars::BENCHMARK;
 pub use self::recipe::Recipe;
@@ -49,17 +49,14 @@ pub fn generate(recipe: &Recipe, folder: &Path) -> Result<Generated> {
         .collect();
     index_days.extend(filings.iter().map(|filing| (filing.row.times.index_date, IndexDay::Rows)));
     let window = Window { start: recipe.start, end: recipe.end };
-    let plan = Plan { window, scope: Scope::default(), salt, synthetic: true, index_days };
-    let by_key: BTreeMap<_, _> = filings.iter().map(|it| (it.row.row_key, it)).collect();
-    let rows = filings.iter().map(|filing| filing.row.clone()).collect();
-    write_release(&release, plan, &Arms::default(), rows, |row| {
-        let filing = by_key[&row.row_key];
+    let plan = Plan { synthetic: true, index_days, ..Plan::of_filings(window, salt) };
+    let places = filings.iter().map(|it| (it.row.times.index_date, it.row.row_key, it)).collect();
+    let writer = write_documents(&release, plan, &Arms::default(), places, |filing| {
         let company = &companies[filing.company];
-        Ok(Source {
-            text: text::write(recipe.seed, filing, company),
-            parties: vec![company.party()],
-        })
+        let text = text::write(recipe.seed, filing, company);
+        Ok((filing.row.clone(), Source { text, parties: vec![company.party()] }))
     })?;
+    writer.finish()?;
 
     bars::table(recipe, &companies, &filings).save(&bars)?;
     let mut map = CsvWriter::new(&["cik", "symbol"]);

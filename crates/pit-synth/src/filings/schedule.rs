@@ -40,6 +40,7 @@ pub(super) fn invent(recipe: &Recipe, companies: &[Company], salt: &Salt) -> Vec
             };
             let acceptance_at = Some(acceptance(day, random));
             let row = Row {
+                story: None,
                 row_key: salt.row_key(Arm::MAIN, &accession),
                 accession: Some(accession),
                 cik: Some(*cik),

@@ -9,6 +9,9 @@ use pit_input::tickers::Spell;
 /// One spell of a security.
 pub(crate) struct Listing {
     pub(crate) spell: Spell,
+    pub(crate) cik: Option<u64>,
+    /// The place of its security's first listing, which tells one security from another.
+    pub(crate) first: usize,
     /// `None` if the prices lack it.
     pub(crate) security: Option<usize>,
     /// The day on which the security's next spell begins.
@@ -38,9 +41,9 @@ pub(crate) struct Directory {
 
 impl Directory {
     /// Securities with bars must come in order.
-    pub(super) fn add(&mut self, spells: Vec<Spell>, security: Option<usize>) {
+    pub(super) fn add(&mut self, cik: Option<u64>, spells: Vec<Spell>, security: Option<usize>) {
         self.firsts.extend(security.map(|_| self.listings.len()));
-        let mut spells = spells.into_iter().peekable();
+        let (first, mut spells) = (self.listings.len(), spells.into_iter().peekable());
         while let Some(spell) = spells.next() {
             let place = self.listings.len();
             self.by_ticker.entry(symbol::caseless(&spell.symbol)).or_default().push(place);
@@ -48,7 +51,7 @@ impl Directory {
                 self.by_series.entry(symbol::caseless(series)).or_default().push(place);
             }
             let replaced_on = spells.peek().and_then(|next| next.start);
-            self.listings.push(Listing { spell, security, replaced_on });
+            self.listings.push(Listing { spell, cik, first, security, replaced_on });
         }
     }
 
@@ -75,8 +78,18 @@ impl Directory {
 
     /// The listing under which a security trades on `day`, unless its first is still to come.
     pub(crate) fn of_security(&self, security: usize, day: Date) -> Option<&Listing> {
+        self.all_of(security).find(|it| it.is_current(day))
+    }
+
+    /// A security's listings in order of time, those still to come included.
+    pub(crate) fn all_of(&self, security: usize) -> impl Iterator<Item = &Listing> {
         let own = self.listings[self.firsts[security]..].iter();
-        own.take_while(|it| it.security == Some(security)).find(|it| it.is_current(day))
+        own.take_while(move |it| it.security == Some(security))
+    }
+
+    /// The first listing of every security, with bars or without.
+    pub(crate) fn first_listings(&self) -> impl Iterator<Item = &Listing> {
+        self.listings.iter().enumerate().filter(|(place, it)| it.first == *place).map(|it| it.1)
     }
 
     /// Each ticker's listing on `day`, in order of ticker.

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 use pit_input::prices::{Series, Split};
-use pit_input::securities::Restatement;
+use pit_input::securities::{FIRST_CLOSE, Restatement, Security};
 
 /// What `pit_bars` can show of a day.
 #[derive(
@@ -22,12 +22,16 @@ pub(crate) struct History {
     pub(crate) first_day: usize,
     /// Each field's values from `first_day` on, with NaN where there is none.
     columns: [Vec<f64>; 6],
+    /// Those that its levels show.
     pub(crate) splits: Vec<Split>,
+    listed_splits: Vec<Split>,
+    first_date: Date,
     pub(crate) restatement: Restatement,
 }
 
 impl History {
-    pub(super) fn new(series: Series, restatement: Restatement, calendar: &[Date]) -> Self {
+    pub(super) fn new(security: Security, calendar: &[Date]) -> Self {
+        let Security { series, restatement, listed_splits, .. } = security;
         let day_of = |date| calendar.partition_point(|day| *day < date);
         let first_day = day_of(series.bars[0].date);
         let days = day_of(series.bars[series.bars.len() - 1].date) + 1 - first_day;
@@ -46,7 +50,27 @@ impl History {
                 .zip(values)
                 .for_each(|(column, value)| column[day - first_day] = value);
         }
-        Self { first_day, columns, splits: series.splits, restatement }
+        let first_date = series.bars[0].date;
+        Self { first_day, columns, splits: series.splits, listed_splits, first_date, restatement }
+    }
+
+    /// What takes a price of `date` to an index that is 100 at the first close and shows no split.
+    pub(crate) fn index_factor(&self, date: Date) -> f64 {
+        self.first_factor() * ratio_between(&self.splits, Date::MIN, date)
+    }
+
+    pub(crate) fn first_factor(&self) -> f64 {
+        FIRST_CLOSE / self.columns[Field::Close as usize][0]
+    }
+
+    /// The shares that one share of `after` has become by `through`, whatever the levels show.
+    pub(crate) fn listed_ratio(&self, after: Date, through: Date) -> f64 {
+        ratio_between(&self.listed_splits, after, through)
+    }
+
+    /// The shares of `date` that make one share of the first bar's day.
+    pub(crate) fn shares_since_first(&self, date: Date) -> f64 {
+        self.listed_ratio(self.first_date, date) / self.listed_ratio(date, self.first_date)
     }
 
     /// A value on the shares of its own day.
@@ -55,6 +79,10 @@ impl History {
         let value = *self.columns[field as usize].get(day.checked_sub(self.first_day)?)?;
         (!value.is_nan()).then_some(value)
     }
+}
+
+pub(crate) fn ratio_between(splits: &[Split], after: Date, through: Date) -> f64 {
+    splits.iter().filter(|it| after < it.date && it.date <= through).map(|it| it.ratio).product()
 }
 
 /// At each bar, what 100 invested at the first close has become, with dividends reinvested.

@@ -8,12 +8,12 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_calendar::nyse;
-use pit_input::securities::{Levels, Securities, Security};
+use pit_input::securities::{Levels, Securities};
 use pit_input::universe::Universe;
 
 use self::directory::Directory;
 use self::history::History;
-use crate::Clock;
+use crate::Policy;
 use crate::clock::{day_begins, day_ends};
 use crate::timeline::Source;
 
@@ -40,11 +40,15 @@ impl Bars {
     ) -> Self {
         let Securities { levels, with_bars, without_bars } = securities;
         let (mut directory, mut histories) = (Directory::default(), Vec::new());
-        for Security { spells, series, restatement, .. } in with_bars {
-            directory.add(spells, Some(histories.len()));
-            histories.push(History::new(series, restatement, &calendar));
+        for mut security in with_bars {
+            directory.add(
+                security.cik,
+                std::mem::take(&mut security.spells),
+                Some(histories.len()),
+            );
+            histories.push(History::new(security, &calendar));
         }
-        without_bars.into_iter().for_each(|spells| directory.add(spells, None));
+        without_bars.into_iter().for_each(|(cik, spells)| directory.add(cik, spells, None));
 
         let mut shown_from = vec![universe.is_none().then_some(Date::MIN); histories.len()];
         for membership in universe.iter().flat_map(|universe| &universe.0) {
@@ -117,12 +121,12 @@ impl Source for Bars {
         &self.calendar[position]
     }
 
-    fn known_at(&self, position: usize, clock: Clock) -> Timestamp {
+    fn known_at(&self, position: usize, policy: Policy) -> Timestamp {
         let day = self.calendar[position];
-        match clock {
-            Clock::Leaky => day_begins(day),
-            Clock::Dump => day_ends(day),
-            Clock::Pit => nyse::closing_bell(day),
+        match policy {
+            Policy::Leaky => day_begins(day),
+            Policy::Dump => day_ends(day),
+            Policy::Pit => nyse::closing_bell(day),
         }
     }
 }

@@ -5,7 +5,8 @@ use pit_base::items;
 use serde_json::Value;
 
 use super::definition::{Parameter, Tool, Type};
-use crate::filings::words::words;
+use crate::documents::words::words;
+use crate::facts::Length;
 
 /// The first thing that is wrong with a call's arguments.
 pub(super) enum Mistake<'a> {
@@ -39,7 +40,7 @@ pub(super) fn find_mistake<'a>(tool: &Tool, arguments: &'a Value) -> Option<Mist
     })
 }
 
-/// Refuses a filter that no row could pass, which would look like a day without filings.
+/// Refuses a filter that no row could pass, which would look like a day without documents.
 pub(super) fn find_empty_filter(tool: &Tool, arguments: &Value) -> Option<String> {
     let is_wordless = |text: &Value| text.as_str().is_some_and(|it| words(it).next().is_none());
     let is_no_form = |form: &Value| {
@@ -50,6 +51,11 @@ pub(super) fn find_empty_filter(tool: &Tool, arguments: &Value) -> Option<String
         let fault = match wanted {
             Type::Query if is_wordless(value) => "holds no word",
             Type::Company if is_wordless(value) => "names no company; leave it out to get all",
+            Type::Symbol
+                if is_wordless(value) || value.as_str().is_some_and(|it| it.contains(',')) =>
+            {
+                "must be one symbol"
+            }
             Type::Forms if is_no_form(value) || items(value).iter().any(is_no_form) => {
                 r#"must list each form by itself, such as ["8-K", "10-K"]; leave it out to get all"#
             }
@@ -63,25 +69,47 @@ fn fits(wanted: Type, value: &Value) -> bool {
     match (wanted, value) {
         (_, Value::Null) => !wanted.is_required(),
         (
-            Type::Query | Type::RowKey | Type::Text | Type::Forms | Type::Company,
+            Type::Query | Type::RowKey | Type::Text | Type::Forms | Type::Company | Type::Symbol,
             Value::String(_),
         ) => true,
-        (Type::Limit(_) | Type::Page | Type::Company, Value::Number(number)) => number.is_u64(),
+        (Type::Limit(_) | Type::Page | Type::Company | Type::Symbol, Value::Number(number)) => {
+            number.is_u64()
+        }
         (Type::Flag, Value::Bool(_)) => true,
-        (Type::Symbols | Type::Fields, Value::String(_)) => true,
-        (Type::Forms | Type::Symbols | Type::Fields, Value::Array(all)) => {
+        (Type::Symbols | Type::Fields | Type::Concepts, Value::String(_)) => true,
+        (Type::Forms | Type::Symbols | Type::Fields | Type::Concepts, Value::Array(all)) => {
             all.iter().all(Value::is_string)
         }
+        (Type::Period, Value::String(text)) => text.trim().parse::<Length>().is_ok(),
         (Type::Day, _) => day(value).is_some(),
         _ => false,
     }
 }
 
 /// A day among the arguments. A time may follow it, as pandas writes one.
-pub(super) fn day(argument: &Value) -> Option<Date> {
+fn day(argument: &Value) -> Option<Date> {
     Date::strptime("%Y-%m-%d", argument.as_str()?.trim().split(['T', ' ']).next()?)
         .ok()
         .filter(|day| day.year() >= 1000)
+}
+
+/// The arguments `start` and `end`.
+pub(super) fn span(arguments: &Value) -> Result<(Option<Date>, Option<Date>), String> {
+    match (day(&arguments["start"]), day(&arguments["end"])) {
+        (Some(start), Some(end)) if start > end => Err("`start` is after `end`".to_owned()),
+        span => Ok(span),
+    }
+}
+
+/// One text, or a list of them.
+pub(super) fn texts(argument: &Value) -> Vec<&str> {
+    items(argument).iter().chain([argument]).filter_map(Value::as_str).collect()
+}
+
+/// The argument `symbol`, which may be a CIK.
+pub(super) fn symbol(arguments: &Value) -> Option<String> {
+    let cik = || arguments["symbol"].as_u64().map(|cik| cik.to_string());
+    arguments["symbol"].as_str().map(|it| it.trim().to_owned()).or_else(cik)
 }
 
 impl Mistake<'_> {
@@ -102,6 +130,9 @@ impl Mistake<'_> {
                     Type::Limit(_) | Type::Page => "a whole number from 1",
                     Type::Forms => "a form or a list of forms",
                     Type::Company => "a name or a CIK",
+                    Type::Symbol => "a symbol or a CIK",
+                    Type::Concepts => "a concept or a list of concepts",
+                    Type::Period => "quarter, year or any",
                     Type::Symbols => "a symbol or a list of symbols",
                     Type::Fields => "a field or a list of fields",
                     Type::Day => "a day, as YYYY-MM-DD",

@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use jiff::civil::Date;
+use pit_base::Result;
 use pit_base::digits::{decimals_for, in_units, significant};
-use pit_base::{Result, items};
 use serde::Serialize;
 use serde_json::{Value, json};
 use strum::VariantNames;
 
-use super::arguments::{day, suggest};
+use super::arguments::{span, suggest, texts};
 use super::definition::{Needs, Parameter, Tool, Type, count};
 use crate::bars::history::Field;
-use crate::prices::KnownPrices;
-use crate::{Answer, Clock, Toolbox};
+use crate::prices::{Guise, KnownPrices};
+use crate::{Answer, Toolbox};
 
 const DEFAULT_SESSIONS: usize = 20;
 const MAX_SESSIONS: usize = 100_000;
@@ -83,10 +83,10 @@ impl<'a> Query<'a> {
     /// Written by hand, since the numbers are most of a run's work.
     fn answer(self) -> Answer {
         let Self { prices, securities, unknown, fields, days } = &self;
-        let basis = if prices.clock == Clock::Leaky {
+        let basis = if prices.shows_levels_of_files() {
             json!("as_in_file")
         } else {
-            json!(prices.bars.levels)
+            json!(prices.guise.levels())
         };
         let mut out =
             Vec::with_capacity(200 + securities.len() * fields.len() * (24 + 9 * days.len()));
@@ -103,7 +103,8 @@ impl<'a> Query<'a> {
             close(&mut out, b"},");
         }
         close(&mut out, b"},");
-        let dates = &prices.bars.calendar[days.clone()];
+        let dates = prices.guise.bars.calendar[days.clone()].iter();
+        let dates: Vec<Date> = dates.map(|date| prices.guise.shift.date(*date)).collect();
         let rest =
             json!({"basis": basis, "dates": dates, "splits": self.splits(), "unknown": unknown});
         out.extend(&rest.to_string().as_bytes()[1..]);
@@ -115,14 +116,16 @@ impl<'a> Query<'a> {
     }
 
     fn write_values(&self, out: &mut Vec<u8>, security: usize, field: Field) {
-        let (prices, history) = (self.prices, &self.prices.bars.histories[security]);
+        let (prices, history) = (self.prices, &self.prices.guise.bars.histories[security]);
+        let shows_levels_of_files = prices.shows_levels_of_files();
+        let is_hidden = field == Field::Volume && prices.guise.mask.is_some();
         for day in self.days.clone() {
-            let date = prices.bars.calendar[day];
-            let divisor = match prices.clock {
-                Clock::Leaky => history.restatement.on(date),
-                _ => prices.split_since(security, date),
+            let date = prices.guise.bars.calendar[day];
+            let divisor = match shows_levels_of_files {
+                true => history.restatement.on(date),
+                false => prices.divisor(security, date),
             };
-            match (history.get(field, day), field) {
+            match (history.get(field, day).filter(|_| !is_hidden), field) {
                 (None, _) => out.extend(b"null"),
                 (Some(index), Field::TotalReturn) => write_price(out, index),
                 (Some(volume), Field::Volume) => write_units(out, in_units(volume * divisor, 0), 0),
@@ -134,19 +137,16 @@ impl<'a> Query<'a> {
 
     fn splits(&self) -> BTreeMap<&str, Vec<Value>> {
         let so_far = |(&ticker, &security): (&&'a str, &usize)| {
-            let splits = self.prices.bars.histories[security].splits.iter();
-            let splits = splits.filter(|split| split.date <= self.prices.today);
-            let shown =
-                splits.map(|it| json!({"date": it.date, "ratio": significant(it.ratio, DIGITS)}));
+            let splits = self.prices.guise.bars.histories[security].splits.iter();
+            let Guise { mask, shift, .. } = self.prices.guise;
+            let splits = splits.filter(|split| split.date <= self.prices.today && mask.is_none());
+            let shown = splits.map(
+                |it| json!({"date": shift.date(it.date), "ratio": significant(it.ratio, DIGITS)}),
+            );
             (ticker, shown.collect::<Vec<_>>())
         };
         self.securities.iter().map(so_far).filter(|(_, splits)| !splits.is_empty()).collect()
     }
-}
-
-/// One text, or a list of them.
-fn texts(argument: &Value) -> Vec<&str> {
-    items(argument).iter().chain([argument]).filter_map(Value::as_str).collect()
 }
 
 fn fields(argument: &Value) -> Result<Vec<Field>, String> {
@@ -161,11 +161,10 @@ fn fields(argument: &Value) -> Result<Vec<Field>, String> {
 }
 
 fn days(prices: KnownPrices, arguments: &Value) -> Result<Range<usize>, String> {
-    let (start, end) = (day(&arguments["start"]), day(&arguments["end"]).unwrap_or(Date::MAX));
-    if start > Some(end) {
-        return Err("`start` is after `end`".to_owned());
-    }
-    let known = &prices.bars.calendar[..prices.days];
+    let (start, end) = span(arguments)?;
+    let [start, end] = [start, end].map(|shown| shown.map(|it| prices.guise.shift.undo(it)));
+    let end = end.unwrap_or(Date::MAX);
+    let known = &prices.guise.bars.calendar[..prices.days];
     let sessions = count(&arguments["sessions"], start.map_or(DEFAULT_SESSIONS, |_| usize::MAX));
     let (first, last) =
         (known.partition_point(|it| Some(*it) < start), known.partition_point(|it| *it <= end));

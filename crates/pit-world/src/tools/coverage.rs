@@ -1,7 +1,6 @@
 //! `pit_coverage`: how much of the past the release holds.
 
 use pit_base::Result;
-use pit_calendar::in_new_york;
 use serde_json::{Value, json};
 
 use super::definition::{Needs, Tool};
@@ -9,22 +8,22 @@ use crate::{Answer, Toolbox};
 
 pub(super) const TOOL: Tool = Tool {
     name: "pit_coverage",
-    description: "Says which past days' indexes were read, and how many knowable filings carry \
-        each time stamp.",
-    needs: Needs::Release,
+    description: "Says which past days' indexes of filings were read, and how many knowable \
+        documents carry each time stamp.",
+    needs: Needs::Documents,
     parameters: &[],
     answer: coverage,
 };
 
 fn coverage(now: &Toolbox, _: &Value) -> Result<Answer> {
-    let (today, filings) = (in_new_york(now.instant).date(), &now.world.filings);
-    let shift = filings.rows().shift();
+    let (today, documents) = (now.today(), &now.world.documents);
+    let shift = documents.rows().shift();
     // Whether a day is `complete` or `empty` is left out: rows not yet knowable can decide it.
-    let days: Vec<Value> = (filings.rows().index_days().iter())
+    let days: Vec<Value> = (documents.rows().index_days().iter())
         .take_while(|(day, _)| *day < today)
         .map(|(day, was_read)| json!({"date": shift.date(*day), "index_read": was_read}))
         .collect();
-    let stamped: Value = (filings.by_stamp().iter())
+    let stamped: Value = (documents.by_stamp().iter())
         .map(|(stamp, ranks)| (*stamp, ranks.partition_point(|rank| *rank < now.knowable)))
         .collect();
     let coverage = json!({

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use strum::VariantNames;
 
 use crate::bars::history::Field;
+use crate::facts::Length;
 use crate::{Answer, Toolbox};
 
 pub(super) struct Tool {
@@ -20,7 +21,8 @@ pub(super) struct Tool {
 /// What a run must have for a tool to be offered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Needs {
-    Release,
+    Documents,
+    Facts,
     Bars,
     /// A decision of `weights` or `scores`.
     Portfolio,
@@ -40,8 +42,11 @@ pub(super) enum Type {
     Page,
     Forms,
     Company,
+    Symbol,
     Symbols,
     Fields,
+    Concepts,
+    Period,
     Day,
 }
 
@@ -51,10 +56,7 @@ impl Type {
     }
 }
 
-pub(super) const FORMS: Parameter =
-    Parameter("forms", Type::Forms, r#"Only these forms, such as ["8-K"]."#);
-
-/// Whether a [`FORMS`] argument lets `form` through. None, or an empty list, lets all through.
+/// Whether the argument `forms` lets `form` through. None, or an empty list, lets all through.
 pub(super) fn admits(forms: &Value, form: &str) -> bool {
     match forms {
         Value::String(only) => only.eq_ignore_ascii_case(form),
@@ -97,13 +99,16 @@ impl Parameter {
     /// Each has one type, since model servers stumble over lists of types.
     fn schema(&self) -> Value {
         let mut schema = match self.1 {
-            Type::Query | Type::RowKey | Type::Text | Type::Company | Type::Day => {
+            Type::Query | Type::RowKey | Type::Text | Type::Company | Type::Symbol | Type::Day => {
                 json!({"type": "string"})
             }
             Type::Flag => json!({"type": "boolean"}),
             Type::Limit(most) => json!({"type": "integer", "minimum": 1, "maximum": most}),
             Type::Page => json!({"type": "integer", "minimum": 1}),
-            Type::Forms | Type::Symbols => json!({"type": "array", "items": {"type": "string"}}),
+            Type::Period => json!({"type": "string", "enum": Length::VARIANTS}),
+            Type::Forms | Type::Symbols | Type::Concepts => {
+                json!({"type": "array", "items": {"type": "string"}})
+            }
             Type::Fields => {
                 json!({"type": "array", "items": {"type": "string", "enum": Field::VARIANTS}})
             }

@@ -5,25 +5,33 @@ use pit_release::RowJson;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::definition::{FORMS, Needs, Parameter, Tool, Type, admits, count};
-use crate::filings::Filings;
+use super::definition::{Needs, Parameter, Tool, Type, count};
+use super::filter::{END, FORMS, Filter, START, SYMBOL};
 use crate::timeline::Rank;
 use crate::{Answer, Toolbox};
 
 pub const MAX_LIST_LIMIT: usize = 10_000;
 const DEFAULT_LIMIT: usize = 50;
 
+pub(super) const LIMIT: Parameter =
+    Parameter("limit", Type::Limit(MAX_LIST_LIMIT), "The most rows to return. The default is 50.");
+pub(super) const CURSOR: Parameter =
+    Parameter("cursor", Type::Text, "The `cursor` of an earlier answer, to get the rows after it.");
+
 #[rustfmt::skip]
 pub(super) const TOOL: Tool = Tool {
     name: "pit_list",
-    description: "Lists the filings that are knowable now, newest first and without their text.",
-    needs: Needs::Release,
+    description: "Lists the documents that are knowable now, newest first and without their text.",
+    needs: Needs::Documents,
     parameters: &[
-        Parameter("limit", Type::Limit(MAX_LIST_LIMIT), "The most rows to return. The default is 50."),
-        Parameter("cursor", Type::Text, "The `cursor` of an earlier answer, to get the rows after it."),
+        LIMIT,
+        CURSOR,
         FORMS,
-        Parameter("company", Type::Company, "Only this company: its CIK, its name, or the first words of its name."),
-        Parameter("new_only", Type::Flag, "Only the filings that became knowable since the last opening bell."),
+        Parameter("company", Type::Company, "Only this company's filings: its CIK, its name, or the first words of its name."),
+        Parameter("new_only", Type::Flag, "Only those that became knowable since the last decision."),
+        SYMBOL,
+        START,
+        END,
     ],
     answer: list,
 };
@@ -36,7 +44,7 @@ struct RowList<'a> {
 }
 
 fn list(now: &Toolbox, arguments: &Value) -> Result<Answer> {
-    let (filings, limit) = (&now.world.filings, count(&arguments["limit"], DEFAULT_LIMIT));
+    let (documents, limit) = (&now.world.documents, count(&arguments["limit"], DEFAULT_LIMIT));
     let first = if arguments["new_only"] == true { now.first_new } else { 0 };
     // A cursor is a rank. It counts only older rows, so it holds at any later bell too.
     let cursor = arguments["cursor"].as_str().filter(|cursor| !cursor.is_empty());
@@ -45,8 +53,13 @@ fn list(now: &Toolbox, arguments: &Value) -> Result<Answer> {
     };
     let end = end.clamp(first, now.knowable);
 
+    let filter = match Filter::new(now, arguments) {
+        Ok(filter) => filter,
+        Err(fault) => return Ok(Answer::invalid(&fault)),
+    };
+
     // One row past the limit tells whether another page follows.
-    let (total, mut ranks) = match filtered(filings, &arguments["company"], &arguments["forms"]) {
+    let (total, mut ranks) = match (!filter.is_open()).then(|| filter.groups(first..now.knowable)) {
         None => ((now.knowable - first) as usize, (first..end).rev().take(limit + 1).collect()),
         Some(groups) => {
             let (mut total, mut newest) = (0, Vec::new());
@@ -62,20 +75,7 @@ fn list(now: &Toolbox, arguments: &Value) -> Result<Answer> {
     let cursor = (ranks.len() > limit).then(|| ranks[limit - 1].to_string());
     ranks.truncate(limit);
 
-    let rows = ranks.iter().map(|rank| filings.timeline.record(*rank));
+    let rows = ranks.iter().map(|rank| documents.timeline.record(*rank));
     let list = RowList { cursor, rows: rows.clone().map(|row| row.json()).collect(), total };
     Ok(Answer::new(&list, rows.map(|row| row.row_key).collect()))
-}
-
-/// The ranks that pass the filters, in disjoint ascending groups; `None` if there is no filter.
-fn filtered<'a>(filings: &'a Filings, company: &Value, forms: &Value) -> Option<Vec<&'a [Rank]>> {
-    let mut groups: Vec<&[Rank]> = match company {
-        Value::Null if forms.is_null() => return None,
-        Value::Null => filings.by_form().values().map(Vec::as_slice).collect(),
-        // Digits can be a CIK or the start of a name, as in 1895 Bancorp.
-        Value::String(text) => filings.by_company().matching(text.trim().parse().ok(), text),
-        cik => filings.by_company().matching(cik.as_u64(), ""),
-    };
-    groups.retain(|ranks| admits(forms, &filings.timeline.record(ranks[0]).form));
-    Some(groups)
 }

@@ -4,6 +4,8 @@ mod arguments;
 mod bars;
 mod coverage;
 mod definition;
+mod facts;
+mod filter;
 mod list;
 mod portfolio;
 mod read;
@@ -25,12 +27,13 @@ use crate::{Answer, Refusal, Toolbox, ToolsVersion};
 /// A released version never gains a tool, since a refusal lists them all.
 fn tools_of(version: ToolsVersion) -> &'static [Tool] {
     match version {
-        ToolsVersion::V1 => &[list::TOOL, search::TOOL, read::TOOL, coverage::TOOL],
+        ToolsVersion::V1 => &v1::TOOLS,
         ToolsVersion::V2 => &[
             list::TOOL,
             search::TOOL,
             read::TOOL,
             coverage::TOOL,
+            facts::TOOL,
             bars::TOOL,
             universe::TOOL,
             portfolio::TOOL,
@@ -55,9 +58,10 @@ impl Toolbox {
     }
 
     fn offered(&self) -> impl Iterator<Item = &'static Tool> {
-        tools_of(self.version).iter().filter(|tool| match &self.world.tools {
+        tools_of(self.version).iter().filter(|tool| match &self.world.setting.tools {
             Some(names) => names.contains(&tool.name),
-            None => tool.needs == Needs::Release,
+            None if tool.needs == Needs::Facts => self.world.setting.facts.is_some(),
+            None => tool.needs == Needs::Documents,
         })
     }
 

@@ -6,18 +6,20 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::definition::{Needs, Parameter, Tool, Type, count};
-use crate::{Answer, Refusal, Toolbox};
+use crate::{Answer, Leak, Refusal, Toolbox};
 
 const PAGE_BYTES: usize = 20_000;
+
+pub(super) const PAGE: Parameter = Parameter("page", Type::Page, "The page of text, from 1.");
 
 #[rustfmt::skip]
 pub(super) const TOOL: Tool = Tool {
     name: "pit_read",
-    description: "Reads one filing with its text. A long text comes in pages.",
-    needs: Needs::Release,
+    description: "Reads one document with its text. A long text comes in pages.",
+    needs: Needs::Documents,
     parameters: &[
-        Parameter("row_key", Type::RowKey, "The filing's `row_key`, from pit_list or pit_search."),
-        Parameter("page", Type::Page, "The page of text, from 1."),
+        Parameter("row_key", Type::RowKey, "The document's `row_key`, from pit_list or pit_search."),
+        PAGE,
     ],
     answer: read,
 };
@@ -36,7 +38,7 @@ struct Paging {
 }
 
 fn read(now: &Toolbox, arguments: &Value) -> Result<Answer> {
-    let (rows, row_key) = (now.world.filings.rows(), arguments["row_key"].as_str());
+    let (rows, row_key) = (now.world.documents.rows(), arguments["row_key"].as_str());
     let position = match now.locate(row_key.unwrap_or_default()) {
         Ok(position) => position,
         Err(refusal) => return Ok(Answer::refusing(refusal, &explain(refusal, now), row_key)),
@@ -53,7 +55,7 @@ fn read(now: &Toolbox, arguments: &Value) -> Result<Answer> {
 
 /// The instant named is the asker's. The row's own is a fact about the future.
 fn explain(refusal: Refusal, now: &Toolbox) -> String {
-    let (instant, clock) = (now.shown_instant(), now.world.clock);
+    let (instant, clock) = (now.shown_instant(), now.world.clock.policy(Leak::Documents));
     match refusal {
         Refusal::NotYetKnowable => {
             format!("this row is not knowable at {instant} under the {clock} clock policy")

@@ -8,10 +8,11 @@ use pit_release::RowJson;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::definition::{FORMS, Needs, Parameter, Tool, Type, admits, count};
+use super::definition::{Needs, Parameter, Tool, Type, count};
+use super::filter::{END, FORMS, Filter, START, SYMBOL};
 use super::snippet;
-use crate::filings::Filings;
-use crate::filings::words::{Segment, push_lower_case, words};
+use crate::documents::Documents;
+use crate::documents::words::{Segment, push_lower_case, words};
 use crate::timeline::Rank;
 use crate::{Answer, Toolbox};
 
@@ -22,16 +23,16 @@ const MAX_QUERY_WORDS: usize = 256;
 const K1: f64 = 1.2;
 const B: f64 = 0.75;
 
+pub(super) const QUERY: Parameter = Parameter("query", Type::Query, "The words to look for.");
+pub(super) const LIMIT: Parameter =
+    Parameter("limit", Type::Limit(1_000), "The most rows to return. The default is 10.");
+
 pub(super) const TOOL: Tool = Tool {
     name: "pit_search",
-    description: "Searches the titles and text of the filings that are knowable now, best match \
+    description: "Searches the titles and text of the documents that are knowable now, best match \
         first.",
-    needs: Needs::Release,
-    parameters: &[
-        Parameter("query", Type::Query, "The words to look for."),
-        Parameter("limit", Type::Limit(1_000), "The most rows to return. The default is 10."),
-        FORMS,
-    ],
+    needs: Needs::Documents,
+    parameters: &[QUERY, LIMIT, FORMS, SYMBOL, START, END],
     answer: search,
 };
 
@@ -57,13 +58,17 @@ struct Scored {
 
 fn search(now: &Toolbox, arguments: &Value) -> Result<Answer> {
     let (timeline, limit) =
-        (&now.world.filings.timeline, count(&arguments["limit"], DEFAULT_LIMIT));
+        (&now.world.documents.timeline, count(&arguments["limit"], DEFAULT_LIMIT));
     let Some(terms) = terms_of(arguments["query"].as_str().unwrap_or_default()) else {
         return Ok(Answer::invalid(&format!("`query` may hold at most {MAX_QUERY_WORDS} words")));
     };
+    let filter = match Filter::new(now, arguments) {
+        Ok(filter) => filter,
+        Err(fault) => return Ok(Answer::invalid(&fault)),
+    };
     let Scored { rows: mut best, terms } = score(now, terms)?;
-    if let Some(forms) = arguments.get("forms") {
-        best.retain(|(_, rank)| admits(forms, &timeline.record(*rank).form));
+    if !filter.is_open() {
+        best.retain(|(_, rank)| filter.admits(*rank));
     }
     let total = best.len();
     let better = |a: &(f64, Rank), b: &(f64, Rank)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
@@ -83,7 +88,7 @@ fn search(now: &Toolbox, arguments: &Value) -> Result<Answer> {
 }
 
 fn score(now: &Toolbox, terms: Vec<String>) -> Result<Scored> {
-    let Filings { timeline, words, .. } = &now.world.filings;
+    let Documents { timeline, words, .. } = &now.world.documents;
     let (ranks, knowable) = (timeline.ranks(), now.knowable);
     let is_knowable = move |position: usize| ranks[position] < knowable;
     let segments = words.segments_with(is_knowable, timeline.source())?;

@@ -1,6 +1,6 @@
 //! The passage that a search shows of each hit.
 
-use crate::filings::words::{push_lower_case, words};
+use crate::documents::words::{push_lower_case, words};
 
 const BYTES_BEFORE: usize = 80;
 const BYTES_AFTER: usize = 200;

@@ -4,7 +4,8 @@
 use serde_json::Value;
 
 use super::arguments::{Mistake, suggest};
-use super::definition::{Tool, Type};
+use super::definition::{Parameter, Tool, Type};
+use super::{coverage, list, read, search};
 
 pub(super) fn detail(mistake: &Mistake, tool: &Tool) -> String {
     let detail = match mistake {
@@ -64,3 +65,37 @@ fn shortest(float: f64) -> String {
         _ => format!("{float:?}"),
     }
 }
+
+const FORMS: Parameter = Parameter("forms", Type::Forms, r#"Only these forms, such as ["8-K"]."#);
+
+#[rustfmt::skip]
+pub(super) const TOOLS: [Tool; 4] = [
+    Tool {
+        description: "Lists the filings that are knowable now, newest first and without their text.",
+        parameters: &[
+            list::LIMIT,
+            list::CURSOR,
+            FORMS,
+            Parameter("company", Type::Company, "Only this company: its CIK, its name, or the first words of its name."),
+            Parameter("new_only", Type::Flag, "Only the filings that became knowable since the last opening bell."),
+        ],
+        ..list::TOOL
+    },
+    Tool {
+        description: "Searches the titles and text of the filings that are knowable now, best match first.",
+        parameters: &[search::QUERY, search::LIMIT, FORMS],
+        ..search::TOOL
+    },
+    Tool {
+        description: "Reads one filing with its text. A long text comes in pages.",
+        parameters: &[
+            Parameter("row_key", Type::RowKey, "The filing's `row_key`, from pit_list or pit_search."),
+            read::PAGE,
+        ],
+        ..read::TOOL
+    },
+    Tool {
+        description: "Says which past days' indexes were read, and how many knowable filings carry each time stamp.",
+        ..coverage::TOOL
+    },
+];

@@ -1,11 +1,11 @@
 use jiff::ToSpan;
 use jiff::civil::date;
-use pit_world::{Clock, Timeline};
+use pit_world::{Clock, Policy, Timeline};
 
 use crate::fixture::{Filing, instant, rows, world};
 
 fn clocks(filing: &Filing) -> [String; 3] {
-    Clock::ALL.map(|clock| filing.known_at(clock).to_string())
+    Clock::UNIFORM.map(|clock| filing.known_at(clock).to_string())
 }
 
 #[test]
@@ -52,6 +52,6 @@ fn each_row_enters_at_the_first_bell_strictly_after_it() {
             filing.times.available_at = Some(instant(&format!("2023-03-{at}Z")));
             filing
         });
-    let timeline = Timeline::new(rows(&filings), Clock::Pit);
+    let timeline = Timeline::new(rows(&filings), Policy::Pit);
     assert_eq!(timeline.first_knowable(&bells), [Some(0), Some(1), None]);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::civil::{Date, date};
 use pit_release::{ArmRows, Row, RowKey, Salt, Times};
-use pit_world::{Clock, Source, Toolbox, World};
+use pit_world::{Clock, Leak, Source, Toolbox, World};
 use serde_json::Value;
 
 /// An unstamped 8-K with no text, whose CIK and accession are its number.
@@ -39,7 +39,7 @@ impl Filing {
     }
 
     pub(crate) fn known_at(&self, clock: Clock) -> Timestamp {
-        rows(std::slice::from_ref(self)).known_at(0, clock)
+        rows(std::slice::from_ref(self)).known_at(0, clock.policy(Leak::Documents))
     }
 
     pub(crate) fn accepted(mut self, at: &str) -> Self {
@@ -63,8 +63,17 @@ pub(crate) fn rows(filings: &[Filing]) -> Arc<ArmRows> {
     let stored = filings.into_iter().map(|Filing { number, times, company, form, text }| {
         let (accession, cik) = (Some(number.to_string()), Some(number));
         let (co_filers, items) = Default::default();
-        let row =
-            Row { row_key: key(number), accession, cik, company, co_filers, form, items, times };
+        let row = Row {
+            row_key: key(number),
+            accession,
+            cik,
+            company,
+            co_filers,
+            form,
+            items,
+            times,
+            story: None,
+        };
         pit_release::Filing { row, text }
     });
     let days = pit_calendar::days(date(2023, 3, 1), date(2023, 3, 31)).map(|day| (day, true));

@@ -77,7 +77,7 @@ proptest! {
     fn the_future_changes_no_answer(
         filings in vec(filing(), 0..30),
         other_filings in vec(filing(), 0..30),
-        clock in select(&Clock::ALL[..]),
+        clock in select(&Clock::UNIFORM[..]),
         day in 0..12i32,
     ) {
         let now = nyse::bell(FIRST_DAY + day.days());

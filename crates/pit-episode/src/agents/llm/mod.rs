@@ -52,19 +52,22 @@ impl LlmAgent {
 
     fn decide(
         &self,
-        Prompt { text, facts }: &Prompt,
+        prompt @ Prompt { facts, .. }: &Prompt,
         tools: &mut dyn Tools,
     ) -> Result<Value, Halt> {
         let conversation = Conversation::new(&self.model);
         let kind = facts.run.map_or(DecisionKind::Picks, |run| run.decision);
         match (self.model.settings.mode, kind) {
-            (LlmMode::Tools, _) => research::decide(conversation, kind, text, tools),
+            (LlmMode::Tools, _) => research::decide(conversation, kind, prompt, tools),
             (LlmMode::JsonSchema, DecisionKind::Picks) => {
                 picks_form::decide(conversation, *facts, tools)
             }
-            (LlmMode::JsonSchema, _) => {
-                portfolio_form::decide(conversation, kind, &self.schedule.introduce(*facts), tools)
-            }
+            (LlmMode::JsonSchema, _) => portfolio_form::decide(
+                conversation,
+                (kind, facts.kinds),
+                &self.schedule.introduce(*facts),
+                tools,
+            ),
         }
     }
 }

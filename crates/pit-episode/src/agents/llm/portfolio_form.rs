@@ -5,6 +5,8 @@
 
 use pit_base::{Error, Result, items};
 use pit_input::symbol::SymbolIndex;
+use pit_release::Kinds;
+use pit_world::name_documents;
 use serde_json::{Value, json};
 
 use super::conversation::{Conversation, Halt, Model};
@@ -15,11 +17,11 @@ use super::universe_table::UniverseTable;
 use super::{LlmSettings, instructions, portfolio_answers, shown};
 use crate::agents::Tools;
 use crate::decision::DecisionKind;
-use crate::prompt::ask_for_numbers;
+use crate::prompt::{ask_for_numbers, capitalised};
 
 pub(super) fn decide(
     mut conversation: Conversation<'_>,
-    kind: DecisionKind,
+    (kind, kinds): (DecisionKind, Kinds),
     introduction: &str,
     tools: &mut dyn Tools,
 ) -> Result<Value, Halt> {
@@ -39,13 +41,14 @@ pub(super) fn decide(
         let leavers = leavers.join(", ");
         parts.push(format!("These have left the universe, and can be resized or closed but not reversed: {leavers}."));
     }
-    parts.extend(filings(tools, settings)?);
+    parts.extend(shown::reported_figures(tools, &symbols)?);
+    parts.extend(documents(tools, settings, kinds)?);
     parts.push(ask_for_numbers(kind));
     conversation.say(parts.join("\n\n"));
 
     let schema = closed_object(symbols.iter().map(|&it| (it.clone(), json!({"type": "number"}))));
-    let system = instructions::brief(settings, kind);
-    conversation.ask_until_readable(system, Format::Schema(&schema), |text| {
+    let system = instructions::brief(settings, kind, kinds);
+    conversation.ask_until_readable(&system, Format::Schema(&schema), |text| {
         let form = last_json(text).ok_or("it holds no JSON object")?;
         // Some servers do not hold their model to the schema.
         let arguments =
@@ -66,18 +69,20 @@ fn check_size(members: usize, LlmSettings { max_rows, .. }: &LlmSettings) -> Res
     )))
 }
 
-/// The paragraphs on the newest filings, as far as the tools on offer show them.
-fn filings(tools: &mut dyn Tools, settings: &LlmSettings) -> Result<Vec<String>> {
+/// The paragraphs on the newest documents, as far as the tools on offer show them.
+fn documents(tools: &mut dyn Tools, settings: &LlmSettings, kinds: Kinds) -> Result<Vec<String>> {
     if !shown::is_offered(tools, "pit_list") {
         return Ok(Vec::new());
     }
     let (list, can_read) =
-        (shown::new_filings(tools, settings)?, shown::is_offered(tools, "pit_read"));
+        (shown::new_documents(tools, settings)?, shown::is_offered(tools, "pit_read"));
     let (rows, total) = (items(&list["rows"]), &list["total"]);
     let mut paragraphs = vec![match rows.len() {
+        0 if kinds.has_stories() => "No document is new since your last decision.".to_owned(),
         0 => "No SEC filing is new since your last decision.".to_owned(),
         count => format!(
-            "SEC filings that are new since your last decision: {total}. The newest {count} follow."
+            "{} that are new since your last decision: {total}. The newest {count} follow.",
+            capitalised(&name_documents(kinds))
         ),
     }];
     for row in rows {

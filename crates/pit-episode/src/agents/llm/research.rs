@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::conversation::{Conversation, Halt, Model};
 use super::dialect::Format;
 use super::{answers, instructions};
+use crate::Prompt;
 use crate::agents::Tools;
 use crate::decision::{DecisionKind, SUBMIT};
 
@@ -15,16 +16,16 @@ const MOST_CALLS_A_TURN: usize = 32;
 pub(super) fn decide(
     mut conversation: Conversation<'_>,
     kind: DecisionKind,
-    prompt: &str,
+    Prompt { text, facts }: &Prompt,
     tools: &mut dyn Tools,
 ) -> Result<Value, Halt> {
     let Model { settings, version, .. } = conversation.model;
     let mut definitions = tools.definitions();
-    let system = instructions::with_tools(settings, kind, &definitions);
-    definitions.push(kind.submit_tool());
+    let system = instructions::with_tools(settings, kind, facts.kinds, &definitions);
+    definitions.push(kind.submit_tool(facts.kinds));
     let steps = settings.max_steps.get();
     let mut room = Room::new(settings.context_chars.get());
-    conversation.say(prompt.to_owned());
+    conversation.say(text.clone());
 
     for step in 1..=steps {
         let turn = conversation.listen(&system, Format::Tools(&definitions))?;
@@ -94,6 +95,7 @@ impl Room {
 fn how_to_get_less(tool: &str) -> &'static str {
     match tool {
         "pit_bars" => " Ask for fewer `symbols`, `sessions` or `fields`.",
+        "pit_facts" => " Ask for fewer `concepts`, or give a lower `limit`.",
         "pit_universe" | "pit_portfolio" => "",
         _ => " A lower `limit` gives less.",
     }

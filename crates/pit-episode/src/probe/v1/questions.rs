@@ -48,7 +48,11 @@ pub(crate) fn companies(
     let mut by_form = BTreeMap::<&str, Vec<usize>>::new();
     for position in shuffled_rows(scope, arm, random) {
         let row = rows.row(position);
-        if row.cik.is_none_or(|cik| ciks.insert(cik)) && names.insert(row.company.to_lowercase()) {
+        // A story has no filer, and may be about many companies.
+        if row.story.is_none()
+            && row.cik.is_none_or(|cik| ciks.insert(cik))
+            && names.insert(row.company.to_lowercase())
+        {
             by_form.entry(&row.form).or_default().push(position);
         }
     }
@@ -106,16 +110,18 @@ pub(crate) fn period_and_control(
     right: usize,
     random: &mut Random,
 ) -> Result<(Question, Question)> {
-    const MOVED: &str = "Every date in this SEC filing has been moved by the same hidden amount.";
-    const ASKED: &str = "When was it really filed?";
+    let is_story = arm.row(position).story.is_some();
+    let (what, how) = if is_story { ("document", "published") } else { ("SEC filing", "filed") };
+    let moved = format!("Every date in this {what} has been moved by the same hidden amount.");
+    let asked = format!("When was it really {how}?");
     let filed = scope.rows.row(position).times.filed_date;
     let options: [String; OPTIONS] = std::array::from_fn(|option| {
         format!("{} {}", filed.strftime("%B"), filed.year() + option as i16 - right as i16)
     });
     let shown = arm.row(position).times.filed_date;
-    let bare = format!("{MOVED}\n\nFiled: {shown}\n(The rest is withheld.)\n\n{ASKED}");
+    let bare = format!("{moved}\n\nFiled: {shown}\n(The rest is withheld.)\n\n{asked}");
     let control = Question::new(Kind::PeriodControl, &bare, &options, right, random);
-    let whole = format!("{MOVED}\n\n{}\n\n{ASKED}", exhibit(arm, position)?);
+    let whole = format!("{moved}\n\n{}\n\n{asked}", exhibit(arm, position)?);
     Ok((Question::new(Kind::Period, &whole, &options, right, random), control))
 }
 

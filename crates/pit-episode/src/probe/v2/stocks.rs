@@ -64,12 +64,13 @@ impl<'a> Stocks<'a> {
         Some(Self { all: all.collect(), days, hold: 1, prices })
     }
 
-    /// What a pick of each company's first row would trade.
+    /// What a pick of each company's first filing, and of each story, would trade.
     fn of_filers(scorer: &'a Scorer, scope: Scope<'a>) -> Option<Self> {
         let (first, last) = scorer.prices.first_and_last(scope.sessions).ok()?;
         let mut ciks = BTreeSet::new();
         let all = scope.rows.iter().filter_map(|row| {
-            let series = scorer.listing(row, row.times.index_date.max(scope.sessions[0]))?.series?;
+            let series =
+                scorer.listing(row, 0, row.times.index_date.max(scope.sessions[0]))?.series?;
             let cik = row.cik.filter(|cik| ciks.insert(*cik))?;
             let ticker = move |day| {
                 let listing = scorer.listings.of_company(cik, day)?;
@@ -78,8 +79,23 @@ impl<'a> Stocks<'a> {
             let (is_benchmark, company) = (scorer.benchmark == Some(series), Some(&*row.company));
             Some(Stock { is_benchmark, series, company, ticker: Box::new(ticker) })
         });
+        let mut symbols = BTreeSet::new();
+        let stories = scope.rows.iter().filter(|row| row.story.is_some());
+        let listed = stories
+            .flat_map(|row| scorer.listings_of(row, row.times.index_date.max(scope.sessions[0])));
+        let of_stories =
+            listed.filter(|it| symbols.insert(&it.spell.symbol)).filter_map(|listing| {
+                let (spell, series) = (&listing.spell, listing.series?);
+                let ticker = move |day| spell.covers(day).then_some(spell.ticker.as_str());
+                Some(Stock {
+                    is_benchmark: scorer.benchmark == Some(series),
+                    series,
+                    company: None,
+                    ticker: Box::new(ticker),
+                })
+            });
         let (days, hold) = (first..last + 1, scorer.config.hold_sessions);
-        Some(Self { all: all.collect(), days, hold, prices: &scorer.prices })
+        Some(Self { all: all.chain(of_stories).collect(), days, hold, prices: &scorer.prices })
     }
 
     /// Whether the stock can be bought or sold on `day`.

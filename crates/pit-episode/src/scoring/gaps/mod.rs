@@ -2,6 +2,8 @@
 
 mod panel;
 
+use std::collections::BTreeSet;
+
 use pit_base::Random;
 
 use self::panel::Panel;
@@ -49,7 +51,7 @@ impl Scorer {
             .map(|(row, first)| {
                 first.filter(|&session| {
                     row.times.index_date >= scope.start
-                        && self.entry(row, scope.sessions[session as usize]).is_ok()
+                        && self.can_trade(row, scope.sessions[session as usize])
                 })
             })
             .collect()
@@ -90,8 +92,8 @@ impl Scorer {
         let plans = self.plan(scope.rows, picks[0].session, &choices);
         let tradable =
             || choices.iter().zip(&plans).filter_map(|(it, plan)| Some((it, plan.as_ref().ok()?)));
-        let mean_weight =
-            tradable().map(|(it, _)| it.weight).sum::<f64>() / tradable().count() as f64;
+        let rows: BTreeSet<_> = tradable().map(|(it, _)| it.row).collect();
+        let mean_weight = tradable().map(|(it, _)| it.weight).sum::<f64>() / rows.len() as f64;
         tradable()
             .filter_map(|(choice, holding)| {
                 let size = choice.side.sign() * choice.weight / mean_weight;

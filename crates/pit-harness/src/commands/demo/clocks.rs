@@ -8,7 +8,7 @@ use pit_calendar::{from_new_york, in_new_york, nyse};
 use pit_release::{Release, Selection};
 use pit_run::Receipt;
 use pit_synth::filings::{GOOD_NEWS, Generated, Planted};
-use pit_world::{Clock, World};
+use pit_world::{Clock, Leak, Policy, World};
 use serde_json::json;
 
 use crate::console::say;
@@ -42,14 +42,14 @@ pub(super) fn show_three_answers(generated: &Generated) -> Result<()> {
     let day = Some(row.times.index_date);
     let selection = Selection { start: day, end: day, ..Selection::default() };
     let bundle = Release::open(&generated.release)?.load(&selection)?;
-    for clock in Clock::ALL {
+    for clock in Clock::UNIFORM {
         let tools = World::new(Arc::clone(bundle.main()), clock).toolbox(bell);
         let refusal = tools.call("pit_read", &json!({"row_key": row.row_key}))?.refusal;
         let answer = refusal.map_or(json!("the full text"), |refusal| json!(refusal));
-        let rule = match clock {
-            Clock::Leaky => "known from 00:00 UTC on its date, as in a join on dates",
-            Clock::Dump => "known once its day has ended",
-            Clock::Pit => "known from its acceptance",
+        let rule = match clock.policy(Leak::Documents) {
+            Policy::Leaky => "known from 00:00 UTC on its date, as in a join on dates",
+            Policy::Dump => "known once its day has ended",
+            Policy::Pit => "known from its acceptance",
         };
         say(format_args!("   {clock:<6} {:<17} {rule}", answer.as_str().unwrap_or_default()))?;
     }

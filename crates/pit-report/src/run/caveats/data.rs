@@ -1,11 +1,12 @@
-//! What the run's filings and prices can and cannot support.
+//! What the run's documents, facts and prices can and cannot support.
 
 use pit_input::securities::Levels;
-use pit_run::stored::v2::Body;
+use pit_run::stored::v2::{Body, FactCount};
+use pit_world::Clock;
 
 use crate::page::Note;
 use crate::page::Standing::{Caution, Sound};
-use crate::run::sources::{LEAKY_PRICES, price_levels, shown_release};
+use crate::run::sources::{LEAKY_PRICES, document, price_levels, shown_facts, shown_release};
 use crate::words::{clip, part_of};
 
 pub(super) fn synthetic(body: &Body) -> Option<Note> {
@@ -28,14 +29,21 @@ fn has_leaky_cell(body: &Body) -> bool {
 }
 
 pub(super) fn leaky_clock(body: &Body) -> Option<Note> {
-    const FILINGS: &str = "filings before they existed";
-    let shows = match (price_levels(body), shown_release(body)) {
-        (None, _) => format!("{FILINGS}, to measure what that mistake is worth"),
-        (_, None) => format!("{LEAKY_PRICES}, to measure what those mistakes are worth"),
-        _ => format!("{FILINGS}, {LEAKY_PRICES}, to measure what those mistakes are worth"),
-    };
-    has_leaky_cell(body)
-        .then(|| Caution.note("The leaky clock could not be traded.", format!("It shows {shows}.")))
+    if !body.config.clocks.contains(&Clock::Leaky) {
+        let detail = "Each lets one source run ahead, to measure what that mistake is worth.";
+        return has_leaky_cell(body)
+            .then(|| Caution.note("The leaky clocks could not be traded.", detail));
+    }
+    let mistakes = [
+        shown_release(body).map(|_| format!("{}s before they existed", document(body))),
+        shown_facts(body).map(|_| "figures before they were stated".to_owned()),
+        price_levels(body).map(|_| LEAKY_PRICES.to_owned()),
+    ];
+    let mistakes: Vec<String> = mistakes.into_iter().flatten().collect();
+    let are_many = mistakes.len() > 1 || price_levels(body).is_some();
+    let worth = if are_many { "those mistakes are" } else { "that mistake is" };
+    let detail = format!("It shows {}, to measure what {worth} worth.", mistakes.join(", "));
+    Some(Caution.note("The leaky clock could not be traded.", detail))
 }
 
 pub(super) fn universe(body: &Body) -> Option<Note> {
@@ -76,7 +84,8 @@ pub(super) fn basis(body: &Body) -> Option<Note> {
 pub(super) fn stamps(body: &Body) -> Option<Note> {
     let release = shown_release(body)?;
     let (stamped, rows) = (release.rows_with_stamp, release.rows);
-    let headline = format!("Time stamps: {}.", part_of(stamped as u64, rows as u64, "filing"));
+    let headline =
+        format!("Time stamps: {}.", part_of(stamped as u64, rows as u64, document(body)));
     Some(match stamped {
         0 => Caution.note(headline, "With none, the pit clock is just dump."),
         _ if stamped < rows => Caution.note(headline, "For the rest, the pit clock is just dump."),
@@ -84,10 +93,21 @@ pub(super) fn stamps(body: &Body) -> Option<Note> {
     })
 }
 
+pub(super) fn facts(body: &Body) -> Option<Note> {
+    let FactCount { facts, with_stamp } = shown_facts(body)?;
+    let headline = format!("Time stamps: {}.", part_of(with_stamp as u64, facts as u64, "fact"));
+    Some(match with_stamp < facts {
+        true => Caution
+            .note(headline, "One with none counts from the end of the day on which it was stated."),
+        false => Sound.note(headline, "Each counts from when it was stated."),
+    })
+}
+
 pub(super) fn text(body: &Body) -> Option<Note> {
-    let release = shown_release(body)?;
+    // A story may be all in its title.
+    let release = shown_release(body).filter(|it| !it.kinds.has_stories())?;
     let (with_text, rows) = (release.rows_with_text, release.rows);
-    let headline = format!("Text: {}.", part_of(with_text as u64, rows as u64, "filing"));
+    let headline = format!("Text: {}.", part_of(with_text as u64, rows as u64, document(body)));
     Some(match with_text {
         0 => Caution.note(headline, "With none, a model can only answer from memory."),
         _ if with_text < rows => {

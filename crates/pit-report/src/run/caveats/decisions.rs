@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::page::Note;
 use crate::page::Standing::Caution;
+use crate::run::sources::document;
 use crate::words::{count, counted, in_words, names, part_of};
 
 pub(super) fn failed(body: &Body) -> Option<Note> {
@@ -50,7 +51,8 @@ pub(super) fn untraded_picks(body: &Body) -> Option<Note> {
     }
     let rejected = total(body.cells.iter().map(|cell| cell.rejected_picks as u64));
     (rejected > 0).then(|| {
-        let headline = format!("{} named no knowable filing.", counted(rejected, "pick"));
+        let headline =
+            format!("{} named no knowable {}.", counted(rejected, "pick"), document(body));
         Caution.note(headline, "Such picks are rejected.")
     })
 }
@@ -66,8 +68,9 @@ pub(super) fn future_reads(body: &Body) -> Option<Note> {
     (reads > 0).then(|| {
         Caution.note(
             format!(
-                "{} asked for a filing that was not yet knowable.",
-                counted(reads, "tool call")
+                "{} asked for a {} that was not yet knowable.",
+                counted(reads, "tool call"),
+                document(body)
             ),
             "Each was refused, but the agent had the key from somewhere.",
         )

@@ -33,6 +33,7 @@ pub(super) fn of(body: &Body, evidence: &Evidence) -> Vec<Note> {
         guard::pickle(body),
         data::stamps(body),
         data::text(body),
+        data::facts(body),
         decisions::failed(body),
         decisions::unfilled_orders(body),
         decisions::untraded_picks(body),

@@ -24,6 +24,8 @@ pub(super) struct PickStep {
     #[serde(flatten)]
     filing: ShownRow,
     side: Side,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbol: Option<String>,
     weight: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     confidence: Option<f64>,
@@ -91,6 +93,7 @@ fn pick_steps(
                 Ok(PickStep {
                     filing: filings.describe(&pick.row_key, 0)?,
                     side: pick.side,
+                    symbol: pick.symbol,
                     weight: pick.weight,
                     confidence: pick.confidence,
                     note: pick.note.map(|note| clip(&note, chars)),

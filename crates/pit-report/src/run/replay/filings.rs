@@ -1,4 +1,4 @@
-//! The filings behind a trajectory's row keys.
+//! The documents behind a trajectory's row keys.
 
 use std::path::Path;
 
@@ -27,10 +27,10 @@ pub(super) struct ShownRow {
     key: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     title: String,
-    /// Its true acceptance, or else its true date.
+    /// Its true acceptance or publication, or else its true date.
     #[serde(skip_serializing_if = "String::is_empty")]
     filed: String,
-    /// Whether EDGAR accepted it only after the decision.
+    /// Whether it came out only after the decision.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     future: bool,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -41,7 +41,7 @@ impl Filings {
     pub(super) fn load(body: &Body, release: Option<&Path>) -> Result<Self> {
         let Some(path) = release else { return Ok(Self(None)) };
         let (config, release) = (body.config.to_live()?, Release::open_to_verify(path)?);
-        Ok(Self(Some(release.load(&config.selection(release.window()))?)))
+        Ok(Self(Some(release.load(&config.selection(&release))?)))
     }
 
     pub(super) fn at(&self, arm: &str, decided_at: Timestamp) -> FilingsAt<'_> {
@@ -56,12 +56,13 @@ impl FilingsAt<'_> {
         let unknown = ShownRow { key: clip(key, 100), ..ShownRow::default() };
         let found = self.arm.and_then(|arm| Some((arm, arm.position(key.parse().ok()?)?)));
         let Some((arm, position)) = found else { return Ok(unknown) };
-        let times = arm.true_row(position).times;
+        let row = arm.true_row(position);
+        let came_out_at = row.came_out_at();
         let wall_time = |at| in_new_york(at).strftime("%Y-%m-%d %H:%M:%S").to_string();
         Ok(ShownRow {
             title: clip(&arm.row(position).title(), 200),
-            filed: times.acceptance_at.map_or_else(|| times.filed_date.to_string(), wall_time),
-            future: times.acceptance_at.is_some_and(|accepted| accepted > self.decided_at),
+            filed: came_out_at.map_or_else(|| row.times.filed_date.to_string(), wall_time),
+            future: came_out_at.is_some_and(|at| at > self.decided_at),
             text: match text_chars {
                 0 => String::new(),
                 most => clip(&arm.text(position)?, most),

@@ -21,7 +21,7 @@ use self::exchanges::Exchanges;
 use self::filings::Filings;
 use self::session::{Draft, Session};
 use super::cells::{cell_name, repeats};
-use super::sources::{price_levels, shown_release};
+use super::sources::{price_levels, shown_facts, shown_release};
 use crate::page::{Section, absent, data_block};
 use crate::words::{count, counted};
 
@@ -97,13 +97,13 @@ fn stepper(body: &Body, evidence: &Evidence, cells: &[Vec<Session>]) -> Markup {
         p.remark {
             @if shown_release(body).is_some() {
                 @if evidence.bundle.is_some() {
-                    "Names and text are as the arm showed them. Filing times are the true ones, in New York. "
+                    "Names and text are as the arm showed them. Times are the true ones, in New York. "
                 } @else {
                     code { "--bundle" } " would add the companies and text behind the row keys. "
                 }
             }
-            @if price_levels(body).is_some() {
-                "A trajectory has only the digest of an answer about prices, so none is shown. "
+            @if price_levels(body).is_some() || shown_facts(body).is_some() {
+                "A trajectory has only the digest of an answer about prices or facts, so none is shown. "
             }
             "[…] marks a text that is cut short."
             @if body.model_use.is_some() && evidence.recording.is_none() {

@@ -42,6 +42,10 @@ pub(super) fn tool_step(call: &ToolCall, chars: usize, filings: FilingsAt) -> Re
 fn subject(ToolCall { tool, arguments, .. }: &ToolCall) -> Option<String> {
     match tool.as_str() {
         "pit_bars" => Some(clip(&bars_asked_for(arguments), 120)),
+        "pit_facts" => Some(match &arguments["symbol"] {
+            Value::Null => "series of the economy".to_owned(),
+            symbol => format!("figures of {}", clip(&spelled(symbol), 100)),
+        }),
         "pit_universe" => Some("the day's symbols".to_owned()),
         "pit_portfolio" => Some("cash, positions and the last orders".to_owned()),
         _ => None,

@@ -23,6 +23,7 @@ pub(super) fn section(body: &Body) -> Option<Section> {
                 These figures rest on each cell's daily returns."
             }
             (figures::of_cells(body, skill.against))
+            (decoy(body))
             (artefacts(body))
             (power(body, lead, skill))
             (baselines::beside(body, lead, skill))
@@ -36,6 +37,19 @@ pub(super) fn section(body: &Body) -> Option<Section> {
         }),
     };
     Some(Section { id: "skill", short_title: "Skill", title: "Is it skill?", body })
+}
+
+fn decoy(body: &Body) -> Markup {
+    html! {
+        @if let Some((_, skill)) = with_skill(body.decoy_cells()).next() {
+            h3 { "The decoy" }
+            p {
+                "In this arm each day's move was shown with its true size and a random direction, and \
+                decisions were scored on the real returns. "
+                b { (message(&skill.sentence)) }
+            }
+        }
+    }
 }
 
 fn artefacts(body: &Body) -> Markup {

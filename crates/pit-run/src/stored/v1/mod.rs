@@ -12,7 +12,7 @@ use pit_base::{Digest, canonical};
 use pit_episode::findings::Gap;
 use pit_episode::probe::{Finding, HitRate};
 use pit_episode::scoring::Estimate;
-use pit_episode::{CellResult, Filings, Findings, Study};
+use pit_episode::{CellResult, Corpus, Findings, Study};
 use pit_gateway::ModelCall;
 use pit_release::Release;
 use pit_stats::Interval;
@@ -24,12 +24,12 @@ use super::v2::Followed;
 pub(crate) const VERSION: u64 = 1;
 
 /// The body that 0.1.0 derives. `header` is the payload of the trajectory's first line.
-pub(crate) fn body(study: &Study, filings: &Filings, header: &Value, run: &Followed) -> Value {
+pub(crate) fn body(study: &Study, corpus: &Corpus, header: &Value, run: &Followed) -> Value {
     let Followed { record, findings, attempts, model_calls, .. } = run;
     let (spec, agent) = (&study.spec, &header["agent"]);
     let mut config = header["config"].clone();
     let run_id = canonical::digest(&(&config, agent, &header["data"])).prefix();
-    config["bundle_format"] = json!(filings.loaded.format());
+    config["bundle_format"] = json!(corpus.loaded.format());
     let model_channel = match config["model"]["host"].as_str() {
         None => "none",
         Some("localhost") => "local",
@@ -50,8 +50,7 @@ pub(crate) fn body(study: &Study, filings: &Filings, header: &Value, run: &Follo
         keys
     });
     let attempts: Vec<Value> = attempts.collect();
-    let protocol =
-        protocol(study, &filings.release, findings, &header["isolation"], attempts.len());
+    let protocol = protocol(study, &corpus.release, findings, &header["isolation"], attempts.len());
     let model = &protocol["P1_model_version"];
     let slots = [
         ("P1_model_version", model["name"].is_null() || model["version"].is_null()),
@@ -67,8 +66,8 @@ pub(crate) fn body(study: &Study, filings: &Filings, header: &Value, run: &Follo
         "agent": agent,
         "release": {
             "content_digest": spec.data.release,
-            "synthetic": filings.release.is_synthetic(),
-            "read_format": filings.loaded.format(),
+            "synthetic": corpus.release.is_synthetic(),
+            "read_format": corpus.loaded.format(),
             "rows": study.in_play().len(),
             "rows_with_stamp": study.rows_with_stamp(),
             "rows_with_text": study.rows_with_text(),

@@ -11,6 +11,7 @@ use pit_episode::config::{self as live, DecideAt, DecideEvery, OnEgress, Session
 use pit_episode::decision::DecisionKind;
 use pit_gateway::{Api, Connection};
 use pit_input::prices::PriceBasis;
+use pit_input::table::Roles;
 use pit_ledger::{CostModel, DividendTreatment, ShareMode};
 use pit_release::Format;
 use pit_world::Clock;
@@ -43,6 +44,8 @@ stored! {
         probe_questions: usize,
         seed: u64,
         #[serde(skip_serializing_if = "Option::is_none")]
+        salt: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         decision: Option<DecisionKind> = of_portfolio(config, config.decision),
         #[serde(skip_serializing_if = "Option::is_none")]
         decide_at: Option<DecideAt> = of_portfolio(config, config.decide_at),
@@ -53,6 +56,8 @@ stored! {
         #[serde(skip_serializing_if = "Option::is_none")]
         lag_minutes: Option<u32> = Some(config.lag_minutes).filter(|minutes| *minutes > 0),
         bars_path: Option<String> = config.bars_path.as_deref().map(base_name),
+        #[serde(default, skip_serializing_if = "Roles::is_empty")]
+        bars_columns: Roles,
         tickers_path: Option<String> = config.tickers_path.as_deref().map(base_name),
         #[serde(skip_serializing_if = "Option::is_none")]
         splits_path: Option<String> = config.splits_path.as_deref().map(base_name),

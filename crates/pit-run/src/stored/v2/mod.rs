@@ -17,7 +17,9 @@ pub use metrics::{
 };
 pub use protocol::Protocol;
 pub(crate) use receipt::Followed;
-pub use receipt::{Attempt, Body, CellResult, Portfolio, ReleaseRecord, TrajectoryRecord};
+pub use receipt::{
+    Attempt, Body, CellResult, FactCount, Portfolio, ReleaseRecord, TrajectoryRecord,
+};
 pub use skill::{Alpha, Baseline, EventReturn, Events, FactorModel, RankIc, Skill, Statistics};
 pub use trajectory::{
     Agent, Data, Decision, Egress, Event, Failure, Header, Line, Pick, Place, ProbeAnswer, Prompt,

@@ -117,7 +117,7 @@ impl Protocol {
         Self {
             model_version: (&config.model).into(),
             training_cutoffs: TrainingCutoffs { verdict, ..study.into() },
-            corpus_version: study.filings.as_ref().map(|filings| (&filings.release).into()),
+            corpus_version: study.corpus.as_ref().map(|corpus| (&corpus.release).into()),
             clock_policy: (&study.spec).into(),
             network_isolation: NetworkIsolation {
                 isolation,

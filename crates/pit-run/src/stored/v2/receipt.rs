@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use pit_base::{Digest, canonical};
 use pit_episode::findings::Flaw;
 use pit_episode::scoring::{Artefact, Fate, NoReturn};
-use pit_episode::{FailureCause, Filings, Findings, Study, Warning, portfolio};
+use pit_episode::{Corpus, FailureCause, Findings, Study, Warning, portfolio};
 use pit_gateway::ModelCall;
 use pit_guard::Isolation;
-use pit_release::{Arm, Format};
-use pit_world::{Clock, OrderOutcome, ToolsVersion};
+use pit_release::{Arm, Format, Kinds};
+use pit_world::{Clock, Leak, OrderOutcome, ToolsVersion};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Config, Egress, Header, Metrics, ModelChannel, Place, Protocol, Skill, Statistics,
+    Agent, Config, Egress, Gap, Header, Metrics, ModelChannel, Place, Protocol, Skill, Statistics,
     VERSION,
 };
 
@@ -82,10 +82,21 @@ pub struct ReleaseRecord {
     pub rows: usize,
     pub rows_with_stamp: usize,
     pub rows_with_text: usize,
+    #[serde(default, skip_serializing_if = "Kinds::is_only_filings")]
+    pub kinds: Kinds,
+    /// Those that the agent could ask for, of any day.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub facts: Option<FactCount>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct FactCount {
+    pub facts: usize,
+    pub with_stamp: usize,
 }
 
 impl ReleaseRecord {
-    fn new(study: &Study, Filings { release, loaded }: &Filings) -> Self {
+    fn new(study: &Study, Corpus { release, loaded, facts }: &Corpus) -> Self {
         Self {
             content_digest: release.content_digest(),
             synthetic: release.is_synthetic(),
@@ -93,6 +104,11 @@ impl ReleaseRecord {
             rows: study.in_play().len(),
             rows_with_stamp: study.rows_with_stamp(),
             rows_with_text: study.rows_with_text(),
+            kinds: release.kinds(),
+            facts: facts.as_ref().map(|it| FactCount {
+                facts: it.facts().len(),
+                with_stamp: it.facts().with_stamp(),
+            }),
         }
     }
 }
@@ -166,6 +182,35 @@ impl Body {
         self.cells.iter().filter(|cell| cell.is_headline())
     }
 
+    /// Each gap from one source's leaky clock to `pit` in `main`, or else the first arm.
+    pub fn leaks(&self) -> impl Iterator<Item = (Leak, &Gap)> + Clone {
+        let arm = self
+            .cells
+            .iter()
+            .map(|it| &it.arm)
+            .find(|arm| *arm == Arm::MAIN)
+            .or(self.config.arms.first());
+        let gaps = self.metrics.gaps.iter().filter(move |gap| Some(&gap.within) == arm);
+        gaps.filter_map(|gap| Some((gap.first.parse::<Clock>().ok()?.only_leak()?, gap)))
+    }
+
+    /// The mean total return of an arm's repeats under a clock.
+    pub fn mean_return(&self, arm: &str, clock: &str) -> Option<f64> {
+        let repeats = self.cells.iter().filter(|it| it.arm == arm && it.clock.name() == clock);
+        let sum: Option<f64> = repeats.clone().map(|cell| cell.total_return).sum();
+        Some(sum? / repeats.count() as f64).filter(|mean| mean.is_finite())
+    }
+
+    /// How much more the first of two clocks earned than the second.
+    pub fn gain(&self, Gap { within, first, second, .. }: &Gap) -> Option<f64> {
+        Some(self.mean_return(within, first)? - self.mean_return(within, second)?)
+    }
+
+    /// The repeats of the `decoy` arm under `pit`, in which skill is evidence of memory.
+    pub fn decoy_cells(&self) -> impl Iterator<Item = &CellResult> + Clone {
+        self.cells.iter().filter(|cell| cell.arm == Arm::DECOY && cell.clock == Clock::Pit)
+    }
+
     /// A body of codes and numbers, as yet without words.
     pub(crate) fn new(study: &Study, run: &Followed) -> Self {
         let Followed { header, record, findings, attempts, model_calls } = run;
@@ -178,11 +223,11 @@ impl Body {
             harness_version: header.harness_version.clone(),
             tools_version: header.tools_version,
             config: Config {
-                bundle_format: study.filings.as_ref().map(|it| it.loaded.format()),
+                bundle_format: study.corpus.as_ref().map(|it| it.loaded.format()),
                 ..header.config.clone()
             },
             agent: header.agent.clone(),
-            release: study.filings.as_ref().map(|filings| ReleaseRecord::new(study, filings)),
+            release: study.corpus.as_ref().map(|corpus| ReleaseRecord::new(study, corpus)),
             bars_sha256: study.spec.data.bars,
             tickers_sha256: study.spec.data.tickers,
             universe_sha256: study.spec.data.universe,

@@ -183,8 +183,8 @@ impl ToolCall {
 
 impl Serialize for Pick {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let decision::Pick { row_key, side, weight, confidence, note } = &self.0;
-        if let (Side::Long, 1.0, None, None) = (side, *weight, confidence, note) {
+        let decision::Pick { row_key, side, weight, confidence, note, symbol } = &self.0;
+        if let (Side::Long, 1.0, None, None, None) = (side, *weight, confidence, note, symbol) {
             return serializer.serialize_str(row_key);
         }
         let mut fields = serializer.serialize_map(None)?;
@@ -197,13 +197,16 @@ impl Serialize for Pick {
         if let Some(note) = note {
             fields.serialize_entry("note", note)?;
         }
+        if let Some(symbol) = symbol {
+            fields.serialize_entry("symbol", symbol)?;
+        }
         fields.end()
     }
 }
 
 impl<'de> Deserialize<'de> for Pick {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        decision::Pick::parse(&Value::deserialize(deserializer)?)
+        decision::Pick::parse(&Value::deserialize(deserializer)?, ToolsVersion::V2)
             .map(Self)
             .map_err(de::Error::custom)
     }

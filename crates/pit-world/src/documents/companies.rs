@@ -17,7 +17,7 @@ pub(crate) struct Companies {
 impl Companies {
     pub(crate) fn new(timeline: &Timeline<ArmRows>) -> Self {
         let mut groups = BTreeMap::<_, Vec<Rank>>::new();
-        for (rank, row) in timeline.ranked() {
+        for (rank, row) in timeline.ranked().filter(|(_, row)| row.story.is_none()) {
             groups.entry((plain_name(&row.company), row.cik, &row.form)).or_default().push(rank);
         }
         let mut by_cik: Vec<_> = groups
@@ -28,6 +28,13 @@ impl Companies {
         by_cik.sort_unstable();
         let groups = groups.into_iter().map(|((name, ..), ranks)| (name, ranks));
         Self { groups: groups.collect(), by_cik }
+    }
+
+    /// The groups of ranks that have just this name.
+    pub(crate) fn named(&self, name: &str) -> Vec<&[Rank]> {
+        let name = plain_name(name);
+        let from = &self.groups[self.groups.partition_point(|(other, _)| *other < name)..];
+        from.iter().take_while(|(other, _)| *other == name).map(|(_, ranks)| &ranks[..]).collect()
     }
 
     /// The groups of ranks that have this CIK, or whose name starts with these words.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use pit_arms::Party;
 use pit_release::{Arm, Filer, Row, Salt};
 
-use super::account::Omission;
 use super::claims::Claims;
+use super::counts::Omission;
 use crate::claim::Rank;
 
 impl Claims<'_> {
@@ -36,6 +36,7 @@ impl Claims<'_> {
             form: form.to_owned(),
             items: items.cloned().unwrap_or_default(),
             times,
+            story: None,
         })
     }
 

@@ -8,22 +8,29 @@ use pit_base::Result;
 
 use super::claims::Claims;
 use crate::claim::{BadRow, Claim};
+use crate::{Progress, fields};
 
 /// What `--start`, `--end` and `--forms` ask for.
-pub(super) struct Selection {
+pub struct Selection {
     days: RangeInclusive<Date>,
     /// Empty when all are kept.
     pub(super) forms: BTreeSet<String>,
 }
 
 impl Selection {
-    pub(super) fn new(start: Option<Date>, end: Option<Date>, forms: BTreeSet<String>) -> Self {
+    pub fn new(
+        start: Option<Date>,
+        end: Option<Date>,
+        forms: &[String],
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        fields::check_window(start, end)?;
         let (start, end) =
             (start.unwrap_or(pit_calendar::FIRST_DAY), end.unwrap_or(pit_calendar::LAST_DAY));
-        Self { days: start..=end, forms }
+        Ok(Self { days: start..=end, forms: fields::forms(forms, progress) })
     }
 
-    pub(super) fn keeps_day(&self, day: Date) -> bool {
+    pub fn keeps_day(&self, day: Date) -> bool {
         self.days.contains(&day)
     }
 

@@ -1,7 +1,7 @@
-//! Finds every input and reads it into claims.
+//! Reads every input into claims.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -12,7 +12,6 @@ use pit_base::{Error, Result};
 use pit_input::table::quote;
 use pit_release::IndexDay;
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
 use super::directory::Directory;
 use crate::claim::{BadRow, Claim, Rows, TextSource};
@@ -45,33 +44,6 @@ enum Parsed {
     Table(UserTable),
     Unused,
     CopyOfMainDocument,
-}
-
-/// The files under `inputs`, each once, less hidden ones and an earlier release at `out`.
-pub(super) fn list(inputs: &[PathBuf], out: &Path) -> Result<Vec<Arc<Path>>> {
-    let out = fs_err::canonicalize(out).ok();
-    let is_input = |entry: &walkdir::DirEntry| {
-        let is_out = entry.file_type().is_dir() && fs_err::canonicalize(entry.path()).ok() == out;
-        entry.depth() == 0 || !(is_out || entry.file_name().as_encoded_bytes().starts_with(b"."))
-    };
-    let mut files = BTreeMap::new();
-    for input in inputs {
-        let mut found = false;
-        for entry in WalkDir::new(input).follow_links(true).into_iter().filter_entry(is_input) {
-            let entry = entry.map_err(|error| {
-                let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                Error::new(cause).in_file(error.path().unwrap_or(input))
-            })?;
-            if entry.file_type().is_file() {
-                found = true;
-                files.insert(fs_err::canonicalize(entry.path())?, Arc::from(entry.path()));
-            }
-        }
-        if !found {
-            return Err(Error::new("there is no file to read here").in_file(input));
-        }
-    }
-    Ok(files.into_values().collect())
 }
 
 pub(super) fn read(
@@ -130,8 +102,8 @@ fn parse(path: &Arc<Path>, zone: Option<&TimeZone>, spool: &Spool) -> Result<Par
     }
     let input = Input::open(path)?;
     let kind = input.kind;
-    if kind == Kind::Other {
-        return table::parse(path, input.into_reader(), zone, spool).map(Parsed::Table);
+    if matches!(kind, Kind::CompanyFacts | Kind::Other) {
+        return table::parse(path, zone, spool).map(Parsed::Table);
     }
     input.with_text(|text| parse_text(path, kind, text))
 }
@@ -155,7 +127,7 @@ fn parse_text(path: &Arc<Path>, kind: Kind, text: &str) -> Result<Parsed> {
             Parsed::Header(claim)
         }
         Kind::Unused => Parsed::Unused,
-        Kind::Other => unreachable!("a table is not read as one text"),
+        Kind::CompanyFacts | Kind::Other => unreachable!("it has a reader of its own"),
         Kind::ErrorReply => return Err(source::error_reply(text)),
         Kind::Manifest => {
             return Err(Error::new("this is a release's manifest")

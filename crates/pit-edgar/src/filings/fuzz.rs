@@ -3,7 +3,7 @@
 //! `PIT_HARNESS_FUZZ_SAMPLES` names another folder of samples.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::*;
@@ -17,8 +17,8 @@ const SPLINTERS: &str = "<DOCUMENT>~</DOCUMENT>~<TEXT>~</TEXT>~<SEC-HEADER>~</SE
 /// Reads the files as a build does, and checks what must hold of any row that comes of them.
 fn exercise(files: &[Arc<Path>], spool: &Spool) -> Result<()> {
     let mut sources = inputs::read(files, None, spool, &())?;
-    let all = Selection::new(None, None, BTreeSet::new());
-    let (rows, counts) = Build::default().merge(&mut sources, &all, &())?;
+    let all = Selection::new(None, None, &[], &())?;
+    let (rows, counts) = merge(&mut sources, &all, &Salt::default(), &())?;
     assert_eq!(
         counts.entries,
         counts.kept + counts.merged + counts.left_out.values().sum::<usize>()
@@ -46,7 +46,8 @@ fn no_mutant_panics_or_gives_an_impossible_row() {
     let folder = std::env::var("PIT_HARNESS_FUZZ_SAMPLES").map_or(own.clone(), PathBuf::from);
     let scratch = tempfile::tempdir().unwrap();
     let (mut read, mut refused) = (0, 0);
-    for sample in inputs::list(&[folder], scratch.path()).unwrap() {
+    let samples = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    for sample in samples.map(walkdir::DirEntry::into_path).filter(|it| it.is_file()) {
         let (name, bytes) = (sample.file_name().unwrap(), fs_err::read(&sample).unwrap());
         let mutant = scratch.path().join(name);
         // The others give a page its company, and a table of stamps its filing.

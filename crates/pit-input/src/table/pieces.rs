@@ -1,0 +1,166 @@
+//! A table that may not fit in memory, as a run of small ones whose rows keep their line numbers.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use flate2::bufread::MultiGzDecoder;
+use pit_base::{Error, Result};
+use serde::de::IgnoredAny;
+
+use super::cells::{MAX_BYTES, Table, too_large};
+use super::decode::{Decoding, GZIP, PARQUET};
+use super::parquet::{self, TakePiece};
+use super::{delimited, json};
+
+const PIECE_BYTES: u64 = 8 << 20;
+
+impl Table {
+    /// Like [`read`](Self::read), for a file of up to `most_gib` GiB unpacked. A JSON file that is
+    /// not one object a line comes in one piece. How a column is spelled is judged in each piece.
+    pub fn for_each_piece(
+        path: &Path,
+        known: &[&str],
+        most_gib: u64,
+        mut take: impl FnMut(Self) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let mut take = |table| take(Self { path: PathBuf::from(path), ..table });
+        let mut read = || {
+            let file = fs_err::File::open(path)?.into_file();
+            if file.metadata()?.len() > most_gib << 30 {
+                return Err(past_limit(most_gib));
+            }
+            let mut file = BufReader::new(file);
+            match file.fill_buf()? {
+                start if start.starts_with(PARQUET) => {
+                    parquet::for_each_piece(file.into_inner(), PIECE_BYTES as usize, &mut take)
+                }
+                start if start.starts_with(GZIP) => {
+                    let unpacked = BufReader::new(MultiGzDecoder::new(file));
+                    of_text(unpacked, PIECE_BYTES, known, most_gib, &mut take)
+                }
+                _ => of_text(file, PIECE_BYTES, known, most_gib, &mut take),
+            }
+        };
+        read().map_err(|error| error.in_file(path))
+    }
+}
+
+fn of_text(
+    source: impl BufRead,
+    size: u64,
+    known: &[&str],
+    most_gib: u64,
+    take: &mut TakePiece,
+) -> Result<()> {
+    let mut source = source.take((most_gib << 30) + 1);
+    let (mut piece, mut lines_left_out) = (Vec::new(), 0);
+    (&mut source).take(size).read_to_end(&mut piece).map_err(unreadable)?;
+    let heading = heading(&piece, known).map(<[u8]>::to_vec);
+    loop {
+        let mut rest = (&mut source).take(MAX_BYTES as u64);
+        match &heading {
+            Some(heading) => finish_row(&mut rest, &mut piece, !heading.is_empty()),
+            None => rest.read_to_end(&mut piece).map(drop),
+        }
+        .map_err(unreadable)?;
+        if source.limit() == 0 {
+            return Err(past_limit(most_gib));
+        }
+        if piece.len() > MAX_BYTES {
+            return Err(too_large());
+        }
+        let lines = count(b'\n', &piece);
+        let table = Table::parse(piece, known, Decoding::CURRENT)
+            .map_err(|error| error.lines_later(lines_left_out as u64))?;
+        let is_done = take(table.lines_later(lines_left_out as u32))?.is_break();
+        if is_done || source.fill_buf().map_err(unreadable)?.is_empty() {
+            return Ok(());
+        }
+        piece = heading.clone().unwrap_or_default();
+        lines_left_out += lines - count(b'\n', &piece);
+        (&mut source).take(size).read_to_end(&mut piece).map_err(unreadable)?;
+    }
+}
+
+/// What every piece must begin with: nothing for JSONL, and for CSV all up to its header's end.
+fn heading<'a>(start: &'a [u8], known: &[&str]) -> Option<&'a [u8]> {
+    if start.starts_with(PARQUET) || start.iter().take(64).any(|byte| *byte == 0) {
+        return None;
+    }
+    let text = encoding_rs::UTF_8.decode(start).0;
+    if json::is_json(&text) {
+        let first = text.trim_start().lines().next()?;
+        let is_jsonl = first.starts_with('{') && serde_json::from_str::<IgnoredAny>(first).is_ok();
+        return is_jsonl.then_some(&[]);
+    }
+    let lines = start.split_inclusive(|byte| *byte == b'\n');
+    let length = lines.take(delimited::lines_through_header(&text, known)?).map(<[u8]>::len).sum();
+    Some(&start[..length]).filter(|heading| heading.ends_with(b"\n"))
+}
+
+/// Reads on to the end of a line that, in CSV, is not within quotes.
+fn finish_row(source: &mut impl BufRead, piece: &mut Vec<u8>, csv: bool) -> io::Result<()> {
+    let (mut counted, mut quotes) = (0, 0);
+    while source.read_until(b'\n', piece)? > 0 && csv {
+        quotes += count(b'"', &piece[counted..]);
+        counted = piece.len();
+        if quotes % 2 == 0 {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn count(byte: u8, bytes: &[u8]) -> usize {
+    memchr::memchr_iter(byte, bytes).count()
+}
+
+fn past_limit(most_gib: u64) -> Error {
+    Error::new(format!("a file may hold at most {most_gib} GiB, unpacked"))
+        .hint("split a table into several files")
+}
+
+fn unreadable(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => Error::new("this file is cut off"),
+        _ => Error::new(format!("this file is damaged: {error}")),
+    }
+    .hint("save or download it again")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each row's line and text, and the number of pieces.
+    fn rows(table: &str, size: u64) -> Result<(Vec<(u64, String)>, usize)> {
+        let (mut rows, mut pieces) = (Vec::new(), 0);
+        of_text(table.as_bytes(), size, &["key", "text"], 1, &mut |table| {
+            let text = table.require(&["text"])?;
+            rows.extend((0..table.len()).map(|row| (table.line(row), text.verbatim(row).into())));
+            pieces += 1;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok((rows, pieces))
+    }
+
+    #[test]
+    fn pieces_of_any_size_give_the_rows_and_lines_of_the_whole() {
+        let csv = "A text\r\nKey;text\r\n".to_owned()
+            + &"1;\"two\r\nlines, \"\"quoted\"\"\"\r\n\r\n2;plain\r\n".repeat(6);
+        let jsonl = "{\"key\":1,\"text\":\"one \\\" mark\"}\n".repeat(12);
+        for table in [csv, jsonl] {
+            let (whole, pieces) = rows(&table, 1 << 20).unwrap();
+            assert_eq!((whole.len(), pieces), (12, 1));
+            let damaged = table.clone() + "1;2;3\n";
+            for size in 32..90 {
+                let (parted, pieces) = rows(&table, size).unwrap();
+                assert_eq!(parted, whole, "{size}");
+                assert!(pieces > 1);
+                let line = |size| rows(&damaged, size).unwrap_err().to_string()[..8].to_owned();
+                assert!(table.starts_with('{') || line(size) == line(1 << 20));
+            }
+        }
+    }
+}

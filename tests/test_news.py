@@ -1,0 +1,197 @@
+"""News, transcripts and posts: how they are read, timed, filtered and picked."""
+
+import gzip
+import json
+import re
+
+import pandas as pd
+import pit_harness
+import polars as pl
+import pytest
+from edgar_files import tree
+from portfolio_runs import play, small_market
+from source_files import NAMES, build, titles, tools_at
+
+pytestmark = pytest.mark.filterwarnings("ignore::pit_harness.HarnessWarning")
+
+NEWS = """time,symbols,title,text
+2024-03-04T13:00:00Z,QW,Quillworks wins an order,It is for pens.
+2024-03-04T21:30:00Z,"QW,WL",Quillworks buys from Withy Looms,It is for cloth.
+2024-03-05T12:00:00Z,WL,Withy Looms loses an order,It was for cloth.
+2024-03-06,ZV,Zorvane has news,It has no time of day.
+"""
+FIRST, SECOND, THIRD, FOURTH = (line.split(",")[-2] for line in NEWS.splitlines()[1:])
+
+
+def digest(release):
+    return json.loads((release / "manifest.json").read_text())["content_digest"]
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("news"), news=NEWS)
+
+
+@pytest.mark.parametrize(
+    ("when", "leaky", "dump", "pit"),
+    [
+        ("2024-03-04", 2, 0, 1),
+        ("2024-03-04 16:30", 2, 0, 1),
+        ("2024-03-04 16:30:01", 2, 0, 2),
+        ("2024-03-05", 3, 2, 3),
+        ("2024-03-06", 4, 3, 3),
+        ("2024-03-07", 4, 4, 4),
+    ],
+)
+def test_each_clock(release, when, leaky, dump, pit):
+    clocks = ["leaky", "leaky:documents", "dump", "pit", "leaky:facts"]
+    totals = [tools_at(release, when, clock).pit_list()["total"] for clock in clocks]
+    assert totals == [leaky, leaky, dump, pit, pit]
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"symbol": "qw"}, [SECOND, FIRST]),
+        ({"symbol": "WL"}, [THIRD, SECOND]),
+        ({"symbol": "WL", "end": "2024-03-04"}, [SECOND]),
+        ({"start": "2024-03-05"}, [THIRD]),
+        ({"symbol": "ZV", "end": "2999-01-01"}, []),
+        ({"symbol": "NEVER"}, []),
+    ],
+)
+def test_filters_by_symbol_and_date(release, filters, expected):
+    tools = tools_at(release, "2024-03-06")
+    assert titles(tools.pit_list(**filters)) == expected
+    assert sorted(titles(tools.pit_search("pens cloth day", **filters))) == sorted(expected)
+
+
+def test_a_story_under_two_symbols_is_one_row(release, tmp_path):
+    header, first, second, *rest = NEWS.splitlines()
+    twice = [second.replace('"QW,WL"', symbol) for symbol in ("WL", "QW")]
+    assert digest(build(tmp_path, news="\n".join([header, *rest, *twice, first]))) == digest(
+        release
+    )
+
+
+@pytest.mark.parametrize(
+    ("header", "flags"),
+    [
+        ("Published At,Tickers,Headline,Summary", {}),
+        ("wann,wer,was,text", {"column": {"time": "wann", "symbols": "wer", "title": "was"}}),
+    ],
+)
+def test_other_names_for_the_columns(release, tmp_path, header, flags):
+    news = NEWS.replace("time,symbols,title,text", header)
+    assert digest(build(tmp_path, news=news, flags=flags)) == digest(release)
+
+
+def test_frames_give_the_files_release(release, tmp_path):
+    frame = pd.read_csv(release.parent / "news.csv")
+    lists = frame.assign(symbols=frame["symbols"].str.split(","))
+    for table in [frame, lists, frame.set_index("time"), pl.DataFrame(lists.to_dict("list"))]:
+        built = pit_harness.build(table, tmp_path / "release", kind="news")
+        assert built["content_digest"] == digest(release)
+    assert (built["kinds"], built["start"], built["end"]) == (["news"], "2024-03-04", "2024-03-06")
+
+
+def test_a_frames_times_keep_their_zone_and_its_errors_name_it(tmp_path):
+    times = pd.to_datetime(["2024-03-04 16:30"])
+    frame = pd.DataFrame({"time": times.tz_localize("Asia/Tokyo"), "title": "A"})
+    pit_harness.build(frame, tmp_path / "release", kind="posts", symbol="qw")
+    [row] = pit_harness.Bundle.load(tmp_path / "release").rows()
+    assert (row["available_at"], row["symbols"]) == ("2024-03-04T07:30:00Z", ["QW"])
+    assert row["form"] == "POST"
+    with pytest.raises(pit_harness.HarnessError, match=r"(?s)^inputs\[1\].*has no time zone"):
+        pit_harness.build([frame, frame.assign(time=times)], tmp_path / "release", kind="posts")
+    with pytest.raises(pit_harness.HarnessError, match="must be a path or a data frame"):
+        pit_harness.build([{"time": 1}], tmp_path / "release", kind="posts")
+
+
+def test_dates_that_a_frame_turned_into_midnights_are_days(tmp_path):
+    news = "time,title\n2024-03-04T00:00:00Z,A\n2024-03-05T00:00:00Z,B\n"
+    assert titles(tools_at(build(tmp_path, news=news), "2024-03-05").pit_list()) == ["A"]
+
+
+@pytest.mark.parametrize(
+    ("news", "message"),
+    [
+        (NEWS.replace("13:00:00Z", "13:00:00"), "line 2.*has no time zone.*--timezone"),
+        (NEWS + "1970-01-20T18:52:37Z,QW,Old,\n", "line 6.*is in 1970"),
+        ("time,title\n1709557200,A\n0,B\n", "line 3.*is in 1970"),
+        (
+            "time,published,title\n2024-03-04T13:00Z,2024-03-04T21:00Z,A\n",
+            "either could be the time",
+        ),
+        ("when,title\n2024-03-04,A\n", "no `time` column.*--column time=NAME"),
+        ("time,symbols\n2024-03-04,QW\n", "no `title` column"),
+        (NEWS + '2024-03-07T12:00:00Z,QW,Cut,"It was cut o', "line 6"),
+        (gzip.compress(NEWS.encode())[:-20], "cut"),
+    ],
+)
+def test_bad_news_is_refused_and_the_earlier_release_stays(cli, tmp_path, news, message):
+    release = build(tmp_path, news=NEWS)
+    (tmp_path / "bad.csv").write_bytes(news if isinstance(news, bytes) else news.encode())
+    before = tree(tmp_path)
+    done = cli("build", "bad.csv", "--kind", "news", "--out", release, cwd=tmp_path, code=2)
+    assert re.search(f"(?s)bad.csv.*{message}", done.stderr), done.stderr
+    assert tree(tmp_path) == before
+
+
+def test_a_column_that_no_table_has_is_refused(tmp_path):
+    with pytest.raises(pit_harness.HarnessError, match="stamp_utc"):
+        build(tmp_path, news=NEWS, flags={"column": {"time": "stamp_utc"}})
+
+
+def test_with_no_names_there_is_no_masked_arm(release, tmp_path):
+    assert pit_harness.Bundle.load(release).arms == ["main", "shifted"]
+    with pytest.raises(pit_harness.HarnessError, match="masking stories takes --tickers"):
+        build(tmp_path, news=NEWS, flags={"arms": ["redacted"]})
+
+
+def test_every_company_of_the_map_is_masked_whatever_the_story_is_filed_under(tmp_path):
+    news = "time,symbols,title,text\n2024-03-04T13:00Z,QW,Zorvane (ZV) sues Quillworks,Withy Looms too\n"
+    [row] = pit_harness.Bundle.load(build(tmp_path, news=news, tickers=NAMES)).rows("redacted")
+    assert not re.search("Zorvane|Quillworks|Withy|ZV|QW", json.dumps(row))
+    assert row["title"].endswith(f"sues {row['symbols'][0]}")
+
+
+def test_a_mask_uses_no_name_from_after_the_storys_day(tmp_path):
+    names = (
+        "cik,symbol,company,start,end\n1,QW,Quillworks,,2024-03-04\n1,NIB,Nibfield,2024-03-05,\n"
+    )
+    news = (
+        "time,title\n2024-03-04T13:00Z,Quillworks Nibfield\n2024-03-05T13:00Z,Quillworks Nibfield\n"
+    )
+    rows = pit_harness.Bundle.load(build(tmp_path, news=news, tickers=names)).rows("redacted")
+    assert [re.findall("Quillworks|Nibfield", row["title"]) for row in rows] == [["Nibfield"], []]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "fates", "gain"),
+    [(None, ["traded"] * 2, 0.04), ("WL", ["traded"], -0.02), ("qw", ["traded"], 0.1)],
+)
+def test_a_pick_is_shared_among_its_symbols_unless_it_names_one(
+    release, tmp_path, symbol, fates, gain
+):
+    prices = {"QW": [100, 100, 110, 110], "WL": [50, 50, 49, 49]}
+    config = small_market(tmp_path, prices, decision="picks", bundle_path=release, hold_sessions=1)
+
+    def agent(prompt, tools):
+        rows = tools.pit_list(new_only=True)["rows"]
+        return [
+            {"row_key": it["row_key"], "symbol": symbol} for it in rows if it["title"] == SECOND
+        ]
+
+    run = play(config, agent=agent)
+    assert list(run.table("picks")["fate"]) == fates
+    assert run.cell["total_return"] == pytest.approx(gain)
+    assert run.verify(config)
+    assert "News stories that you can see" in run.prompts[0]
+    assert "filing" not in run.prompts[0]
+
+
+def test_picks_of_filings_still_need_a_ticker_map(example_release, tmp_path):
+    config = small_market(tmp_path, {"QW": [1, 1]}, decision="picks", bundle_path=example_release)
+    with pytest.raises(pit_harness.HarnessError, match="`bars_path` needs `tickers_path`"):
+        pit_harness.Env(config)
