@@ -11,6 +11,8 @@ TOPICS = [
     "runs",
     "search",
     "agent_tools",
+    "facts",
+    "news",
     "jobs",
     "ledger",
     "portfolio",

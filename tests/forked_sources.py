@@ -43,6 +43,13 @@ def write_release(market, keys, folder, seed, fork, future):
     return folder / "release"
 
 
+def as_filed(market, security, day):
+    """A vendor files old stories under the later name of their series, unless it is in use."""
+    name = market.series_name(security, day)
+    spells = [spell for it in market.securities for spell in it.spells if spell.covers(day)]
+    return security.ticker_on(day) if any(it.ticker == name for it in spells) else name
+
+
 def publish(tables, market, chance, day, when):
     listed = [it for it in market.securities if any(spell.covers(day) for spell in it.spells)]
     for security in chance.sample(listed, min(3, len(listed))):
@@ -51,7 +58,7 @@ def publish(tables, market, chance, day, when):
         others = [f"({it}) {it} Inc. {chance.randrange(20)}" for it in chance.sample(TICKERS, 3)]
         company = f"{ticker} Inc. {cik}"
         text = " ".join([company, *others, *chance.sample(WORDS, 3)])
-        symbols = ",".join([ticker, *chance.sample(TICKERS, chance.randrange(2))])
+        symbols = ",".join(as_filed(market, it, day) for it in [security, chance.choice(listed)])
         tables["news"].append([when, symbols, f"{company} {chance.choice(WORDS)}", text])
         if chance.random() < 0.3:
             accession = f"{cik:010}-24-{chance.randrange(10**6):06}"

@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 from edgar_files import tree
 from portfolio_runs import play, small_market
-from source_files import NAMES, build, titles, tools_at
+from source_files import NAMES, build, titles, tools_at, values
 
 pytestmark = pytest.mark.filterwarnings("ignore::pit_harness.HarnessWarning")
 
@@ -125,7 +125,7 @@ def test_dates_that_a_frame_turned_into_midnights_are_days(tmp_path):
         ),
         ("when,title\n2024-03-04,A\n", "no `time` column.*--column time=NAME"),
         ("time,symbols\n2024-03-04,QW\n", "no `title` column"),
-        (NEWS + '2024-03-07T12:00:00Z,QW,Cut,"It was cut o', "line 6"),
+        (NEWS + '2024-03-07T12:00:00Z,QW,Cut,"It was cut o', "line 6.*cut off"),
         (gzip.compress(NEWS.encode())[:-20], "cut"),
     ],
 )
@@ -195,3 +195,27 @@ def test_picks_of_filings_still_need_a_ticker_map(example_release, tmp_path):
     config = small_market(tmp_path, {"QW": [1, 1]}, decision="picks", bundle_path=example_release)
     with pytest.raises(pit_harness.HarnessError, match="`bars_path` needs `tickers_path`"):
         pit_harness.Env(config)
+
+
+@pytest.mark.parametrize("has_prices", [False, True])
+def test_a_symbol_gives_nothing_of_the_company_that_had_it_on_another_day(tmp_path, has_prices):
+    """The vendor files the first company under NIB, which the second has until the 5th."""
+    names = "cik,symbol,start,end,series,company\n1,QW,,2024-03-05,NIB,Quillworks\n"
+    names += "1,NIB,2024-03-06,,NIB,Quillworks\n2,NIB,,2024-03-05,OLD,Nibfield\n"
+    news = "time,symbols,title\n2024-03-04T12:00Z,QW,First\n2024-03-04T13:00Z,NIB,Second\n"
+    news += "2024-03-07T12:00Z,NIB,First again\n"
+    facts = "symbol,concept,period_end,value,filed\n"
+    facts += "QW,Assets,2023-09-30,1,2024-01-02\nNIB,Assets,2023-12-31,2,2024-02-01\n"
+    release = build(tmp_path, news=news, facts=facts, tickers=names)
+    prices = {"NIB": [10] * 4, "OLD": [20] * 2}
+    config = small_market(tmp_path, prices, bundle_path=release, tickers_path=names)
+
+    def about(symbol, day):
+        env = pit_harness.Env(config | {"start": day, "lookback_days": 9})
+        env.reset()
+        tools = env.tools if has_prices else tools_at(release, day)
+        return titles(tools.pit_list(symbol=symbol)), values(tools.pit_facts(symbol))
+
+    assert about("QW", "2024-03-05") == (["First"], [1])
+    assert about("NIB", "2024-03-05") == (["Second"], [2])
+    assert about("NIB", "2024-03-07") == (["First again", "First"], [1])

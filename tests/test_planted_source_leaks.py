@@ -54,7 +54,7 @@ def config(tmp_path_factory):
         bundle_path=release,
         universe_path=write_table(folder / "members.csv", "symbol,start,end", spells),
         start=str(SESSIONS[1]),
-        clocks=["pit", "leaky", *(f"leaky:{source}" for source in SOURCES)],
+        clocks=["pit", *(f"leaky:{source}" for source in SOURCES)],
     )
 
 
@@ -76,7 +76,7 @@ def test_a_leak_pays_under_its_own_clock_alone(source, config, tmp_path):
     returns = {cell["clock"]: cell["total_return"] for cell in run.body["cells"]}
     others = [it for it in SOURCES if it != source]
     assert not any(cell["failed_decisions"] for cell in run.body["cells"])
-    assert (returns["pit"], returns["leaky"], returns[f"leaky:{source}"]) == (NOTHING, PAYS, PAYS)
+    assert (returns["pit"], returns[f"leaky:{source}"]) == (NOTHING, PAYS)
     assert [returns[f"leaky:{it}"] for it in others] == [NOTHING] * 3
     assert run.verify(config)
 

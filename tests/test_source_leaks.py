@@ -90,7 +90,7 @@ def test_another_future_changes_no_byte(vendor, tmp_path):
             first, second = two_transcripts(configs, decisions, arm, clock)
             for one, other in zip(first, second, strict=True):
                 assert one == other, f"seed {seed}, {arm} under {clock}"
-            assert all((it in "".join(first)) == (arm != "decoy") for it in ["JOBS", "NEWS"])
+            assert all((it in "".join(first)) == (arm != "decoy") for it in ["JOBS", "story_id"])
 
 
 @pytest.mark.parametrize("arm", ARMS[:4])

@@ -66,10 +66,17 @@ impl TickerMap {
         by_symbol.filter(is_current).or_else(by_series).or(by_symbol)
     }
 
+    /// Every spell under `symbol`, with its issuer.
+    pub fn with_symbol<'a>(
+        &'a self,
+        symbol: &str,
+    ) -> impl Iterator<Item = (&'a Issuer, &'a Listed)> + use<'a> {
+        self.spells(&self.by_symbol, symbol)
+    }
+
     /// The first to have `symbol` on `day` or later.
     pub fn find_from(&self, symbol: &str, day: Date) -> Option<&Issuer> {
-        let lasting =
-            self.spells(&self.by_symbol, symbol).filter(|it| it.1.end.is_none_or(|end| day <= end));
+        let lasting = self.with_symbol(symbol).filter(|it| it.1.end.is_none_or(|end| day <= end));
         lasting.min_by_key(|it| it.1.start).map(|it| it.0)
     }
 

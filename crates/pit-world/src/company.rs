@@ -15,17 +15,28 @@ pub(crate) struct Company<'a> {
     pub(crate) pseudonym: Option<&'a str>,
 }
 
+/// A spell's first and last day, where it has them.
+type Days = (Option<Date>, Option<Date>);
+
 /// A true symbol under which a vendor may have filed it.
-#[derive(PartialEq)]
 pub(crate) struct Alias<'a> {
     pub(crate) symbol: &'a str,
-    /// The last day of an earlier symbol, which may since have passed to another company.
-    pub(crate) until: Option<Date>,
+    /// The last day of an earlier symbol.
+    until: Option<Date>,
+    /// When the symbol was another company's.
+    taken: Vec<Days>,
 }
 
 impl Alias<'_> {
+    /// Whether what was filed under the symbol on `day` is about this company.
     pub(crate) fn covers(&self, day: Date) -> bool {
-        self.until.is_none_or(|until| day <= until)
+        let is_within =
+            |&(start, end): &Days| start <= Some(day) && end.is_none_or(|end| day <= end);
+        is_within(&(None, self.until)) && !self.taken.iter().any(is_within)
+    }
+
+    pub(crate) fn covers_all(&self) -> bool {
+        self.until.is_none() && self.taken.is_empty()
     }
 }
 
@@ -38,10 +49,10 @@ impl<'a> Company<'a> {
         }
         let Some(mask) = &setting.mask else {
             let (issuer, _) = setting.tickers.iter().find_map(|map| map.find(symbol, today))?;
-            return Some(Self::of_issuer(issuer, today));
+            return Some(Self::of_issuer(issuer, now));
         };
         let company = match mask.bearer(symbol)? {
-            Bearer::Issuer(issuer) => Self::of_issuer(issuer, today),
+            Bearer::Issuer(issuer) => Self::of_issuer(issuer, now),
             Bearer::Subject(Subject { symbol: Some(symbol), .. }) => Self::of_symbol(symbol),
             Bearer::Subject(Subject { cik, .. }) => Self { cik: *cik, ..Self::default() },
         };
@@ -54,7 +65,7 @@ impl<'a> Company<'a> {
     }
 
     fn of_symbol(symbol: &'a str) -> Self {
-        Self { aliases: vec![Alias { symbol, until: None }], ..Self::default() }
+        Self { aliases: vec![Alias { symbol, until: None, taken: Vec::new() }], ..Self::default() }
     }
 
     fn of_security(now: &Toolbox, prices: KnownPrices<'a>, symbol: &str) -> Option<Self> {
@@ -70,18 +81,32 @@ impl<'a> Company<'a> {
         };
         let spells = directory.all_of(security).map(|it| &it.spell);
         let spells = spells.map(|it| (it.symbol.as_str(), it.series.as_deref(), it.start));
+        let taken = |symbol: &str| {
+            let others = directory.with_ticker(symbol).filter(|it| it.security != Some(security));
+            others.map(|it| (it.spell.start, it.spell.end)).collect()
+        };
         Some(Self {
             cik: listing.cik.or_else(mapped),
-            aliases: aliases(spells, today),
+            aliases: aliases(spells, today, taken),
             security: Some(security),
             pseudonym: prices.guise.mask.map(|mask| mask.of_listing(listing).company.as_str()),
         })
     }
 
-    fn of_issuer(issuer: &'a Issuer, today: Date) -> Self {
+    fn of_issuer(issuer: &'a Issuer, now: &Toolbox) -> Self {
         let spells =
             issuer.spells.iter().map(|it| (it.symbol.as_str(), it.series.as_deref(), it.start));
-        Self { cik: issuer.cik, aliases: aliases(spells, today), ..Self::default() }
+        let map = now
+            .world
+            .setting
+            .tickers
+            .iter()
+            .find(|map| map.with_symbol(&issuer.spells[0].symbol).any(|it| it.0 == issuer));
+        let taken = |symbol: &str| {
+            let holders = map.iter().flat_map(|map| map.with_symbol(symbol));
+            holders.filter(|it| it.0 != issuer).map(|(_, it)| (it.start, it.end)).collect()
+        };
+        Self { cik: issuer.cik, aliases: aliases(spells, now.today(), taken), ..Self::default() }
     }
 }
 
@@ -89,18 +114,15 @@ impl<'a> Company<'a> {
 fn aliases<'a>(
     spells: impl Iterator<Item = (&'a str, Option<&'a str>, Option<Date>)>,
     today: Date,
+    taken: impl Fn(&str) -> Vec<Days>,
 ) -> Vec<Alias<'a>> {
     let so_far: Vec<_> = spells.filter(|(.., start)| *start <= Some(today)).collect();
     let mut aliases = Vec::<Alias>::new();
     let mut until = None;
     for &(symbol, series, start) in so_far.iter().rev() {
-        for alias in series
-            .map(|symbol| Alias { symbol, until: None })
-            .into_iter()
-            .chain([Alias { symbol, until }])
-        {
-            if aliases.iter().all(|known| known.symbol != alias.symbol) {
-                aliases.push(alias);
+        for (symbol, until) in series.map(|it| (it, None)).into_iter().chain([(symbol, until)]) {
+            if aliases.iter().all(|known| known.symbol != symbol) {
+                aliases.push(Alias { symbol, until, taken: taken(symbol) });
             }
         }
         until = start.and_then(|start| start.yesterday().ok());

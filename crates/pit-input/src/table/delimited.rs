@@ -135,7 +135,7 @@ impl<'a> Records<'a> {
         if found && self.runs_to_the_end_in_quotes() {
             return Err(Error::new("a quote opens in this row and never closes")
                 .line(self.line.into())
-                .hint("close it, and double any quote inside a quoted value"));
+                .hint("the file may be cut off; else close it, and double any quote inside a quoted value"));
         }
         Ok(found)
     }
@@ -150,8 +150,12 @@ impl<'a> Records<'a> {
 
     /// The csv crate takes the rest of the file as one value, which would lose rows in silence.
     fn runs_to_the_end_in_quotes(&self) -> bool {
+        let is_unclosed = |cell: &str| {
+            cell.contains(['\n', '\r'])
+                || self.text.ends_with(format!("\"{}", cell.replace('"', "\"\"")).as_bytes())
+        };
         self.is_at_end()
-            && self.record.iter().next_back().is_some_and(|cell| cell.contains(['\n', '\r']))
+            && self.record.iter().next_back().is_some_and(is_unclosed)
             && self.text[self.start..].iter().filter(|byte| **byte == b'"').count() % 2 == 1
     }
 }

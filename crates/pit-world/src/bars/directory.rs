@@ -87,6 +87,12 @@ impl Directory {
         own.take_while(move |it| it.security == Some(security))
     }
 
+    /// Every listing under a ticker, in any spelling and at any time.
+    pub(crate) fn with_ticker(&self, name: &str) -> impl Iterator<Item = &Listing> {
+        let places = self.by_ticker.get(&symbol::caseless(name)).into_iter().flatten();
+        places.map(|&place| &self.listings[place])
+    }
+
     /// The first listing of every security, with bars or without.
     pub(crate) fn first_listings(&self) -> impl Iterator<Item = &Listing> {
         self.listings.iter().enumerate().filter(|(place, it)| it.first == *place).map(|it| it.1)

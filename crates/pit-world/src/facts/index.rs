@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use jiff::civil::Date;
 use pit_base::Result;
 use pit_input::symbol::caseless;
 use pit_release::{Fact, Facts, Release, Series, Subject};
@@ -13,7 +12,7 @@ use super::horizon::{Horizon, stated_at};
 use super::items::Item;
 use super::measure::{Measure, is_a_sum};
 use crate::clock::day_ends;
-use crate::company::Company;
+use crate::company::{Alias, Company};
 
 /// A release's facts, the future too. All arms and clocks share it.
 #[derive(Default)]
@@ -35,10 +34,10 @@ struct Traits {
     days_ahead: i32,
 }
 
-/// All series of one company, each run of them with the last day on which it is this company's.
+/// All series of one company, each run of them with the symbol by which it was found.
 pub(crate) struct Shelves<'a> {
     index: &'a FactIndex,
-    runs: Vec<(Range<usize>, Date)>,
+    runs: Vec<(Range<usize>, Option<&'a Alias<'a>>)>,
 }
 
 /// One series that may state a concept.
@@ -51,7 +50,7 @@ pub(super) struct Tagged<'a> {
     pub(super) measure: Measure,
     pub(super) is_a_sum: bool,
     pub(super) days_ahead: i32,
-    until: Date,
+    alias: Option<&'a Alias<'a>>,
 }
 
 impl FactIndex {
@@ -96,19 +95,19 @@ impl FactIndex {
     }
 
     pub(crate) fn of_no_company(&self) -> Shelves<'_> {
-        Shelves { index: self, runs: vec![(self.of_no_company.clone(), Date::MAX)] }
+        Shelves { index: self, runs: vec![(self.of_no_company.clone(), None)] }
     }
 
     /// A CIK that both sides have decides. Otherwise a symbol does.
-    pub(crate) fn of_company(&self, company: &Company) -> Shelves<'_> {
+    pub(crate) fn of_company<'a>(&'a self, company: &'a Company) -> Shelves<'a> {
         let by_cik = company.cik.and_then(|cik| self.by_cik.get(&cik)).into_iter().flatten();
-        let mut runs: Vec<_> = by_cik.map(|run| (run.clone(), Date::MAX)).collect();
+        let mut runs: Vec<_> = by_cik.map(|run| (run.clone(), None)).collect();
         for alias in &company.aliases {
             for run in self.by_symbol.get(&caseless(alias.symbol)).into_iter().flatten() {
                 let is_decided =
                     company.cik.and(self.facts.series()[run.start].subject.cik).is_some();
                 if !is_decided && runs.iter().all(|(known, _)| known != run) {
-                    runs.push((run.clone(), alias.until.unwrap_or(Date::MAX)));
+                    runs.push((run.clone(), Some(alias)));
                 }
             }
         }
@@ -129,11 +128,11 @@ impl<'a> Shelves<'a> {
         found: &mut Vec<Tagged<'a>>,
     ) {
         let all = self.index.facts.series();
-        for (run, until) in &self.runs {
+        for (run, alias) in &self.runs {
             let first =
                 run.start + all[run.clone()].partition_point(|it| it.cmp_concept(tag).is_lt());
             let places = (first..run.end).take_while(|place| all[*place].cmp_concept(tag).is_eq());
-            found.extend(places.map(|place| self.tagged(place, precedence, *until)));
+            found.extend(places.map(|place| self.tagged(place, precedence, *alias)));
         }
     }
 
@@ -157,7 +156,7 @@ impl<'a> Shelves<'a> {
         let all = self
             .runs
             .iter()
-            .flat_map(|(run, until)| run.clone().map(|it| self.tagged(it, (0, 0), *until)));
+            .flat_map(|(run, alias)| run.clone().map(|it| self.tagged(it, (0, 0), *alias)));
         let known = all.filter(|it| it.facts.iter().any(|fact| it.shows(fact, horizon)));
         let mut concepts: Vec<&str> = known.map(|it| &*it.series.concept).collect();
         concepts.sort_by_cached_key(|concept| (concept.to_ascii_lowercase(), *concept));
@@ -165,7 +164,12 @@ impl<'a> Shelves<'a> {
         concepts
     }
 
-    fn tagged(&self, place: usize, precedence: (usize, usize), until: Date) -> Tagged<'a> {
+    fn tagged(
+        &self,
+        place: usize,
+        precedence: (usize, usize),
+        alias: Option<&'a Alias>,
+    ) -> Tagged<'a> {
         let (facts, Traits { measure, is_a_sum, days_ahead }) =
             (&self.index.facts, self.index.traits[place]);
         Tagged {
@@ -175,7 +179,7 @@ impl<'a> Shelves<'a> {
             measure,
             is_a_sum,
             days_ahead,
-            until,
+            alias,
         }
     }
 }
@@ -183,6 +187,6 @@ impl<'a> Shelves<'a> {
 impl Tagged<'_> {
     #[inline]
     pub(super) fn shows(&self, fact: &Fact, horizon: Horizon) -> bool {
-        horizon.is_knowable(fact) && fact.filed_date <= self.until
+        horizon.is_knowable(fact) && self.alias.is_none_or(|it| it.covers(fact.filed_date))
     }
 }

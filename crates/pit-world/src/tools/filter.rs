@@ -105,7 +105,7 @@ fn about<'a>(now: &'a Toolbox, symbol: &str) -> Vec<Cow<'a, [Rank]>> {
     let mut groups: Vec<_> =
         documents.by_company().matching(company.cik, "").into_iter().map(Cow::from).collect();
     groups.push(match &company.aliases[..] {
-        [only] if only.until.is_none() => documents.with_symbol(only.symbol).into(),
+        [only] if only.covers_all() => documents.with_symbol(only.symbol).into(),
         aliases => {
             let day = |rank| {
                 documents.rows().true_row(documents.timeline.position(rank)).times.filed_date

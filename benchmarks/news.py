@@ -1,0 +1,54 @@
+"""`build --kind news`: its memory, and how its time grows. Scale 10 is a million stories."""
+
+import csv
+import random
+import shutil
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from build import MOST_GROWTH, SENTENCES, is_small
+from harness import PROGRAM, SCRATCH, Comparison, Cost, run
+
+FOLDER = SCRATCH / "news"
+STORIES = 100_000
+COMPANIES = 5000
+FIRST, SECONDS = datetime(2021, 1, 1, tzinfo=UTC), 3 * 365 * 86_400
+
+
+def write_tables(count: int) -> None:
+    dice, names = random.Random(0), [f"Quillworks{it} Inc" for it in range(COMPANIES)]
+    with (FOLDER / "tickers.csv").open("w") as file:
+        issuers = ([f"Q{number}", name] for number, name in enumerate(names))
+        csv.writer(file).writerows([["symbol", "company"], *issuers])
+    with (FOLDER / "news.csv").open("w") as file:
+        table = csv.writer(file)
+        table.writerow(["time", "symbols", "title", "text"])
+        for number in range(count):
+            company, at = dice.randrange(COMPANIES), FIRST + timedelta(0, dice.randrange(SECONDS))
+            text = " ".join(dice.choices(SENTENCES, k=6))
+            text = text.format(name=names[company], day=at, amount=number)
+            table.writerow([at, f"Q{company}", f"{names[company]} has news {number}", text])
+
+
+def build(count: int) -> Cost:
+    FOLDER.mkdir(exist_ok=True)
+    try:
+        write_tables(count)
+        flags = ["--kind=news", "--tickers=tickers.csv", "--out=release"]
+        cost, account = run([PROGRAM, "build", "news.csv", *flags], FOLDER)
+    finally:
+        shutil.rmtree(FOLDER)
+    assert f" {count} stories kept" in account, account
+    return cost
+
+
+def measure(scale: int) -> Iterator[Comparison]:
+    whole, tenth = build(STORIES * scale), build(STORIES * scale // 10)
+    yield Comparison(
+        work=f"build three arms of {STORIES * scale:,} stories of 500 bytes, masking {COMPANIES:,} companies",
+        ours=whole,
+        peer="a tenth of the stories",
+        theirs=tenth,
+        target=f"under 1 GB, and at most {MOST_GROWTH} times as long",
+        met=is_small(whole) and whole.seconds <= MOST_GROWTH * tenth.seconds,
+    )
