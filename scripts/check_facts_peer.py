@@ -38,6 +38,7 @@ ITEMS = {name: name for name in SAME_NAME.split()} | {
     "equity": "stockholders_equity",
     "capital_expenditure": "capex",
 }
+LAST_DAY = date(2100, 1, 1)
 UNEXPLAINED = "UNEXPLAINED"
 
 Json = dict[str, Any]
@@ -69,7 +70,7 @@ class Company:
 
     def judge(self, item: str, fact: Any, is_derived: bool) -> tuple[str, Json | None]:
         """A stated value is compared as of its filing, and a derived one with all filings known."""
-        day, tag = date(2100, 1, 1) if is_derived else fact.filing_date, fact.concept.split(":")[-1]
+        day, tag = LAST_DAY if is_derived else fact.filing_date, fact.concept.split(":")[-1]
         own = next(of_period(self.ours(item, day), fact), None)
         if own is None:
             return "edgartools alone gives it", None
@@ -81,13 +82,13 @@ class Company:
                 return f"edgartools takes {tag}, and we {own['tag']}", own
         if is_derived and not own["derived"]:
             return "a filing states the quarter that edgartools derives", own
-        if is_derived and self.has_one_restated_term(item, fact):
+        if is_derived and any(self.has_one_restated_term(it, fact) for it in (item, tag)):
             return "edgartools sets a restated period against one that is not", own
         return UNEXPLAINED, own
 
-    def has_one_restated_term(self, item: str, quarter: Any) -> bool:
+    def has_one_restated_term(self, concept: str, quarter: Any) -> bool:
         """Whether one of the year to date and the period before it was restated, and one not."""
-        eve, facts = quarter.period_start - timedelta(1), self.ours(item, date(2100, 1, 1), True)
+        eve, facts = quarter.period_start - timedelta(1), self.ours(concept, LAST_DAY, True)
         facts = [it for it in facts if not it["derived"] and it["start"] < str(eve - timedelta(9))]
         is_restated = set()
         for end in (eve, quarter.period_end):

@@ -109,3 +109,15 @@ def test_links_lead_to_files_and_headings(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_worked_example_gives_the_figures_on_its_page(program, real_data, tmp_path):
+    path = {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
+    script, page = ROOT / "scripts" / "dow-2025", (ROOT / "docs" / "leaks.md").read_text()
+    words = [script, real_data / "dow-2025", tmp_path]
+    done = subprocess.run(words, env=os.environ | path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "recompute ok" in done.stdout
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+        source = done.stdout if language == "text" else script.read_text()
+        assert set(block.splitlines()) <= set(source.splitlines())

@@ -62,7 +62,7 @@ pub(crate) static ITEMS: [Item; 22] = [
     item("current_assets", Money, &[&["AssetsCurrent", "current_assets"]]),
     item("assets", Money, &[&["Assets"]]),
     item("current_liabilities", Money, &[&["LiabilitiesCurrent", "current_liabilities"]]),
-    item("long_term_debt", Money, &[&["LongTermDebtNoncurrent"], &["LongTermDebt"]]),
+    item("long_term_debt", Money, &[&["LongTermDebtNoncurrent"], &["LongTermDebt"], &["LongTermDebtAndCapitalLeaseObligations"]]),
     item("liabilities", Money, &[&["Liabilities"]]),
     item("equity", Money, &[
         &["StockholdersEquity", "equity_attributable_to_parent"],
