@@ -24,7 +24,7 @@ QUARTERS = 50
 FACTS_A_COMPANY = 2 * QUARTERS * len(CONCEPTS)
 COMPANIES = 200
 NOW = datetime(2020, 6, 1, 13, 30, tzinfo=UTC)
-QUERIES = 300
+TURNS, QUERIES_A_TURN, LIMIT = 5, 100, 4
 MOST_SLOWDOWN = 1.5
 COLUMNS = "symbol,concept,period_start,period_end,unit,value,stamp"
 KEYS = ["concept", "start", "end", "unit", "value", "known_at"]
@@ -88,13 +88,16 @@ def peers() -> dict[str, Query]:
     return {"indexed SQLite in memory": query_of(lite, SQLITE), "DuckDB": query_of(duck, DUCKDB)}
 
 
-def median_cost(query: Query, companies: int, concepts: list[str], limit: int) -> Cost:
-    dice, seconds = random.Random(1), []
-    for _ in range(QUERIES):
-        symbol, started = f"S{dice.randrange(companies)}", time.perf_counter()
-        query(symbol, concepts, limit)
-        seconds.append(time.perf_counter() - started)
-    return Cost(statistics.median(seconds))
+def take_turns(sides: list[tuple[Query, int]], concepts: list[str]) -> list[Cost]:
+    """The median cost of each query, over random companies from the number that it has."""
+    dice, seconds = random.Random(1), [[] for _ in sides]
+    for _ in range(TURNS):
+        for (query, companies), own in zip(sides, seconds, strict=True):
+            for symbol in [f"S{dice.randrange(companies)}" for _ in range(QUERIES_A_TURN)]:
+                started = time.perf_counter()
+                query(symbol, concepts, LIMIT)
+                own.append(time.perf_counter() - started)
+    return [Cost(statistics.median(own)) for own in seconds]
 
 
 def compare(companies: int) -> Iterator[Comparison]:
@@ -105,16 +108,15 @@ def compare(companies: int) -> Iterator[Comparison]:
     yield Comparison(f"build {facts} from CSV", cost, "none", None, "under 1 GB", is_small)
 
     others = peers()
-    for concepts, limit in [(CONCEPTS[:1], 4), (CONCEPTS[:20], 4)]:
-        work = f"`pit_facts`, {limit} quarters of {len(concepts)} of a company's concepts, {facts}"
+    for concepts in [CONCEPTS[:1], CONCEPTS[:20]]:
+        work = f"`pit_facts`, {LIMIT} quarters of {len(concepts)} of a company's concepts, {facts}"
         for peer, theirs in others.items():
-            answers = [query("S1", concepts, limit) for query in (ours, theirs)]
+            answers = [query("S1", concepts, LIMIT) for query in (ours, theirs)]
             found, expected = (sorted([it[key] for key in KEYS] for it in rows) for rows in answers)
             assert found == expected and found, (found, expected)
-            mine, other = (median_cost(it, companies, concepts, limit) for it in (ours, theirs))
+            mine, other = take_turns([(ours, companies), (theirs, companies)], concepts)
             yield Comparison(work, mine, peer, other, "faster", mine.seconds < other.seconds)
-    many = median_cost(ours, companies, CONCEPTS[:1], 4)
-    few = median_cost(of_few, companies // 100, CONCEPTS[:1], 4)
+    many, few = take_turns([(ours, companies), (of_few, companies // 100)], CONCEPTS[:1])
     target, is_flat = f"under {MOST_SLOWDOWN}x", many.seconds < MOST_SLOWDOWN * few.seconds
     yield Comparison(
         f"`pit_facts`, {facts}", many, "a hundredth of the facts", few, target, is_flat

@@ -55,7 +55,7 @@ def test_bundle_describes_the_release_with_digests_that_python_recomputes(cli, e
         ("shifted/2023-03-01.parquet", lambda data: b"Q" + data[1:], "has changed"),
         ("manifest.json", lambda data: data[:-50], "is damaged"),
         ("manifest.json", lambda data: data.replace(b": 383", b": 384"), "has changed"),
-        ("manifest.json", lambda data: data.replace(b'version": 1', b'version": 2'), "upgrade"),
+        ("manifest.json", lambda data: data.replace(b'version": 1', b'version": 3'), "upgrade"),
     ],
 )
 def test_a_spoiled_file_is_named(cli, example_release, tmp_path, name, spoil, cause):

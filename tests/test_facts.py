@@ -164,6 +164,7 @@ COMPANY_FACTS = {"cik": 7, "entityName": "Q", "facts": {"us-gaap": {"Assets": {"
         (FACTS + "QW,Assets,,2023-12-31,USD,9", "line 12"),
         (FACTS.replace("filed_date", "stamp").replace("11-01\n", "11-01 16:05\n"), "no time zone"),
         ("symbol,concept,period_end,value\nQW,Assets,2023-12-31,1\n", "when these values were"),
+        (FACTS.replace("symbol", "gvkey"), "no `symbol` column.*--column symbol=NAME"),
         (json.dumps(COMPANY_FACTS)[:-20], "cut"),
     ],
 )
@@ -182,3 +183,22 @@ def test_a_changed_fact_is_noticed(tmp_path):
     (other / "facts.parquet").replace(release / "facts.parquet")
     with pytest.raises(pit_harness.HarnessError, match=r"facts\.parquet"):
         pit_harness.Bundle.load(release)
+
+
+@pytest.mark.parametrize(
+    ("concept", "unit", "quarter"),
+    [("EPS", "USD", []), ("diluted_eps", "USD", []), ("margin", "PCT", []), ("rent", "eur", [-2])],
+)
+def test_only_money_is_derived(tmp_path, concept, unit, quarter):
+    periods = [("09-30", "6,2023-11-01"), ("12-31", "4,2024-02-01")]
+    rows = [f"QW,{concept},2023-01-01,2023-{end},{unit},{rest}" for end, rest in periods]
+    tools = tools_at(build(tmp_path, facts="\n".join([FACT_COLUMNS, *rows])), "2024-03-01")
+    assert values(tools.pit_facts("QW", [concept], "quarter")) == quarter
+
+
+def test_a_year_that_is_repeated_after_a_restatement_is_set_against_it(tmp_path):
+    statements = ["09-30,USD,900,2022-11-01", "12-31,USD,800,2023-02-01"]
+    statements += ["09-30,USD,600,2023-11-01", "12-31,USD,800,2024-02-01"]
+    rows = [f"QW,Revenues,2022-01-01,2022-{it}" for it in statements]
+    tools = tools_at(build(tmp_path, facts="\n".join([FACT_COLUMNS, *rows])), "2024-03-01")
+    assert values(tools.pit_facts("QW", ["revenue"], "quarter", revisions=True)) == [200, -100]

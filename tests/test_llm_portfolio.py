@@ -9,6 +9,7 @@ import exchange_calendars
 import model_server
 import pytest
 from model_server import ModelServer, Said
+from source_files import FACT_COLUMNS, build
 
 APIS = ["openai", "openai_responses", "anthropic"]
 MODES = ["tools", "json_schema"]
@@ -153,6 +154,17 @@ def test_the_form_shows_new_filings_beside_the_universe(cli, run_llm, server, tm
         said = conversation(request.body)
         assert said.count("SYNTHETIC FILING") == prompt["payload"]["new_rows"] > 0
         assert len(table(request.body)) == 41
+
+
+def test_the_form_shows_news_and_the_figures_that_are_knowable(run_llm, server, tmp_path):
+    news = f"time,symbols,title\n{DAYS[-4]}T12:00Z,AAA,An order\n{DAYS[-1]}T23:00Z,AAA,Too late\n"
+    facts = [f"AAA,Assets,,2022-09-30,USD,{it}" for it in ("70,2022-11-01", f"80,{DAYS[-2]}")]
+    run_llm(bundle_path=build(tmp_path, news=news, facts="\n".join([FACT_COLUMNS, *facts])))
+    said = [conversation(request.body) for request in server.requests]
+    assert "An order, NEWS" in said[0]
+    assert "AAA: assets 70 USD (2022-09-30)" in said[0]
+    assert "AAA: assets 80 USD (2022-09-30)" in said[-1]
+    assert not re.search("Too late|filing", "".join(said))
 
 
 def test_a_form_that_cannot_be_made_stops_the_run(run_llm, server, example_release):

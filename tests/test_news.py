@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from datetime import date, time
 
 import pandas as pd
 import pit_harness
@@ -219,3 +220,47 @@ def test_a_symbol_gives_nothing_of_the_company_that_had_it_on_another_day(tmp_pa
     assert about("QW", "2024-03-05") == (["First"], [1])
     assert about("NIB", "2024-03-05") == (["Second"], [2])
     assert about("NIB", "2024-03-07") == (["First again", "First"], [1])
+
+
+def test_midnights_that_were_converted_to_another_zone_are_still_days(tmp_path):
+    news = "time,title\n2024-03-03T19:00:00-05:00,A\n2024-03-04T19:00:00-05:00,B\n"
+    assert titles(tools_at(build(tmp_path, news=news), "2024-03-05").pit_list()) == ["A"]
+
+
+def test_one_time_of_day_on_every_story_is_warned_of(tmp_path):
+    frame = pd.DataFrame({"time": pd.date_range("2024-03-04 08:00Z", periods=10), "title": "A"})
+    with pytest.warns(pit_harness.HarnessWarning, match="10 of 10 stories are stamped 08:00:00"):
+        pit_harness.build(frame, tmp_path / "release", kind="news")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pd.DataFrame({"time": [1709557200, None], "symbol": [7203, None], "summary": "a\rb"}),
+        pd.DataFrame(
+            {"time": "2024-03-04T13:00Z", "tickers": [[{"ticker": "7203"}]], "text": "a\rb"},
+            pd.MultiIndex.from_tuples([("x", 0)], names=["group", None]),
+        ),
+        pl.DataFrame(
+            {"date": [date(2024, 3, 4)], "time": [time(13)], "symbol": "7203", "text": "a\rb"}
+        ),
+        'time,symbol,content,summary\n1709557200.0,7203,,"a\rb"\n',
+    ],
+)
+def test_tables_as_data_frames_leave_them(table, tmp_path):
+    if isinstance(table, str):
+        (tmp_path / "news.csv").write_bytes(table.encode())
+        table = tmp_path / "news.csv"
+    pit_harness.build(table, tmp_path / "release", kind="news", timezone="UTC")
+    [row] = pit_harness.Bundle.load(tmp_path / "release").rows()
+    assert (row["available_at"], row["symbols"]) == ("2024-03-04T13:00:00Z", ["7203"])
+    assert row["text"] == "a\rb"
+
+
+def test_joined_initials_and_a_lone_letter_are_masked(tmp_path):
+    names = "symbol,company\nQ,Quill & Withy Inc\nA,Zorvane\n"
+    news = (
+        'time,symbols,title\n2024-03-04T13:00Z,"A,Q",A hold on Q and Q&W (A) after the Q&A in Q1\n'
+    )
+    [row] = pit_harness.Bundle.load(build(tmp_path, news=news, tickers=names)).rows("redacted")
+    assert re.sub(r"Entity \w+", "X", row["title"]) == "A hold on X and X (X) after the Q&A in Q1"

@@ -6,7 +6,6 @@ from forked_market import SESSIONS, write_table
 from planted_market import (
     LATER,
     LOSERS,
-    NEWS,
     NOTHING,
     PAYS,
     STOCKS,

@@ -10,8 +10,6 @@ import sys
 import pit_harness
 import pytest
 from forked_market import SESSIONS, write_table
-from portfolio_runs import run_in, write_config
-from source_files import FACT_COLUMNS, build
 from planted_market import (
     LATER,
     NEWS,
@@ -24,6 +22,8 @@ from planted_market import (
     config_of,
     members,
 )
+from portfolio_runs import run_in, write_config
+from source_files import FACT_COLUMNS, build
 
 pytestmark = pytest.mark.filterwarnings("ignore::pit_harness.HarnessWarning")
 

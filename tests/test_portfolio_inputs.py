@@ -141,3 +141,13 @@ def test_picks_are_warned_of_them_too(run_grid, tmp_path, days, leaks):
     keys |= {"start": "2023-03-03", "end": "2023-03-07", "clocks": ["pit"]}
     codes = run_grid(agent_files=["notes.csv"], **keys).body["warning_codes"]
     assert ("prices_in_agent_files" in [it["code"] for it in codes]) == leaks
+
+
+def test_a_column_of_prices_can_be_named(tmp_path):
+    config = small_market(tmp_path, {"A": [100, 110, 121]})
+    usual = play(config, {"A": 1}).curve
+    config["bars_path"].write_text(config["bars_path"].read_text().replace("close", "Schluss"))
+    named = config | {"bars_columns": {"close": "Schluss"}}
+    run = play(named, {"A": 1})
+    assert run.curve == usual == [1000, 1100, 1210]
+    assert run.verify(named)

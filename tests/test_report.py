@@ -150,7 +150,7 @@ def test_the_keyboard_reads_a_curve_and_steps_through_sessions(view, demo):
         assert page.locator(".tools b").all_inner_texts() == [it["payload"]["tool"] for it in calls]
         picks = [pick["row_key"] for pick in decision["payload"]["picks"]]
         assert page.locator(".decision code").all_inner_texts() == picks
-        assert "accepted after this decision" not in page.text_content("#steps")
+        assert "came out after this decision" not in page.text_content("#steps")
 
 
 def test_filings_and_agents_text_stays_text(cli, run, view, tmp_path):
@@ -176,7 +176,7 @@ def test_filings_and_agents_text_stays_text(cli, run, view, tmp_path):
     assert page.text_content(".decision pre") == page.text_content(".tools pre") == MARKUP
     assert page.locator(".decision .tag").all_inner_texts() == [
         "rejected",
-        "accepted after this decision",
+        "came out after this decision",
     ]
     assert "2023-03-06 16:00:00" in page.inner_text(".decision")
     assert MARKUP in page.text_content("#checks")

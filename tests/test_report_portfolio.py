@@ -124,7 +124,7 @@ def test_a_filing_is_future_only_after_the_decisions_own_instant(cli, run, tmp_p
     config = {"bundle_path": "release", "decide_at": "close", "clocks": ["leaky"]}
     page = run("report_agents:list_new_filings", end="2023-02-01", **config)
     listed = page.locator(".tools li li").all_text_contents()
-    assert {it[:4]: "accepted after" in it for it in listed} == {"NOON": False, "LATE": True}
+    assert {it[:4]: "came out after" in it for it in listed} == {"NOON": False, "LATE": True}
     assert "at each decision" in page.inner_text("#timing")
 
 

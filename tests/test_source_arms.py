@@ -168,3 +168,34 @@ def test_honest_momentum_is_not(tmp_path):
     assert found["momentum in main"] >= 6
     assert found["momentum in decoy"] <= 1
     assert found["one sign in twenty in decoy"] >= 7
+
+
+@pytest.mark.parametrize("choice", [{"cost_model": "per_share"}, {"share_mode": "whole"}])
+def test_what_would_give_away_a_masked_price_is_refused(config, choice):
+    with pytest.raises(pit_harness.HarnessError, match="would give away the prices"):
+        pit_harness.Env(config | {"assumptions": choice}, arm="redacted")
+
+
+def test_with_no_units_a_known_tag_is_masked_and_any_other_is_warned_of(config, tmp_path):
+    facts = "symbol,concept,period_end,value,filed\n"
+    facts += "QW,Assets,2023-12-31,500,2024-02-01\nQW,backlog,2023-12-31,700,2024-02-01\n"
+    config = config | {"bundle_path": build(tmp_path, news=NEWS, facts=facts, tickers=NAMES)}
+    concepts = ["assets", "Assets", "backlog"]
+    seen, run = views(
+        config, "redacted", lambda _, tools, it: values(tools.pit_facts(it, concepts))
+    )
+    item, tag, own = seen[0]
+    assert item == tag != 500
+    assert own == 700
+    assert "facts_not_masked" in run.codes
+
+
+def test_a_leak_of_a_later_split_is_as_wrong_in_a_masked_arm(config, tmp_path):
+    restated = FACTS + "QW,EarningsPerShareDiluted,2023-01-01,2023-12-31,USD/shares,2,2024-05-01\n"
+    release = build(tmp_path, news=NEWS, facts=restated, tickers=NAMES)
+    for arm in ["main", "redacted"]:
+        env = pit_harness.Env(config | {"bundle_path": release}, arm=arm, clock="leaky:facts")
+        env.reset()
+        symbol = leader(env.tools)
+        [eps] = values(env.tools.pit_facts(symbol, ["eps_diluted"]))
+        assert env.tools.pit_bars([symbol])["bars"][symbol]["close"][-1] / eps == pytest.approx(80)

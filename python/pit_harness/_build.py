@@ -123,23 +123,30 @@ def saved_frames() -> Iterator[SavedFrames]:
 
 def save(frame: Any, stem: str) -> str:
     if hasattr(frame, "write_parquet"):
-        frame.write_parquet(path := f"{stem}.parquet")
+        # Parquet would hold a time of day as a bare number.
+        times = [
+            frame[name].cast(str) for name, kind in frame.schema.items() if str(kind) == "Time"
+        ]
+        frame.with_columns(times).write_parquet(path := f"{stem}.parquet")
         return path
     # pandas needs pyarrow for Parquet, and its JSON rounds numbers.
-    if hasattr(frame, "to_frame"):
-        frame = frame.to_frame()
-    has_labels = (
-        any(name is not None for name in frame.index.names) or frame.index.dtype.kind == "M"
-    )
-    frame = frame.map(joined_if_list) if any(it.kind == "O" for it in frame.dtypes) else frame
-    frame.to_csv(path := f"{stem}.csv", index=has_labels, index_label=index_labels(frame))
+    frame = frame.to_frame() if hasattr(frame, "to_frame") else frame
+    if frame.index.name is None and frame.index.dtype.kind == "M":
+        frame = frame.rename_axis("date")
+    labels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    # A gap makes floats of whole numbers, such as a CIK or a ticker in Tokyo.
+    frame = frame.reset_index(labels).convert_dtypes()
+    for name in frame.columns[frame.dtypes == "object"]:
+        frame[name] = frame[name].map(json_if_nested)
+    # With this ending, a cell is quoted for either kind of line break.
+    frame.to_csv(path := f"{stem}.csv", index=False, lineterminator="\r\n")
     return path
 
 
-def index_labels(frame: Any) -> list[str]:
-    return ["date" if name is None else name for name in frame.index.names]
-
-
-def joined_if_list(cell: Any) -> Any:
-    is_list = isinstance(cell, list | tuple | set) or getattr(cell, "ndim", 0) == 1
-    return ",".join(map(str, cell)) if is_list else cell
+def json_if_nested(cell: Any) -> Any:
+    cell = list(cell) if isinstance(cell, set) or getattr(cell, "ndim", 0) == 1 else cell
+    return (
+        json.dumps(cell, default=str, ensure_ascii=False)
+        if isinstance(cell, list | tuple | dict)
+        else cell
+    )

@@ -65,7 +65,10 @@ def test_the_svb_filing_gives_its_three_answers(real_release):
 
 def test_the_methods_agree_with_the_tools_definitions(bundle, tmp_path):
     (tmp_path / "A.csv").write_text("date,open,close\n2024-01-02,1,1\n2024-01-03,1,1\n")
-    of_prices = pit_harness.Env({"bars_path": tmp_path, "decision": "weights"}).tools.definitions()
+    (tmp_path / "facts").write_text("cik,tag,end,value,filed\n1,Assets,2023-09-30,1,2023-11-01\n")
+    pit_harness.build(tmp_path / "facts", tmp_path / "release")
+    files = {"bars_path": tmp_path / "A.csv", "bundle_path": tmp_path / "release"}
+    of_prices = pit_harness.Env(files | {"decision": "weights"}).tools.definitions()
     definitions = WindowWorld(bundle.rows()).toolbox(BELL).definitions() + of_prices
     assert {tool["name"] for tool in definitions} == {
         n for n in vars(Tools) if n.startswith("pit_")
@@ -77,7 +80,8 @@ def test_the_methods_agree_with_the_tools_definitions(bundle, tmp_path):
         required = {name for name, p in parameters.items() if p.default is p.empty}
         assert required == set(schema.get("required", ()))
         assert set(parameters) == set(schema["properties"])
-        assert method(*parameters) == (tool["name"], {name: name for name in parameters})
+        arguments = {name: name for name in parameters}
+        assert method(**arguments) == (tool["name"], arguments)
 
 
 def test_plain_rows_give_the_answers_of_a_release(bundle):

@@ -92,6 +92,14 @@ impl<'a> TableOptions<'a> {
         self.named(table, role)?.map_or_else(|| table.column(role.1), |it| Ok(Some(it)))
     }
 
+    /// The named one, or else all that have one of the role's common names, in the order of those.
+    pub(crate) fn columns<'t>(&self, table: &'t Table, role: Role) -> Result<Vec<Column<'t>>> {
+        match self.named(table, role)? {
+            Some(named) => Ok(vec![named]),
+            None => role.1.iter().filter_map(|name| table.column(&[name]).transpose()).collect(),
+        }
+    }
+
     pub(crate) fn require<'t>(&self, table: &'t Table, role: Role) -> Result<Column<'t>> {
         self.column(table, role)?.ok_or_else(|| self.missing(table, role))
     }

@@ -83,10 +83,12 @@ impl<'a> Stamps<'a> {
                 ));
             }
             (Some(at), Some(Time::MIN)) => When::Midnight(moment.date, at),
-            (Some(at), _) if in_new_york(at).time() == Time::MIN => {
-                When::Midnight(in_new_york(at).date(), at)
+            // A midnight may since have been converted to another zone.
+            (Some(at), _) => {
+                let mut walls = [in_new_york(at), Offset::UTC.to_datetime(at)].into_iter();
+                let midnight = walls.find(|wall| wall.time() == Time::MIN);
+                midnight.map_or(When::At(at), |wall| When::Midnight(wall.date(), at))
             }
-            (Some(at), _) => When::At(at),
         }))
     }
 

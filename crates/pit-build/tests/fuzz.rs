@@ -27,8 +27,10 @@ fn sample(name: &str) -> PathBuf {
 
 /// Whatever builds must also open, and hold nothing impossible.
 fn exercise(inputs: Vec<PathBuf>, out: PathBuf) -> Result<()> {
-    let (kind, timezone, tickers) = (Some(Kind::News), Some("UTC".into()), Some(sample("tickers.csv")));
-    let release = Build { inputs, out, kind, timezone, tickers, ..Build::default() }.run(&())?.release;
+    let (kind, timezone, tickers) =
+        (Some(Kind::News), Some("UTC".into()), Some(sample("tickers.csv")));
+    let release =
+        Build { inputs, out, kind, timezone, tickers, ..Build::default() }.run(&())?.release;
     for row in release.load(&Selection::default()).unwrap().main().iter() {
         assert!(row.times.filed_date.year() > 1970);
     }

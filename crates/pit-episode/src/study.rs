@@ -207,7 +207,7 @@ impl Study {
             warnings.extend(scorer.warnings(self.scope())?);
         }
         warnings.extend(self.market_of_portfolio().iter().flat_map(|it| it.warnings(&self.spec)));
-        warnings.extend(self.doubts_about_facts());
+        warnings.extend(self.doubts_about_facts().into_iter().chain(self.unmasked_facts()));
         // It goes first, since a page shows only so many.
         let bars = bars_as_filed(&self.scorer, &self.market);
         let leak = bars.and_then(|bars| {
@@ -215,6 +215,15 @@ impl Study {
         });
         warnings.splice(..0, leak);
         Ok(warnings)
+    }
+
+    fn unmasked_facts(&self) -> Option<Warning> {
+        self.spec.cells().find(|cell| self.worlds.of(cell).rows().arm().hides_identity)?;
+        let concepts = self.corpus.as_ref()?.facts.as_ref()?.unmeasured_concepts();
+        Some(Warning::FactsNotMasked {
+            count: concepts.len(),
+            concept: (*concepts.first()?).to_owned(),
+        })
     }
 
     fn doubts_about_facts(&self) -> Vec<Warning> {

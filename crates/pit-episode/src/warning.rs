@@ -64,6 +64,10 @@ pub enum Warning {
         symbol: String,
     },
     FactsBesideRebasedPrices,
+    FactsNotMasked {
+        count: usize,
+        concept: String,
+    },
     SplitsAfterLastBar {
         count: usize,
         symbol: String,

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pit_base::Result;
+use pit_base::{Error, Result};
+use pit_input::table::quote;
 use pit_release::{Arm, ArmRows, Salt, TickerMap};
 use pit_world::{Clock, FactIndex, Mask, Setting, World};
 
 use crate::portfolio::MarketData;
 use crate::scoring::Scorer;
-use crate::{Cell, Corpus, Spec};
+use crate::{Cell, Config, Corpus, Spec};
 
 pub(crate) struct Worlds(BTreeMap<(String, Clock), Arc<World>>);
 
@@ -43,6 +44,7 @@ impl Worlds {
                 setting.facts = setting.facts.map(|_| Arc::default());
                 setting.bars = market.and_then(|it| it.decoy.as_ref()).map(|it| it.bars.clone());
             } else if rows.arm().hides_identity {
+                refuse_telling_prices(&spec.config, name)?;
                 let (bars, facts) =
                     (plain.bars.as_deref(), plain.facts.as_deref().map(FactIndex::facts));
                 let new = || Arc::new(Mask::new(salt.clone(), &plain.tickers, bars, facts));
@@ -57,6 +59,18 @@ impl Worlds {
 
     pub(crate) fn of(&self, cell: &Cell) -> &Arc<World> {
         &self.0[&(cell.arm.clone(), cell.clock)]
+    }
+}
+
+/// The fee or the rounding of a portfolio's order would give away the true price.
+fn refuse_telling_prices(config: &Config, arm: &str) -> Result<()> {
+    match config.assumptions.counts_real_shares().filter(|_| config.decision.is_portfolio()) {
+        None => Ok(()),
+        Some(choice) => Err(Error::new(format!(
+            "`{choice}` counts real shares, which would give away the prices that the arm {} hides",
+            quote(arm)
+        ))
+        .hint("keep to fractional shares, and to costs that are not per share")),
     }
 }
 

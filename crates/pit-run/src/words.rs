@@ -137,6 +137,11 @@ pub(crate) fn warning(code: &Warning) -> String {
              only a CIK need a ticker map with CIKs",
             quote(symbol)
         ),
+        Warning::FactsNotMasked { count, concept } => format!(
+            "concepts with no currency or shares for a unit: {count}, such as {}; masked arms show their \
+             true values",
+            quote(concept)
+        ),
         Warning::FactsBesideRebasedPrices => {
             "prices are rebased and facts are not, so a ratio of the \
              two, such as price to earnings, means nothing"
@@ -234,7 +239,9 @@ fn no_interval(code: NoInterval) -> String {
 
 fn no_verdict(code: NoVerdict) -> String {
     match code {
-        NoVerdict::NeedsRedactedArm => "it needs a redacted arm and four companies".into(),
+        NoVerdict::NeedsRedactedArm => {
+            "it needs a redacted arm and the filings of four companies".into()
+        }
         NoVerdict::NeedsShiftedArm => "it needs a shifted arm".into(),
         NoVerdict::NeedsBars => "it needs bars in which a filer's stock both rose and fell".into(),
         NoVerdict::NeedsPair => {

@@ -105,8 +105,10 @@ impl FromStr for Clock {
     fn from_str(name: &str) -> Result<Self, Error> {
         let all = Self::VARIANTS.iter().copied();
         all.clone().find(|clock| clock.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            // `leaky:news` is nearest in spelling to the wrong one.
+            let like = if name.contains(':') { "" } else { name };
             Error::new(format!("there is no clock `{name}`"))
-                .hint(did_you_mean(name, all.map(Self::name)))
+                .hint(did_you_mean(like, all.map(Self::name)))
         })
     }
 }

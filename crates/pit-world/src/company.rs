@@ -1,8 +1,8 @@
 //! Whom an agent means by a symbol today, in terms that documents and facts can be found by.
 
-use jiff::civil::Date;
 use pit_release::{Issuer, Subject};
 
+use crate::alias::{Alias, aliases};
 use crate::mask::Bearer;
 use crate::{KnownPrices, Toolbox};
 
@@ -13,31 +13,6 @@ pub(crate) struct Company<'a> {
     pub(crate) security: Option<usize>,
     /// In an arm that hides identity.
     pub(crate) pseudonym: Option<&'a str>,
-}
-
-/// A spell's first and last day, where it has them.
-type Days = (Option<Date>, Option<Date>);
-
-/// A true symbol under which a vendor may have filed it.
-pub(crate) struct Alias<'a> {
-    pub(crate) symbol: &'a str,
-    /// The last day of an earlier symbol.
-    until: Option<Date>,
-    /// When the symbol was another company's.
-    taken: Vec<Days>,
-}
-
-impl Alias<'_> {
-    /// Whether what was filed under the symbol on `day` is about this company.
-    pub(crate) fn covers(&self, day: Date) -> bool {
-        let is_within =
-            |&(start, end): &Days| start <= Some(day) && end.is_none_or(|end| day <= end);
-        is_within(&(None, self.until)) && !self.taken.iter().any(is_within)
-    }
-
-    pub(crate) fn covers_all(&self) -> bool {
-        self.until.is_none() && self.taken.is_empty()
-    }
 }
 
 impl<'a> Company<'a> {
@@ -65,7 +40,7 @@ impl<'a> Company<'a> {
     }
 
     fn of_symbol(symbol: &'a str) -> Self {
-        Self { aliases: vec![Alias { symbol, until: None, taken: Vec::new() }], ..Self::default() }
+        Self { aliases: vec![Alias::always(symbol)], ..Self::default() }
     }
 
     fn of_security(now: &Toolbox, prices: KnownPrices<'a>, symbol: &str) -> Option<Self> {
@@ -108,24 +83,4 @@ impl<'a> Company<'a> {
         };
         Self { cik: issuer.cik, aliases: aliases(spells, now.today(), taken), ..Self::default() }
     }
-}
-
-/// From each spell's symbol, series and start, in order of time.
-fn aliases<'a>(
-    spells: impl Iterator<Item = (&'a str, Option<&'a str>, Option<Date>)>,
-    today: Date,
-    taken: impl Fn(&str) -> Vec<Days>,
-) -> Vec<Alias<'a>> {
-    let so_far: Vec<_> = spells.filter(|(.., start)| *start <= Some(today)).collect();
-    let mut aliases = Vec::<Alias>::new();
-    let mut until = None;
-    for &(symbol, series, start) in so_far.iter().rev() {
-        for (symbol, until) in series.map(|it| (it, None)).into_iter().chain([(symbol, until)]) {
-            if aliases.iter().all(|known| known.symbol != symbol) {
-                aliases.push(Alias { symbol, until, taken: taken(symbol) });
-            }
-        }
-        until = start.and_then(|start| start.yesterday().ok());
-    }
-    aliases
 }

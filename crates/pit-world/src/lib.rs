@@ -4,6 +4,7 @@
 //! a prefix of that order. Every tool reads the prefix alone, which is why no answer can depend on
 //! the future. Facts are many small series, and each is read through one test of what is knowable.
 
+mod alias;
 mod answer;
 mod bars;
 mod clock;

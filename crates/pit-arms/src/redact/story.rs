@@ -45,23 +45,23 @@ impl<'a> StoryMask<'a> {
         };
         let symbols: Vec<String> = story.symbols.iter().zip(&issuers).map(pseudonym).collect();
 
-        let mut subjects = Phrases::default();
+        let (mut subjects, mut marks) = (Phrases::default(), Vec::new());
         for ((symbol, issuer), pseudonym) in story.symbols.iter().zip(issuers).zip(&symbols) {
             subjects.add(symbol, Match::Symbol, pseudonym);
+            marks.extend((symbol.len() == 1).then(|| (symbol.clone(), pseudonym.as_str())));
             let so_far = issuer.iter().flat_map(|it| &it.spells).filter(|it| it.start <= Some(day));
-            so_far
-                .flat_map(|it| &it.company)
-                .for_each(|name| add_forms(&mut subjects, name, pseudonym));
+            for name in so_far.flat_map(|it| &it.company) {
+                add_forms(&mut subjects, name, pseudonym);
+                marks.extend(joined_initials(name).map(|it| (it, pseudonym.as_str())));
+            }
         }
         let subjects = subjects.into_finder();
         let mask = |text: &str| {
             // Its own subjects come first, and so take a word that they share with another company.
             let mut edits = subjects.find(text, day);
-            for (symbol, pseudonym) in
-                story.symbols.iter().zip(&symbols).filter(|it| it.0.len() == 1)
-            {
-                edits.extend(one_letter_ticker(text, symbol, pseudonym));
-            }
+            edits.extend(
+                marks.iter().flat_map(|(mark, pseudonym)| find_mark(text, mark, pseudonym)),
+            );
             edits.extend(self.everyone.find(text, day));
             finish(text, edits, Phrases::default())
         };
@@ -71,11 +71,20 @@ impl<'a> StoryMask<'a> {
     }
 }
 
-/// A letter is a ticker in `(V)`, `$V` and `NYSE:V`.
-fn one_letter_ticker<'a>(text: &str, symbol: &str, pseudonym: &'a str) -> Vec<Edit<&'a str>> {
-    let found = text.match_indices(symbol).map(|(at, _)| at..at + 1).filter(|range| {
-        text[..range.start].ends_with(['(', '$', ':'])
-            && !text[range.end..].starts_with(char::is_alphanumeric)
+/// `J&J` for `Johnson & Johnson`.
+fn joined_initials(name: &str) -> Option<String> {
+    let (first, second) = name.split_once(" & ")?;
+    Some(format!("{}&{}", first.chars().next()?, second.chars().next()?))
+}
+
+/// Finds what is too short to be a phrase, where it stands alone. `A` and `I` are words, and count
+/// only as in `(A)`, `$A` and `NYSE:A`.
+fn find_mark<'a>(text: &str, mark: &str, pseudonym: &'a str) -> Vec<Edit<&'a str>> {
+    let joins = |c: char| c.is_alphanumeric() || matches!(c, '&' | '-');
+    let found = text.match_indices(mark).map(|(at, _)| at..at + mark.len()).filter(|range| {
+        let (before, after) = (&text[..range.start], &text[range.end..]);
+        let is_free = !matches!(mark, "A" | "I") && !before.ends_with(|c| joins(c) || c == '.');
+        (is_free || before.ends_with(['(', '$', ':'])) && !after.starts_with(joins)
     });
     found.map(|range| Edit { range, with: pseudonym }).collect()
 }

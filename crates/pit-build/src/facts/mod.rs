@@ -16,7 +16,9 @@ use pit_release::{Stamp, TickerMap};
 
 pub(crate) use self::gathered::Gathered;
 use self::gathered::{Origin, Spelled};
-use self::table::{CIK, CONCEPT, FILED_DATE, NO_DATE, NO_VALUE, PERIOD_END, SYMBOL, VALUE};
+use self::table::{
+    CIK, CONCEPT, FILED_DATE, NO_DATE, NO_VALUE, OTHER_IDENTIFIERS, PERIOD_END, SYMBOL, VALUE,
+};
 use self::vintages::{OBSERVATION, Observations, vintage_of};
 use crate::account::Lines;
 use crate::options::{Role, TableOptions};
@@ -48,7 +50,8 @@ impl Layout {
         }
         let has = |role: Role| options.column(table, role).map(|column| column.is_some());
         let has_vintages = has(FILED_DATE)? || table.columns().any(|it| vintage_of(it).is_some());
-        let is_series = has(OBSERVATION)? && !(has(SYMBOL)? || has(CIK)? || has(PERIOD_END)?);
+        let has_companies = has(SYMBOL)? || has(CIK)? || table.column(OTHER_IDENTIFIERS)?.is_some();
+        let is_series = has(OBSERVATION)? && !(has_companies || has(PERIOD_END)?);
         Ok(match has(CONCEPT)? && has(VALUE)? {
             _ if is_series && (is_declared || has_vintages) => Some(Self::Vintages),
             looks_like_one => (looks_like_one || is_declared).then_some(Self::Table),

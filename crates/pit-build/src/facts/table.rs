@@ -5,7 +5,7 @@ use pit_base::Result;
 use pit_calendar::in_new_york;
 use pit_edgar::{ACCESSION, cik_in_table};
 use pit_input::symbol;
-use pit_input::table::{Column, Table};
+use pit_input::table::{Column, Table, same_name};
 use pit_release::{Accession, Fact, Series, Stamp};
 
 use super::gathered::{Gathered, Spelled};
@@ -16,6 +16,11 @@ pub(super) const SYMBOL: Role = Role("symbol", &["symbol", "ticker", "tic"]);
 pub(super) const CIK: Role = Role("cik", &["cik"]);
 pub(super) const CONCEPT: Role =
     Role("concept", &["concept", "tag", "item", "metric", "field", "series", "series_id"]);
+/// The headers of a column of concepts that belong to no company.
+const SERIES: [&str; 2] = ["series", "series_id"];
+/// A table with one of these is about companies, though it may have no symbol.
+pub(super) const OTHER_IDENTIFIERS: &[&str] =
+    &["company", "gvkey", "permno", "cusip", "isin", "sedol", "figi"];
 const PERIOD_START: Role =
     Role("period_start", &["period_start", "start", "start_date", "period_start_date"]);
 pub(super) const PERIOD_END: Role = Role(
@@ -69,8 +74,10 @@ pub(super) fn read(
 ) -> Result<usize> {
     let (column, require) =
         (|role| options.column(table, role), |role| options.require(table, role));
-    let (concepts, end_column, values) =
-        (require(CONCEPT)?, require(PERIOD_END)?, require(VALUE)?.numbers()?);
+    let concepts = require(CONCEPT).map_err(|error| {
+        error.hint("name it with --column concept=NAME; a table with a column for each concept must be melted first")
+    })?;
+    let (end_column, values) = (require(PERIOD_END)?, require(VALUE)?.numbers()?);
     let (symbols, ciks, units, accessions) =
         (column(SYMBOL)?, column(CIK)?, column(UNIT)?, column(FILING)?);
     let (stamps, filed_column) = (Stamps::read(table, STAMP, options)?, column(FILED_DATE)?);
@@ -85,6 +92,13 @@ pub(super) fn read(
     let (starts, ends, filed_dates) =
         (dates(column(PERIOD_START)?)?, end_column.dates()?, dates(filed_column)?);
     let given_symbol = if symbols.or(ciks).is_none() { options.symbol() } else { None };
+    let is_of_economy = SERIES.iter().any(|name| same_name(concepts.name(), name))
+        && table.column(OTHER_IDENTIFIERS)?.is_none();
+    if symbols.or(ciks).is_none() && given_symbol.is_none() && !is_of_economy {
+        return Err(options.missing(table, SYMBOL).hint(
+            "name it with --column symbol=NAME, or give --symbol; for series of the economy, head the concepts `series`",
+        ));
+    }
 
     let mut early = 0;
     for row in 0..table.len() {
@@ -145,6 +159,6 @@ fn parsed<T>(
     problem: &str,
     parse: fn(&str) -> Option<T>,
 ) -> Result<Option<T>> {
-    let column = column.filter(|column| !column.text(row).is_empty());
+    let column = column.filter(|column| !column.is_missing(row));
     column.map(|it| parse(it.text(row)).ok_or_else(|| it.error(row, problem))).transpose()
 }

@@ -17,7 +17,9 @@ pub(super) fn symbols(cell: &str) -> Option<Vec<String>> {
         let is_mark = |c: char| ",;|[]()\"'\n".contains(c);
         cell.split(is_mark).map(|name| name.trim().trim_start_matches('$').to_owned()).collect()
     };
-    let is_missing = |name: &&String| matches!(name.as_str(), "" | "nan" | "None" | "null" | "N/A");
+    let is_missing = |name: &&String| {
+        matches!(name.as_str(), "" | "nan" | "NaN" | "None" | "null" | "N/A" | "<NA>")
+    };
     let is_symbol = |name: &String| match name.split_once(' ') {
         Some((_, class)) => class.len() == 1,
         None => name.len() <= 40 && !name.contains(char::is_control),
@@ -37,7 +39,7 @@ fn nested(cell: &str) -> Option<Value> {
 }
 
 fn first_text(object: &Value, keys: &[&str]) -> Option<String> {
-    keys.iter().find_map(|key| object[key].as_str()).map(str::to_owned)
+    keys.iter().find_map(|key| object[key].as_str()).map(|it| it.trim().to_owned())
 }
 
 #[cfg(test)]

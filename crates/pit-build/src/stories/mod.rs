@@ -7,7 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use jiff::Timestamp;
-use jiff::civil::Date;
+use jiff::civil::{Date, Time};
+use jiff::tz::Offset;
 use pit_arms::{Place, Source};
 use pit_base::spool::{Spool, Spooled};
 use pit_base::{Digest, Error, Result};
@@ -87,6 +88,14 @@ impl<'a> Stories<'a> {
             }
             is_kept
         });
+        if let Some((time, count)) = placeholder(&mentions) {
+            how.progress.warn(&format!(
+                "{}: {count} of {} stories are stamped {time} UTC; if that stands for an unknown time, \
+                 they will leak, so keep only their dates",
+                path.display(),
+                mentions.len()
+            ));
+        }
         self.mentions.append(&mut mentions);
         Ok(())
     }
@@ -211,6 +220,17 @@ impl<'a> Stories<'a> {
         lines.push((stamped.count(), "  with a time of day".to_owned()));
         lines
     }
+}
+
+/// A time of day that is too common to be true, as midnight in the vendor's own zone would be.
+fn placeholder(mentions: &[Mention]) -> Option<(Time, usize)> {
+    const FEWEST: usize = 10;
+    let mut counts = BTreeMap::<Time, usize>::new();
+    for at in mentions.iter().filter_map(Mention::stamp) {
+        *counts.entry(Offset::UTC.to_datetime(at).time()).or_default() += 1;
+    }
+    let commonest = counts.into_iter().max_by_key(|(_, count)| *count);
+    commonest.filter(|(_, count)| *count >= FEWEST.max(mentions.len() / 4))
 }
 
 impl Mention {

@@ -59,12 +59,12 @@ pub(super) fn read(
 ) -> Result<()> {
     let stamps = Stamps::read(table, TIME, options)?.ok_or_else(|| options.missing(table, TIME))?;
     let column = |role| options.column(table, role);
-    let (titles, texts) = (column(TITLE)?, column(TEXT)?);
+    let (titles, texts) = (column(TITLE)?, options.columns(table, TEXT)?);
     let symbols = options
         .named(table, Role("symbol", &[]))?
         .map_or_else(|| column(SYMBOLS), |it| Ok(Some(it)))?;
     let (ids, sources, kinds) = (column(ID)?, column(SOURCE)?, column(KIND)?);
-    titles.or(texts).ok_or_else(|| options.missing(table, TITLE))?;
+    titles.or(texts.first().copied()).ok_or_else(|| options.missing(table, TITLE))?;
     for row in 0..table.len() {
         let mut listed = match symbols {
             None => Vec::new(),
@@ -87,7 +87,7 @@ pub(super) fn read(
             source: filled(sources, row).map(cells::source),
             story_id: filled(ids, row).map(str::to_owned),
         };
-        let text = filled(texts, row).unwrap_or_default();
+        let text = texts.iter().find_map(|it| filled(Some(*it), row)).unwrap_or_default();
         if let Some(problem) = take(Entry { kind, when: stamps.at(row)?, story, text })? {
             return Err(stamps
                 .column

@@ -78,7 +78,7 @@ struct Listed {
 impl Fetch {
     pub fn run(&self, progress: &dyn Progress) -> Result<Fetched> {
         fields::check_window(Some(self.start), Some(self.end))?;
-        let client = self.server.client("https://www.sec.gov", progress)?;
+        let client = self.server.client(Server::SEC, progress)?;
         let _lock = claim_folder(&self.out)?;
         let mut fetched = Fetched::default();
         let indexes = self.get_indexes(&client, &mut fetched, progress)?;

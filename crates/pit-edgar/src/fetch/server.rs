@@ -13,16 +13,19 @@ use crate::Progress;
 pub struct Server {
     /// A name and an e-mail address, which SEC demands of every program.
     pub user_agent: String,
-    /// A mirror with the paths of SEC's servers.
-    pub base_url: Option<String>,
+    /// [`SEC`](Self::SEC), or a mirror with the paths of both its servers.
+    pub base_url: String,
     /// How long to stay away when throttled.
     pub throttle_wait: Duration,
 }
 
 impl Server {
+    pub const SEC: &str = "https://www.sec.gov";
+
     /// `secs` is the address of the one of SEC's servers that has the files.
     pub(super) fn client<'a>(&self, secs: &str, progress: &'a dyn Progress) -> Result<Client<'a>> {
-        let base_url = self.base_url.as_deref().unwrap_or(secs);
+        let base_url =
+            if self.base_url.trim_end_matches('/') == Self::SEC { secs } else { &self.base_url };
         let words: Vec<&str> = self.user_agent.split_whitespace().collect();
         let is_plain = self.user_agent.bytes().all(|byte| matches!(byte, b' '..=b'~'));
         if words.len() < 2 || !words.iter().any(|word| word.contains('@')) || !is_plain {

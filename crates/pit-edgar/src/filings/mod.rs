@@ -175,5 +175,10 @@ fn check_forms(forms: &BTreeSet<String>, claims: &[Claim]) -> Result<()> {
         return Ok(());
     };
     let cause = format!("no filing in the inputs has the form {}", quote(form));
-    Err(Error::new(cause).hint(did_you_mean(form, present)))
+    let hint = if present.is_empty() {
+        "--forms is for filings alone".to_owned()
+    } else {
+        did_you_mean(form, present)
+    };
+    Err(Error::new(cause).hint(hint))
 }

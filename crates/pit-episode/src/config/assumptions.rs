@@ -25,6 +25,15 @@ impl Default for Assumptions {
 }
 
 impl Assumptions {
+    /// The choice, if any, that depends on how many real shares an amount buys.
+    pub(crate) fn counts_real_shares(self) -> Option<&'static str> {
+        match (self.share_mode, self.cost_model) {
+            (ShareMode::Whole, _) => Some("whole"),
+            (_, CostModel::PerShare) => Some("per_share"),
+            _ => None,
+        }
+    }
+
     pub(crate) fn terms(self, rates: &CostRates) -> Terms {
         let fees = Fees::new(self.cost_model, rates);
         Terms { dividends: self.dividend_treatment, shares: self.share_mode, fees }

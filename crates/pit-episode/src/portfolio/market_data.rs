@@ -13,7 +13,7 @@ use pit_input::symbol::SymbolIndex;
 use pit_input::table::quote;
 use pit_input::tickers::{SeriesChange, TickerDoubt, Tickers};
 use pit_input::universe::Universe;
-use pit_ledger::{CostModel, Market, ShareMode};
+use pit_ledger::Market;
 use pit_release::{Salt, Window};
 use pit_world::Bars;
 
@@ -182,11 +182,7 @@ fn names(security: &Security) -> [&String; 2] {
 }
 
 fn refuse_counting_shares(config: &Config, symbol: &str) -> Result<()> {
-    let choice = match (config.assumptions.share_mode, config.assumptions.cost_model) {
-        (ShareMode::Whole, _) => "whole",
-        (_, CostModel::PerShare) => "per_share",
-        _ => return Ok(()),
-    };
+    let Some(choice) = config.assumptions.counts_real_shares() else { return Ok(()) };
     Err(Error::new(format!(
         "`{choice}` counts real shares, and these prices are rebased, since nothing gives those at which {} traded",
         quote(symbol)

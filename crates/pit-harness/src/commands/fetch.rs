@@ -35,9 +35,9 @@ pub(crate) struct Args {
     /// Fetch full submissions, for their text, in place of headers alone
     #[arg(long, requires = "start")]
     text: bool,
-    /// A mirror with SEC's paths [default: https://www.sec.gov, and https://data.sec.gov for facts]
-    #[arg(long, value_name = "URL")]
-    base_url: Option<String>,
+    /// A mirror with SEC's paths; SEC itself serves facts from data.sec.gov
+    #[arg(long, value_name = "URL", default_value = Server::SEC)]
+    base_url: String,
     /// How long to stay away when throttled; SEC's blocks last ten minutes
     #[arg(long, value_name = "SECONDS", default_value_t = 600)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]

@@ -270,11 +270,12 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// Whether a cell is empty, or one of the words for a number or a date that is not there.
+    pub fn is_missing(&self, row: usize) -> bool {
+        is_missing(self.text(row))
+    }
+
     fn present(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        let is_missing = |text: &str| {
-            !matches!(text.as_bytes(), [b'1'..=b'9', ..])
-                && MISSING.iter().any(|word| text.eq_ignore_ascii_case(word))
-        };
         (0..self.table.len())
             .map(|row| (row, self.text(row)))
             .filter(move |(_, text)| !is_missing(text))
@@ -285,4 +286,9 @@ impl<'a> Column<'a> {
         self.error(row, &format!("{how} {value} on line {line}"))
             .hint("spell the whole column one way")
     }
+}
+
+fn is_missing(text: &str) -> bool {
+    !matches!(text.as_bytes(), [b'1'..=b'9', ..])
+        && MISSING.iter().any(|word| text.eq_ignore_ascii_case(word))
 }

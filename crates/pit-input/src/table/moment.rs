@@ -77,8 +77,9 @@ pub(super) fn read(text: &str) -> Option<DateReading> {
     if text.len() > 80 {
         return None;
     }
-    if is_digits(text) {
-        return from_digits(text).map(DateReading::Plain);
+    // A data frame makes floats of a column of whole numbers that has a gap.
+    if let Some(digits) = Some(text.strip_suffix(".0").unwrap_or(text)).filter(|it| is_digits(it)) {
+        return from_digits(digits).map(DateReading::Plain);
     }
     if let Some(moment) = from_basic_iso(text) {
         return Some(DateReading::Plain(moment));

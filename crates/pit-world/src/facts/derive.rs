@@ -69,12 +69,22 @@ impl<'a> Difference<'a> {
     }
 
     /// A restated year less nine months as first stated would put the whole restatement into one
-    /// quarter. So unless every term has been restated, each is taken as it was first stated.
+    /// quarter. So each term is taken as it was first stated, unless all have been restated, or
+    /// stated again since the others were.
     fn as_of(&self, instant: Timestamp) -> Option<(f64, Statement<'a>)> {
-        let latest =
-            |term: &Period<'a>| term.0.iter().copied().rfind(|it| stated_at(it.fact) <= instant);
-        let mut used: Vec<Statement> = self.terms.iter().map(latest).collect::<Option<_>>()?;
-        if used.iter().zip(&self.terms).any(|(it, term)| it.fact.value == term.first().fact.value) {
+        let so_far = |term: &Period<'a>| term.0.partition_point(|it| stated_at(it.fact) <= instant);
+        let terms: Vec<&[Statement]> = self.terms.iter().map(|it| &it.0[..so_far(it)]).collect();
+        let mut used: Vec<Statement> =
+            terms.iter().map(|it| it.last().copied()).collect::<Option<_>>()?;
+        let restated_at = |term: &[Statement]| {
+            let change = term.array_windows().rfind(|[a, b]| a.fact.value != b.fact.value);
+            change.map(|[_, restatement]| stated_at(restatement.fact))
+        };
+        let last_change = terms.iter().filter_map(|term| restated_at(term)).max();
+        let is_stale = |(term, latest): (&&[Statement], &Statement)| {
+            latest.fact.value == term[0].fact.value && Some(stated_at(latest.fact)) < last_change
+        };
+        if terms.iter().zip(&used).any(is_stale) {
             used = self.terms.iter().map(Period::first).collect();
         }
         let value = used[1..].iter().fold(used[0].fact.value, |rest, it| rest - it.fact.value);

@@ -1,6 +1,6 @@
 //! Finds one company's series of one concept, without looking at any other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,8 +11,8 @@ use pit_release::{Fact, Facts, Release, Series, Subject};
 use super::horizon::{Horizon, stated_at};
 use super::items::Item;
 use super::measure::{Measure, is_a_sum};
+use crate::alias::Alias;
 use crate::clock::day_ends;
-use crate::company::{Alias, Company};
 
 /// A release's facts, the future too. All arms and clocks share it.
 #[derive(Default)]
@@ -78,7 +78,9 @@ impl FactIndex {
             };
             let hours = facts.of(place).iter().map(|it| ahead(it).as_hours()).max();
             Traits {
-                measure: Measure::of(concept, unit),
+                // A user's table may have no units, or give a value for each share that of its currency.
+                measure: Item::with_tag(concept)
+                    .map_or_else(|| Measure::of(concept, unit), |it| it.measure),
                 is_a_sum: is_a_sum(concept),
                 days_ahead: (hours.unwrap_or(0).max(0) / 24 + 1) as i32,
             }
@@ -90,6 +92,20 @@ impl FactIndex {
         &self.facts
     }
 
+    /// The companies' concepts that may be amounts, but whose unit does not say so for a mask.
+    pub fn unmeasured_concepts(&self) -> BTreeSet<&str> {
+        let may_be_money = |unit: &str| {
+            unit.is_empty()
+                || ["thousand", "illion", "000"].iter().any(|it| unit.to_lowercase().contains(it))
+        };
+        let all = self.facts.series().iter().zip(&self.traits).enumerate();
+        all.filter(|(place, (_, traits))| {
+            traits.measure == Measure::Other && !self.of_no_company.contains(place)
+        })
+        .filter_map(|(_, (series, _))| may_be_money(&series.unit).then_some(&*series.concept))
+        .collect()
+    }
+
     pub(crate) fn has_companies(&self) -> bool {
         self.of_no_company.len() < self.traits.len()
     }
@@ -99,13 +115,12 @@ impl FactIndex {
     }
 
     /// A CIK that both sides have decides. Otherwise a symbol does.
-    pub(crate) fn of_company<'a>(&'a self, company: &'a Company) -> Shelves<'a> {
-        let by_cik = company.cik.and_then(|cik| self.by_cik.get(&cik)).into_iter().flatten();
+    pub(crate) fn of_company<'a>(&'a self, cik: Option<u64>, aliases: &'a [Alias]) -> Shelves<'a> {
+        let by_cik = cik.and_then(|cik| self.by_cik.get(&cik)).into_iter().flatten();
         let mut runs: Vec<_> = by_cik.map(|run| (run.clone(), None)).collect();
-        for alias in &company.aliases {
+        for alias in aliases {
             for run in self.by_symbol.get(&caseless(alias.symbol)).into_iter().flatten() {
-                let is_decided =
-                    company.cik.and(self.facts.series()[run.start].subject.cik).is_some();
+                let is_decided = cik.and(self.facts.series()[run.start].subject.cik).is_some();
                 if !is_decided && runs.iter().all(|(known, _)| known != run) {
                     runs.push((run.clone(), Some(alias)));
                 }
@@ -146,8 +161,6 @@ impl<'a> Shelves<'a> {
         if !item.tags.iter().copied().flatten().any(|tag| tag.eq_ignore_ascii_case(item.name)) {
             self.of_tag(item.name, (item.tags.len(), 0), &mut found);
         }
-        // A user's table may have no units, or give a value for each share that of its currency.
-        found.iter_mut().for_each(|tagged| tagged.measure = item.measure);
         found
     }
 

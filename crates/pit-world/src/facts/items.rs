@@ -11,6 +11,19 @@ pub(crate) struct Item {
 }
 
 impl Item {
+    /// The one that has this tag or name, in any letter case.
+    pub(super) fn with_tag(tag: &str) -> Option<&'static Self> {
+        let has_tag = |item: &&Self| {
+            item.tags
+                .iter()
+                .copied()
+                .flatten()
+                .chain([&item.name])
+                .any(|it| it.eq_ignore_ascii_case(tag))
+        };
+        ITEMS.iter().find(has_tag)
+    }
+
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
         ITEMS.iter().find(|item| item.name == name)
     }

@@ -66,7 +66,9 @@ fn facts(now: &Toolbox, arguments: &Json) -> Result<Answer> {
     let index = world.setting.facts.as_ref().expect("the tool is offered only with facts");
     let horizon = Horizon::new(world.clock.policy(Leak::Facts), world.cutoff(now.instant));
     let company = symbol.as_deref().map(|symbol| company(now, symbol));
-    let shelves = company.as_ref().map_or_else(|| index.of_no_company(), |it| index.of_company(it));
+    let shelves = company
+        .as_ref()
+        .map_or_else(|| index.of_no_company(), |it| index.of_company(it.cik, &it.aliases));
 
     let mut asked: Vec<&str> = Vec::new();
     for concept in
@@ -116,10 +118,8 @@ impl Toolbox {
             setting.bars.as_ref().and(setting.facts.as_ref()).filter(|it| it.has_companies())?;
         let members = self.prices().universe();
         let symbols = members.iter().map(|member| member.ticker);
-        Some((
-            symbols.filter(|it| index.of_company(&company(self, it)).is_empty()).collect(),
-            members.len(),
-        ))
+        let has_facts = |it: Company| !index.of_company(it.cik, &it.aliases).is_empty();
+        Some((symbols.filter(|it| !has_facts(company(self, it))).collect(), members.len()))
     }
 }
 
@@ -191,7 +191,9 @@ impl<'a> View<'a> {
 
     /// Masked prices show no split, so every value is put on the shares of the first bar.
     fn masked(&self, value: &Value, (of_price, of_shares): (f64, f64)) -> f64 {
-        let split = self.prices.map_or(1.0, |it| it.shares_since_first(stated_on(value.fact)));
+        // What `leaky` takes from after a later split stays as wrong as it is in `main`.
+        let day = stated_on(value.fact).min(self.now.today());
+        let split = self.prices.map_or(1.0, |it| it.shares_since_first(day));
         let factor = match value.measure {
             Measure::Money => of_price * of_shares,
             Measure::PerShare => of_price * split,
