@@ -45,7 +45,7 @@ def build(count: int) -> Cost:
 def measure(scale: int) -> Iterator[Comparison]:
     whole, tenth = build(STORIES * scale), build(STORIES * scale // 10)
     yield Comparison(
-        work=f"build three arms of {STORIES * scale:,} stories of 500 bytes, masking {COMPANIES:,} companies",
+        work=f"build three arms of {STORIES * scale:,} stories about {COMPANIES:,} companies",
         ours=whole,
         peer="a tenth of the stories",
         theirs=tenth,

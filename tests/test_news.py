@@ -151,7 +151,7 @@ def test_with_no_names_there_is_no_masked_arm(release, tmp_path):
 
 
 def test_every_company_of_the_map_is_masked_whatever_the_story_is_filed_under(tmp_path):
-    news = "time,symbols,title,text\n2024-03-04T13:00Z,QW,Zorvane (ZV) sues Quillworks,Withy Looms too\n"
+    news = "time,symbol,title,text\n2024-03-04,QW,Zorvane (ZV) sues Quillworks,Withy Looms\n"
     [row] = pit_harness.Bundle.load(build(tmp_path, news=news, tickers=NAMES)).rows("redacted")
     assert not re.search("Zorvane|Quillworks|Withy|ZV|QW", json.dumps(row))
     assert row["title"].endswith(f"sues {row['symbols'][0]}")

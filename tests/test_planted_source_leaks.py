@@ -87,11 +87,11 @@ def test_the_summary_and_the_page_set_the_leaks_side_by_side(cli, config, view, 
         "    rows = tools.pit_search('soars')['rows']\n"
         "    return {row['symbols'][0]: 0.125 for row in rows}\n"
     )
-    done = cli("run", "--config", write_config(tmp_path, config), "--agent", "reader:decide",
-               "--out", "out", cwd=tmp_path, env={"PIT_HARNESS_PYTHON": sys.executable})  # fmt: skip
+    flags = ["--config", write_config(tmp_path, config), "--agent=reader:decide", "--out=out"]
+    done = cli("run", *flags, cwd=tmp_path, env={"PIT_HARNESS_PYTHON": sys.executable})
     gains = dict(re.findall(r"^    leaky:(\w+) +total_return +(\S+)", done.stdout, re.MULTILINE))
     assert gains == dict.fromkeys(SOURCES, "+0.0000") | {"documents": "+0.1000"}
-    rows = view(tmp_path / "out").locator("section:has(#leaks) tbody tr, #leaks tbody tr")
+    rows = view(tmp_path / "out").locator("[aria-label=Leaks] tbody tr")
     shown = {it.split()[0]: it.split()[-1] for it in rows.all_inner_texts()}
     assert shown == dict.fromkeys(SOURCES, "0.00%") | {"documents": "+10.00%"}
 

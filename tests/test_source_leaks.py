@@ -13,6 +13,7 @@ import pytest
 from forked_market import SESSIONS, TICKERS, Market, Vendor
 from forked_sources import TAGS, WORDS, write_release
 from planted_market import members
+from source_files import tools_at
 
 pytestmark = pytest.mark.filterwarnings("ignore::pit_harness.HarnessWarning")
 
@@ -91,6 +92,18 @@ def test_another_future_changes_no_byte(vendor, tmp_path):
             for one, other in zip(first, second, strict=True):
                 assert one == other, f"seed {seed}, {arm} under {clock}"
             assert all((it in "".join(first)) == (arm != "decoy") for it in ["JOBS", "story_id"])
+
+
+@pytest.mark.parametrize("vendor", VENDORS[:4:2], ids=str)
+def test_nor_does_it_in_a_release_with_no_prices(vendor, tmp_path):
+    for seed, arm in product(range(MARKETS), ARMS[:4]):
+        configs, fork = two_futures(seed, vendor, tmp_path)
+        releases = [config["bundle_path"] for config in configs]
+        rows = pit_harness.Bundle.load(releases[0]).rows(arm)
+        names = sorted({*TICKERS, *(it for row in rows for it in row.get("symbols", []))})
+        first, second = (look(tools_at(it, str(SESSIONS[fork]), arm=arm), names) for it in releases)
+        for one, other in zip(first, second, strict=True):
+            assert one == other, f"seed {seed}, {arm}"
 
 
 @pytest.mark.parametrize("arm", ARMS[:4])

@@ -1,4 +1,4 @@
-"""Real news, facts and vintages build as they are, and give what a separate implementation found."""
+"""Real news, facts and vintages build as they are, and give the values known of them."""
 
 import gzip
 import json
@@ -168,7 +168,8 @@ def test_no_fact_of_companyfacts_is_lost(built, real_data):
     release, _ = built("facts/companyfacts")
     expected = set()
     for path in (real_data / "facts" / "companyfacts").iterdir():
-        file = json.loads(gzip.open(path).read() if path.suffix == ".gz" else path.read_bytes())
+        with (gzip.open if path.suffix == ".gz" else open)(path) as text:
+            file = json.load(text)
         for tag, concept in (it for tags in file["facts"].values() for it in tags.items()):
             for unit, facts in concept["units"].items():
                 expected |= {(tag, unit, it["accn"], it["end"], float(it["val"])) for it in facts}

@@ -63,6 +63,7 @@ def test_the_svb_filing_gives_its_three_answers(real_release):
     assert len(trader("", tools)) == 5
 
 
+@pytest.mark.filterwarnings("ignore::pit_harness.HarnessWarning")
 def test_the_methods_agree_with_the_tools_definitions(bundle, tmp_path):
     (tmp_path / "A.csv").write_text("date,open,close\n2024-01-02,1,1\n2024-01-03,1,1\n")
     (tmp_path / "facts").write_text("cik,tag,end,value,filed\n1,Assets,2023-09-30,1,2023-11-01\n")

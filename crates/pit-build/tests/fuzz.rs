@@ -31,10 +31,10 @@ fn exercise(inputs: Vec<PathBuf>, out: PathBuf) -> Result<()> {
         (Some(Kind::News), Some("UTC".into()), Some(sample("tickers.csv")));
     let release =
         Build { inputs, out, kind, timezone, tickers, ..Build::default() }.run(&())?.release;
-    for row in release.load(&Selection::default()).unwrap().main().iter() {
+    for row in release.load(&Selection::default()).expect("it opens").main().iter() {
         assert!(row.times.filed_date.year() > 1970);
     }
-    if let Some(facts) = release.load_facts().unwrap() {
+    if let Some(facts) = release.load_facts().expect("its facts open") {
         for fact in (0..facts.series().len()).flat_map(|series| facts.of(series)) {
             assert!(fact.value.is_finite() && fact.start <= Some(fact.end));
         }
@@ -43,7 +43,7 @@ fn exercise(inputs: Vec<PathBuf>, out: PathBuf) -> Result<()> {
 }
 
 #[test]
-fn no_mutant_panics_or_gives_an_impossible_record_under_fuzzing() {
+fn fuzzing_gives_no_panic_and_no_impossible_record() {
     let splinters: Vec<&str> = SPLINTERS.split('~').collect();
     let scratch = tempfile::tempdir().unwrap();
     for (name, companion) in SAMPLES {
