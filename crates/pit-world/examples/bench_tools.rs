@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use jiff::civil::Date;
 use pit_release::{Release, Selection};
-use pit_world::{Clock, FactIndex, Setting, World};
+use pit_world::{Clock, World};
 use serde_json::{Value, json};
 
 const REPEATS: usize = 101;
@@ -16,10 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, release, calls] = <[String; 3]>::try_from(std::env::args().collect::<Vec<_>>())
         .map_err(|_| "usage: bench_tools RELEASE CALLS")?;
     let selection = Selection { arms: vec!["main".to_owned()], ..Selection::default() };
-    let release = Release::open(release.as_ref())?;
-    let rows = release.load(&selection)?.main().clone();
-    let setting = Setting::of_release(&release, FactIndex::load(&release)?, rows.arm());
-    let world = World::with(rows, Clock::Pit, setting);
+    let bundle = Release::open(release.as_ref())?.load(&selection)?;
+    let world = World::new(bundle.main().clone(), Clock::Pit);
 
     for (day, tool, arguments) in serde_json::from_str::<Vec<(Date, String, Value)>>(&calls)? {
         let tools = world.toolbox(pit_calendar::nyse::bell(day));
