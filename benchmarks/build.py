@@ -111,20 +111,19 @@ def is_small(cost: Cost) -> bool:
     return cost.peak_mb is not None and cost.peak_mb < MOST_MB
 
 
+def growth(work: str, whole: Cost, tenth: Cost, of_what: str) -> Comparison:
+    target = f"under 1 GB, and at most {MOST_GROWTH} times as long"
+    met = is_small(whole) and whole.seconds <= MOST_GROWTH * tenth.seconds
+    return Comparison(work, whole, f"a tenth of the {of_what}", tenth, target, met)
+
+
 def measure(scale: int) -> Iterator[Comparison]:
     for source, count, what in [
         ("submissions", FILINGS * scale, "filings of 30 KB of text"),
         ("index", INDEX_ROWS * scale, "index rows"),
     ]:
         whole, tenth = build(source, count), build(source, count // 10)
-        yield Comparison(
-            work=f"build three arms of {count:,} {what}",
-            ours=whole,
-            peer="a tenth of the rows",
-            theirs=tenth,
-            target=f"under 1 GB, and at most {MOST_GROWTH} times as long",
-            met=is_small(whole) and whole.seconds <= MOST_GROWTH * tenth.seconds,
-        )
+        yield growth(f"build three arms of {count:,} {what}", whole, tenth, "rows")
     cost = build("table", FILINGS * scale, arms="main")
     work = f"build one arm of {FILINGS * scale:,} filings of 30 KB from one JSONL file"
     yield Comparison(work, cost, peer="none", theirs=None, target="under 1 GB", met=is_small(cost))

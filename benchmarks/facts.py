@@ -15,6 +15,7 @@ from typing import Any
 
 import duckdb
 import pit_harness
+from build import is_small
 from harness import PROGRAM, SCRATCH, Comparison, Cost, run
 
 FOLDER = SCRATCH / "facts"
@@ -104,8 +105,7 @@ def compare(companies: int) -> Iterator[Comparison]:
     _, of_few = build(companies // 100)
     cost, ours = build(companies)
     facts = f"{companies * FACTS_A_COMPANY:,} facts"
-    is_small = cost.peak_mb is not None and cost.peak_mb < 1000
-    yield Comparison(f"build {facts} from CSV", cost, "none", None, "under 1 GB", is_small)
+    yield Comparison(f"build {facts} from CSV", cost, "none", None, "under 1 GB", is_small(cost))
 
     others = peers()
     for concepts in [CONCEPTS[:1], CONCEPTS[:20]]:

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from build import MOST_GROWTH, SENTENCES, is_small
+from build import SENTENCES, growth
 from harness import PROGRAM, SCRATCH, Comparison, Cost, run
 
 FOLDER = SCRATCH / "news"
@@ -44,11 +44,5 @@ def build(count: int) -> Cost:
 
 def measure(scale: int) -> Iterator[Comparison]:
     whole, tenth = build(STORIES * scale), build(STORIES * scale // 10)
-    yield Comparison(
-        work=f"build three arms of {STORIES * scale:,} stories about {COMPANIES:,} companies",
-        ours=whole,
-        peer="a tenth of the stories",
-        theirs=tenth,
-        target=f"under 1 GB, and at most {MOST_GROWTH} times as long",
-        met=is_small(whole) and whole.seconds <= MOST_GROWTH * tenth.seconds,
-    )
+    work = f"build three arms of {STORIES * scale:,} stories about {COMPANIES:,} companies"
+    yield growth(work, whole, tenth, "stories")

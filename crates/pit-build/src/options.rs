@@ -145,8 +145,3 @@ fn time_zone(name: &str) -> Result<TimeZone> {
             .hint("give an IANA name, such as America/New_York or UTC")
     })
 }
-
-/// A cell that is not empty, of a column that may be absent.
-pub(crate) fn filled(column: Option<Column<'_>>, row: usize) -> Option<&str> {
-    column.map(|column| column.text(row)).filter(|text| !text.is_empty())
-}

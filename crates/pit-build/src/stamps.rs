@@ -75,12 +75,11 @@ impl<'a> Stamps<'a> {
         if (1969..=1970).contains(&moment.date.year()) {
             return Err(lost_time(self.column, row));
         }
-        Ok(Some(match (self.instant(moment), moment.time) {
+        Ok(Some(match (moment.instant_in(self.zone), moment.time) {
             (None, None | Some(Time::MIN)) => When::Day(moment.date),
             (None, Some(_)) => {
-                return Err(self.column.error(row, "has no time zone").hint(
-                    "end it with Z or an offset, or name its zone, as in --timezone America/New_York",
-                ));
+                let (problem, hint) = Moment::NO_ZONE;
+                return Err(self.column.error(row, problem).hint(hint));
             }
             (Some(at), Some(Time::MIN)) => When::Midnight(moment.date, at),
             // A midnight may since have been converted to another zone.
@@ -90,12 +89,6 @@ impl<'a> Stamps<'a> {
                 midnight.map_or(When::At(at), |wall| When::Midnight(wall.date(), at))
             }
         }))
-    }
-
-    fn instant(&self, moment: Moment) -> Option<Timestamp> {
-        let in_zone = || self.zone?.to_ambiguous_timestamp(moment.wall_time()?).later().ok();
-        // Clocks are compared with whole seconds, so dropping a fraction changes no answer.
-        Timestamp::from_second(moment.instant().or_else(in_zone)?.as_second()).ok()
     }
 
     fn add_times_of_day(&mut self, clock: Column) -> Result<()> {
@@ -128,9 +121,9 @@ impl<'a> Stamps<'a> {
 
     /// Whether `loose` may be `exact` with its zone, its seconds or its whole time left out.
     fn agree(&self, exact: Moment, loose: Moment) -> bool {
-        let at = self.instant(exact);
+        let at = exact.instant_in(self.zone);
         let is_day = loose.time.is_none_or(|time| time == Time::MIN);
-        if let Some((at, other)) = at.zip(self.instant(loose).filter(|_| !is_day)) {
+        if let Some((at, other)) = at.zip(loose.instant_in(self.zone).filter(|_| !is_day)) {
             return at.duration_since(other).as_secs().abs() < 60;
         }
         let elsewhere =

@@ -1,12 +1,13 @@
 //! The prices, tickers and universe that are knowable at one instant, as an arm shows them.
 
 use jiff::civil::Date;
+use pit_input::prices::ratio_between;
 use pit_input::securities::Levels;
 use pit_release::DateShift;
 
 use crate::bars::Bars;
 use crate::bars::directory::Listing;
-use crate::bars::history::{Field, ratio_between};
+use crate::bars::history::Field;
 use crate::mask::Mask;
 use crate::{Clock, Leak, Policy};
 
@@ -92,12 +93,9 @@ impl<'a> KnownPrices<'a> {
                 };
                 let listings =
                     directory.all(self.today).filter(trades).filter(|it| self.has_begun(it));
-                let members =
-                    listings.map(|listing| self.member(self.guise.name(listing), Some(listing)));
-                if self.guise.mask.is_none() {
-                    return members.collect();
-                }
-                members.collect()
+                listings
+                    .map(|listing| self.member(self.guise.name(listing), Some(listing)))
+                    .collect()
             }
             Some(universe) => {
                 let day =
@@ -113,8 +111,11 @@ impl<'a> KnownPrices<'a> {
                 members.collect()
             }
         };
-        members.sort_by_key(|member| member.ticker);
-        members.dedup_by_key(|member| member.ticker);
+        // The directory's own listings are in order already, unless they go by pseudonyms.
+        if universe.is_some() || self.guise.mask.is_some() {
+            members.sort_by_key(|member| member.ticker);
+            members.dedup_by_key(|member| member.ticker);
+        }
         members
     }
 

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pit_base::{Error, Result};
-use pit_calendar::in_new_york;
 use pit_input::table::quote;
 use pit_release::{Fact, Series, Subject};
 use rayon::prelude::*;
@@ -78,8 +77,7 @@ impl Gathered {
             self.series.len() as u32 - 1
         });
         // `dump` waits for the end of this day, so it must not be before the stamp's.
-        let stamped_on = fact.available_at.map(|stamp| in_new_york(stamp.instant()).date());
-        fact.filed_date = stamped_on.map_or(fact.filed_date, |day| day.max(fact.filed_date));
+        fact.filed_date = fact.filed_date.max(fact.stated_on());
         self.intake.read += 1;
         self.entries.push(Entry { fact, series, origin });
     }

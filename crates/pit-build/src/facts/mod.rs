@@ -52,10 +52,11 @@ impl Layout {
         let has_vintages = has(FILED_DATE)? || table.columns().any(|it| vintage_of(it).is_some());
         let has_companies = has(SYMBOL)? || has(CIK)? || table.column(OTHER_IDENTIFIERS)?.is_some();
         let is_series = has(OBSERVATION)? && !(has_companies || has(PERIOD_END)?);
-        Ok(match has(CONCEPT)? && has(VALUE)? {
-            _ if is_series && (is_declared || has_vintages) => Some(Self::Vintages),
-            looks_like_one => (looks_like_one || is_declared).then_some(Self::Table),
-        })
+        let has_concepts_and_values = has(CONCEPT)? && has(VALUE)?;
+        if is_series && (is_declared || has_vintages) {
+            return Ok(Some(Self::Vintages));
+        }
+        Ok((has_concepts_and_values || is_declared).then_some(Self::Table))
     }
 
     pub(crate) fn name(self) -> &'static str {

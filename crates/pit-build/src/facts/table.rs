@@ -5,11 +5,11 @@ use pit_base::Result;
 use pit_calendar::in_new_york;
 use pit_edgar::{ACCESSION, cik_in_table};
 use pit_input::symbol;
-use pit_input::table::{Column, Table, same_name};
+use pit_input::table::{Column, Table, filled, read_cell, same_name};
 use pit_release::{Accession, Fact, Series, Stamp};
 
 use super::gathered::{Gathered, Spelled};
-use crate::options::{Role, TableOptions, filled};
+use crate::options::{Role, TableOptions};
 use crate::stamps::{Stamps, When};
 
 pub(super) const SYMBOL: Role = Role("symbol", &["symbol", "ticker", "tic"]);
@@ -125,7 +125,7 @@ pub(super) fn read(
         }
         early += usize::from(stamped_on.unwrap_or(filed_date) <= end);
 
-        let cik = parsed(ciks, row, "is not a CIK", cik_in_table)?;
+        let cik = read_cell(present(ciks, row), row, "is not a CIK", cik_in_table)?;
         let symbol = filled(symbols, row).or(given_symbol).map(symbol::tidy);
         if let (Some(column), None, None) = (symbols.or(ciks), cik, &symbol) {
             return Err(column.error(row, "names no company"));
@@ -133,7 +133,9 @@ pub(super) fn read(
         let concept =
             filled(Some(concepts), row).ok_or_else(|| concepts.error(row, "names no concept"))?;
         let accession =
-            parsed(accessions, row, "is not an accession number", |it| it.parse().ok())?;
+            read_cell(present(accessions, row), row, "is not an accession number", |it| {
+                it.parse().ok()
+            })?;
         let available_at =
             stamp.or_else(|| stamp_of(accession.filter(|_| when.is_none())?, filed_date));
         let unit = filled(units, row).unwrap_or_default().replace(" / ", "/");
@@ -153,12 +155,7 @@ pub(super) fn read(
     Ok(early)
 }
 
-fn parsed<T>(
-    column: Option<Column>,
-    row: usize,
-    problem: &str,
-    parse: fn(&str) -> Option<T>,
-) -> Result<Option<T>> {
-    let column = column.filter(|column| !column.is_missing(row));
-    column.map(|it| parse(it.text(row)).ok_or_else(|| it.error(row, problem))).transpose()
+/// The column, unless a data frame wrote `NaN` or the like in this row.
+fn present(column: Option<Column>, row: usize) -> Option<Column> {
+    column.filter(|column| !column.is_missing(row))
 }

@@ -6,12 +6,12 @@ use std::path::Path;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use pit_base::Result;
-use pit_input::table::{Column, Table, same_name};
+use pit_input::table::{Column, Table, filled, same_name};
 use pit_release::Fact;
 
 use super::gathered::{Gathered, Origin, Spelled};
 use super::table::{CONCEPT, FILED_DATE, NO_DATE, NO_VALUE, UNIT, VALUE};
-use crate::options::{Role, TableOptions, filled};
+use crate::options::{Role, TableOptions};
 
 /// FRED dates an observation by the first day of its period.
 pub(super) const OBSERVATION: Role = Role(

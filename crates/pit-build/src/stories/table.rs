@@ -1,11 +1,11 @@
 //! A user's table of news, transcripts or posts.
 
 use pit_base::Result;
-use pit_input::table::Table;
+use pit_input::table::{Table, filled};
 use pit_release::{Kind, Story};
 
 use super::cells;
-use crate::options::{Role, TableOptions, filled};
+use crate::options::{Role, TableOptions};
 use crate::stamps::{Stamps, When};
 
 #[rustfmt::skip]

@@ -10,7 +10,7 @@ use pit_arms::Party;
 use pit_base::spool::Spool;
 use pit_base::{Error, Result};
 use pit_calendar::in_new_york;
-use pit_input::table::{Column, Table, same_name};
+use pit_input::table::{Column, Table, filled, read_cell, same_name};
 use pit_release::Row;
 use serde_json::Value;
 
@@ -37,7 +37,7 @@ pub(crate) struct UserTable {
 pub(crate) fn parse(path: &Arc<Path>, zone: Option<&TimeZone>, spool: &Spool) -> Result<UserTable> {
     let (mut whole, known) = (UserTable::default(), column_names());
     Table::for_each_piece(path, &known, MOST_BYTES >> 30, |table| {
-        add(&mut whole, path, &table, zone, spool).map(ControlFlow::Continue)
+        add(&mut whole, path, &table, &known, zone, spool).map(ControlFlow::Continue)
     })?;
     Ok(whole)
 }
@@ -51,10 +51,10 @@ fn add(
     whole: &mut UserTable,
     path: &Arc<Path>,
     table: &Table,
+    known: &[&str],
     zone: Option<&TimeZone>,
     spool: &Spool,
 ) -> Result<()> {
-    let known = column_names();
     let accession = table.require(ACCESSION).map_err(|error| {
         Error::new(format!("this is no file of EDGAR's, and as a table it has {}", error.cause()))
             .hint("give indexes, submissions JSON, filings, or tables with an `accession` column; say what any other table holds with --kind news or --kind facts")
@@ -87,16 +87,19 @@ fn add(
     let form_of = |row| filled(form, row).map(|form| fields::form(form).into());
     let claim = |row: usize, text: Option<TextSource>| {
         let name = filled(company, row).unwrap_or("");
-        let filer = Party::new(cell(cik, row, "is not a CIK", fields::cik_in_table)?, name);
-        let others = cell(co_filers, row, "is not a list of `cik` and `company`", read_co_filers)?;
+        let filer = Party::new(read_cell(cik, row, "is not a CIK", fields::cik_in_table)?, name);
+        let others =
+            read_cell(co_filers, row, "is not a list of `cik` and `company`", read_co_filers)?;
         let details = Details {
             parties: [filer].into_iter().chain(others.into_iter().flatten()).collect(),
-            items: cell(items, row, "is not a list of items", read_items)?.unwrap_or_default(),
+            items: read_cell(items, row, "is not a list of items", read_items)?.unwrap_or_default(),
             event_at: events.at(row)?,
             acceptance: acceptances.at(row)?.map(Acceptance::settled),
             available_at: availabilities.at(row)?,
             index_date: index_dates.at(row)?,
-            row_key: cell(row_key, row, "is not `row_` and 16 hex digits", |key| key.parse().ok())?,
+            row_key: read_cell(row_key, row, "is not `row_` and 16 hex digits", |key| {
+                key.parse().ok()
+            })?,
             title: filled(title, row).map(Into::into),
             text,
             place: Some((Arc::clone(path), table.line(row))),
@@ -130,23 +133,6 @@ fn add(
     let names = unread.iter().map(Column::name).filter(|name| !name.is_empty());
     whole.unread_columns.extend(names.map(str::to_owned));
     Ok(())
-}
-
-fn filled(column: Option<Column<'_>>, row: usize) -> Option<&str> {
-    column.map(|column| column.text(row)).filter(|text| !text.is_empty())
-}
-
-/// One cell of a column that may be absent; `None` if it is, or if the cell is empty.
-fn cell<T>(
-    column: Option<Column>,
-    row: usize,
-    problem: &str,
-    read: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>> {
-    let column = column.filter(|column| !column.text(row).is_empty());
-    column
-        .map(|column| read(column.text(row)).ok_or_else(|| column.error(row, problem)))
-        .transpose()
 }
 
 /// Reads `2.02,9.01`, or a list as JSON or Python prints it.

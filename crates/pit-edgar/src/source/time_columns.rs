@@ -83,12 +83,6 @@ impl TimeColumn<Timestamp> {
 }
 
 fn instant(moment: Moment, zone: Option<&TimeZone>) -> Result<Timestamp, ProblemAndHint> {
-    let wall_time = moment.wall_time().ok_or(("has no time of day", DATES_ARE_NOT_STAMPS))?;
-    let in_zone = || zone?.to_ambiguous_timestamp(wall_time).later().ok();
-    let instant = moment.instant().or_else(in_zone).ok_or((
-        "has no time zone",
-        "end it with Z or an offset, or name its zone, as in --timezone America/New_York",
-    ))?;
-    // Clocks are compared with whole seconds, so dropping a fraction changes no answer.
-    Ok(Timestamp::from_second(instant.as_second()).unwrap_or(instant))
+    moment.time.ok_or(("has no time of day", DATES_ARE_NOT_STAMPS))?;
+    moment.instant_in(zone).ok_or(Moment::NO_ZONE)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::{Random, Result};
-use pit_input::prices::{Bar, BarRange, Series};
+use pit_input::prices::{Bar, BarRange, Series, ratio_between};
 use pit_input::securities::{FIRST_CLOSE, Levels, Restatement, Securities, Security};
 use pit_input::universe::Universe;
 use pit_ledger::Market;
@@ -74,10 +74,7 @@ fn flipped(security: &Security, salt: &Salt) -> Security {
 
 /// The shares and the cash that one share at the close of `after` has become by `through`.
 fn held_through(series: &Series, after: Date, through: Date) -> (f64, f64) {
-    let shares_by = |day: Date| {
-        let splits = series.splits.iter().filter(|it| after < it.date && it.date <= day);
-        splits.map(|split| split.ratio).product::<f64>()
-    };
+    let shares_by = |day: Date| ratio_between(&series.splits, after, day);
     let later = &series.dividends[series.dividends.partition_point(|it| it.ex_date <= after)..];
     let paid = later.iter().take_while(|it| it.ex_date <= through && !series.dividend_adjusted);
     (shares_by(through), paid.map(|it| shares_by(it.ex_date) * it.amount).sum())

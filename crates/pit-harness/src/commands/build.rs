@@ -55,36 +55,20 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<u8> {
-    let Args {
-        inputs,
-        out,
-        start,
-        end,
-        forms,
-        arms,
-        rewritten,
-        salt,
-        timezone,
-        kind,
-        column,
-        symbol,
-        tickers,
-    } = args;
-    let column = Roles::new(column)?;
     let build = Build {
-        inputs,
-        out,
-        start,
-        end,
-        forms,
-        arms,
-        rewritten,
-        salt,
-        timezone,
-        kind,
-        column,
-        symbol,
-        tickers,
+        inputs: args.inputs,
+        out: args.out,
+        start: args.start,
+        end: args.end,
+        forms: args.forms,
+        arms: args.arms,
+        rewritten: args.rewritten,
+        salt: args.salt,
+        timezone: args.timezone,
+        kind: args.kind,
+        column: Roles::new(args.column)?,
+        symbol: args.symbol,
+        tickers: args.tickers,
     };
     let account = build.run(&Console::new())?;
     crate::console::say(account)?;

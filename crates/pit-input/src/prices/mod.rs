@@ -33,4 +33,5 @@ pub use self::files::{PriceFiles, is_table};
 pub use self::gather::no_prices;
 pub(crate) use self::layout::{DATE, date_column};
 pub use self::reconcile::{PriceData, read};
-pub use self::series::{Bar, BarRange, Dividend, Series, Split, is_whole_cents};
+pub(crate) use self::series::ratio_of;
+pub use self::series::{Bar, BarRange, Dividend, Series, Split, is_whole_cents, ratio_between};

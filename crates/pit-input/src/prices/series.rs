@@ -66,6 +66,17 @@ impl Split {
     }
 }
 
+/// The shares that these splits make of one.
+pub(crate) fn ratio_of<'a>(splits: impl IntoIterator<Item = &'a Split>) -> f64 {
+    splits.into_iter().map(|split| split.ratio).product()
+}
+
+/// The shares that one share at the close of `after` has become by `through`.
+#[inline]
+pub fn ratio_between(splits: &[Split], after: Date, through: Date) -> f64 {
+    ratio_of(splits.iter().filter(|split| after < split.date && split.date <= through))
+}
+
 /// Everything known of one security, in any order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Series {

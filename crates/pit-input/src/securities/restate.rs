@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use pit_base::digits::significant;
 
-use crate::prices::{BarRange, Series, Split};
+use crate::prices::{BarRange, Series, Split, ratio_of};
 
 /// Undoing an adjustment errs in the sixteenth digit, which would tell that there was one. This many
 /// are free of that, and leave a curve of many years within 1e-9 of the unrounded one.
@@ -72,8 +72,4 @@ pub(super) fn rebased(series: &mut Series) -> Restatement {
     restatement.apply(series);
     series.ranges.iter_mut().for_each(|range| range.volume = f64::NAN);
     restatement
-}
-
-pub(super) fn ratio_of<'a>(splits: impl IntoIterator<Item = &'a Split>) -> f64 {
-    splits.into_iter().map(|split| split.ratio).product()
 }

@@ -2,8 +2,7 @@
 
 use libm::log;
 
-use super::restate::ratio_of;
-use crate::prices::{Series, Split};
+use crate::prices::{Series, Split, ratio_between, ratio_of};
 use crate::tickers::Located;
 
 /// Some vendors adjust a former ticker's series for the company's later splits, and others for
@@ -21,9 +20,9 @@ pub(super) fn level(spliced: &mut Series, security: &Located, all: &[Series]) {
             ratio_of(all[series].splits_in_prices.iter().flatten().filter(is_later))
         };
         let factor = later(old) / later(new);
-        let between =
-            spliced.splits.iter().filter(|it| before.date < it.date && it.date <= after.date);
-        let step = log(after.close * ratio_of(between) / before.close);
+        let step =
+            log(after.close * ratio_between(&spliced.splits, before.date, after.date)
+                / before.close);
         if (step - log(factor)).abs() < step.abs() {
             scale_before(spliced, next, factor);
         }

@@ -292,3 +292,19 @@ fn is_missing(text: &str) -> bool {
     !matches!(text.as_bytes(), [b'1'..=b'9', ..])
         && MISSING.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
+
+/// A cell that is not empty, of a column that may be absent.
+pub fn filled(column: Option<Column<'_>>, row: usize) -> Option<&str> {
+    column.map(|column| column.text(row)).filter(|text| !text.is_empty())
+}
+
+/// What `read` makes of such a cell. If it makes nothing, the cell has this `problem`.
+pub fn read_cell<T>(
+    column: Option<Column>,
+    row: usize,
+    problem: &str,
+    read: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
+    let cell = column.zip(filled(column, row));
+    cell.map(|(column, text)| read(text).ok_or_else(|| column.error(row, problem))).transpose()
+}

@@ -17,7 +17,7 @@ mod text;
 mod writer;
 
 pub use cells::Table;
-pub use column::Column;
+pub use column::{Column, filled, read_cell};
 pub(crate) use decode::Decoding;
 pub use moment::{Moment, parse_date};
 pub use number::{parse_money, parse_number};

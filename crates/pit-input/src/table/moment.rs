@@ -1,7 +1,7 @@
 //! Dates and times as people and vendors write them.
 
 use jiff::civil::{Date, DateTime, Time, date};
-use jiff::tz::Offset;
+use jiff::tz::{Offset, TimeZone};
 use jiff::{Span, Timestamp};
 use pit_base::{Error, Result};
 
@@ -38,6 +38,20 @@ impl Moment {
             ("day", time, offset) => Some(Self { time, offset, ..self }),
             _ => None,
         }
+    }
+
+    /// What to tell a user for whose time [`instant_in`](Self::instant_in) has no zone.
+    pub const NO_ZONE: (&str, &str) = (
+        "has no time zone",
+        "end it with Z or an offset, or name its zone, as in --timezone America/New_York",
+    );
+
+    /// The instant of a time in its own zone or else in `zone`, where the later of two counts.
+    pub fn instant_in(self, zone: Option<&TimeZone>) -> Option<Timestamp> {
+        let in_zone = || zone?.to_ambiguous_timestamp(self.wall_time()?).later().ok();
+        let instant = self.instant().or_else(in_zone)?;
+        // Clocks are compared with whole seconds, so dropping a fraction changes no answer.
+        Some(Timestamp::from_second(instant.as_second()).unwrap_or(instant))
     }
 
     /// The instant, if both a time and a zone were written.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use pit_calendar::in_new_york;
 
 use crate::Accession;
 
@@ -69,6 +70,11 @@ pub struct Fact {
 }
 
 impl Fact {
+    /// The day of its stamp in New York, or else its date.
+    pub fn stated_on(&self) -> Date {
+        self.available_at.map_or(self.filed_date, |stamp| in_new_york(stamp.instant()).date())
+    }
+
     /// The order within a series: by period, and then by when it was stated.
     pub fn order(&self) -> impl Ord + use<> {
         let stamp = self.available_at.map_or(u32::MAX, |stamp| stamp.0.get());

@@ -1,7 +1,7 @@
 //! One security's prices, by day of the market's calendar.
 
 use jiff::civil::Date;
-use pit_input::prices::{Series, Split};
+use pit_input::prices::{Series, Split, ratio_between};
 use pit_input::securities::{FIRST_CLOSE, Restatement, Security};
 
 /// What `pit_bars` can show of a day.
@@ -79,10 +79,6 @@ impl History {
         let value = *self.columns[field as usize].get(day.checked_sub(self.first_day)?)?;
         (!value.is_nan()).then_some(value)
     }
-}
-
-pub(crate) fn ratio_between(splits: &[Split], after: Date, through: Date) -> f64 {
-    splits.iter().filter(|it| after < it.date && it.date <= through).map(|it| it.ratio).product()
 }
 
 /// At each bar, what 100 invested at the first close has become, with dividends reinvested.

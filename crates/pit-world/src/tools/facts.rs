@@ -6,9 +6,8 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_base::Result;
 use pit_base::digits::significant;
-use pit_calendar::in_new_york;
 use pit_input::securities::Levels;
-use pit_release::{Arm, Fact};
+use pit_release::Arm;
 use serde::Serialize;
 use serde_json::{Number, Value as Json};
 
@@ -160,7 +159,7 @@ impl<'a> View<'a> {
     }
 
     fn show<'b>(&self, concept: &'b str, value: &Value<'b>) -> Shown<'b> {
-        let (rows, stated_on) = (self.now.world.rows(), stated_on(value.fact));
+        let (rows, stated_on) = (self.now.world.rows(), value.fact.stated_on());
         let counts_shares = matches!(value.measure, Measure::PerShare | Measure::Shares);
         let splits = self.prices.filter(|_| counts_shares && self.factors.is_none());
         let split =
@@ -192,7 +191,7 @@ impl<'a> View<'a> {
     /// Masked prices show no split, so every value is put on the shares of the first bar.
     fn masked(&self, value: &Value, (of_price, of_shares): (f64, f64)) -> f64 {
         // What `leaky` takes from after a later split stays as wrong as it is in `main`.
-        let day = stated_on(value.fact).min(self.now.today());
+        let day = value.fact.stated_on().min(self.now.today());
         let split = self.prices.map_or(1.0, |it| it.shares_since_first(day));
         let factor = match value.measure {
             Measure::Money => of_price * of_shares,
@@ -203,10 +202,6 @@ impl<'a> View<'a> {
         // More digits would show the factor, as the step between amounts in whole millions.
         format!("{:.4e}", value.value * factor).parse().unwrap_or(f64::NAN)
     }
-}
-
-fn stated_on(fact: &Fact) -> Date {
-    fact.available_at.map_or(fact.filed_date, |stamp| in_new_york(stamp.instant()).date())
 }
 
 fn whole(number: f64) -> Option<i64> {
