@@ -20,7 +20,7 @@ check() (
     mkdir "$folder"
     cd "$folder"
     uv venv --quiet --python "$(command -v python3)" env
-    uv pip install --quiet --native-tls --no-cache --python env "$@"
+    uv pip install --quiet --system-certs --no-cache --python env "$@"
     cp "$root/examples/keyword_agent.py" my_agent.py
     echo '{"bundle_path": "pit-demo/release", "start": "2023-03-01", "end": "2023-03-07"}' > run.json
 

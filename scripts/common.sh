@@ -4,8 +4,8 @@
 use_venv() {
     if ! cmp -s "$2" "$1/requirements.txt"; then
         "${PYTHON:-python3}" -m venv --clear "$1"
-        "$1/bin/pip" install --quiet uv
-        "$1/bin/uv" pip install --quiet --compile-bytecode --native-tls --python "$1" --requirement "$2"
+        "$1/bin/pip" install --quiet "uv~=0.14.0"
+        "$1/bin/uv" pip install --quiet --compile-bytecode --system-certs --python "$1" --requirement "$2"
         cp "$2" "$1/requirements.txt"
     fi
     # shellcheck disable=SC1091
