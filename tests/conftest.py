@@ -3,9 +3,12 @@
 import json
 import os
 import re
+import shutil
+import ssl
 import subprocess
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from run_files import ROOT, Run, write_daily_index
@@ -86,6 +89,24 @@ def run_grid(cli, example_release, tmp_path):
         return Run(folder, done.stdout, done.stderr)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    """A self-signed one for 127.0.0.1: its `path`, and `secure(server)` to serve with it."""
+    if not shutil.which("openssl"):
+        pytest.skip("there is no openssl to make a certificate")
+    folder = tmp_path_factory.mktemp("certificate")
+    words = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test"
+    extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
+    subprocess.run(f"openssl {words} {extensions}".split(), cwd=folder, check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(folder / "cert.pem", folder / "key.pem")
+
+    def secure(server):
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+
+    return SimpleNamespace(path=str(folder / "cert.pem"), secure=secure)
 
 
 @pytest.fixture(scope="session")

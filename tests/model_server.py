@@ -8,9 +8,11 @@ and the places where it cuts a stream are different every time.
         server.faults = {2: "429", 5: "broken"}  # by the number of the request, from 0
 """
 
+import base64
 import json
 import random
 import re
+import struct
 import threading
 import time
 import uuid
@@ -101,6 +103,9 @@ class Handler(BaseHTTPRequestHandler):
             self.send(int(fault), "application/json", json.dumps({"error": error}))
             return
 
+        if self.path == "/v1/embeddings":
+            self.send(200, "application/json", json.dumps(embeddings(body)))
+            return
         answer, stream = APIS[self.path]
         whole = answer(think(body))
         if body.get("stream"):
@@ -146,6 +151,17 @@ def think(body: Json) -> Said:
         fields = schema["properties"].items()
         return Said(json.dumps({name: choose(field["enum"], name) for name, field in fields}))
     return Said(choose(["A", "B"]) if "letter alone" in conversation else json.dumps(keys[:2]))
+
+
+def embeddings(body: Json) -> Json:
+    """The length of each text, or list of tokens, and a 1."""
+    inputs = [body["input"]] if isinstance(body["input"], str) else body["input"]
+    vectors = [[float(len(it)), 1.0] for it in inputs]
+    if body.get("encoding_format") == "base64":
+        vectors = [base64.b64encode(struct.pack("<2f", *it)).decode() for it in vectors]
+    data = [{"object": "embedding", "index": n, "embedding": it} for n, it in enumerate(vectors)]
+    usage = {"prompt_tokens": INPUT_TOKENS, "total_tokens": INPUT_TOKENS}
+    return {"object": "list", "model": body["model"], "data": data, "usage": usage}
 
 
 def new_id() -> str:

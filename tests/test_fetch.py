@@ -16,6 +16,10 @@ from source_files import tools_at, values
 DIRECT = {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
 ACCESSIONS = [f"0000000901-23-{number:06}" for number in range(1, 7)]
 INDEX = "master.20230310.idx"
+FACT = {"end": "2022-12-31", "val": 5, "accn": ACCESSIONS[0], "filed": "2023-03-10"}
+FACTS = json.dumps(
+    {"cik": 901, "facts": {"us-gaap": {"Assets": {"units": {"USD": [FACT]}}}}}
+).encode()
 
 
 @pytest.fixture
@@ -177,9 +181,7 @@ def test_another_days_index_and_an_absent_map_are_noticed(server, fetch):
 
 
 def test_facts_are_fetched_once_and_build(cli, server, tmp_path):
-    fact = {"end": "2022-12-31", "val": 5, "accn": ACCESSIONS[0], "filed": "2023-03-10"}
-    facts = {"cik": 901, "facts": {"us-gaap": {"Assets": {"units": {"USD": [fact]}}}}}
-    server.files["/api/xbrl/companyfacts/CIK0000000901.json"] = json.dumps(facts).encode()
+    server.files["/api/xbrl/companyfacts/CIK0000000901.json"] = FACTS
     server.faults["901.json"] = ["cut", "busy 200"]
     words = ["fetch", "--facts=901,902", "--user-agent=Example Ltd data@example.com"]
     words += ["--base-url", server.url, "--out", tmp_path / "raw"]
@@ -188,3 +190,18 @@ def test_facts_are_fetched_once_and_build(cli, server, tmp_path):
     assert len(server.times_of("901.json")) == 3
     cli("build", tmp_path / "raw", "--out", tmp_path / "release")
     assert values(tools_at(tmp_path / "release", "2023-03-13").pit_facts("901")) == [5]
+
+
+def test_ssl_cert_file_names_the_trusted_certificates(cli, certificate, tmp_path):
+    with Edgar() as edgar:
+        certificate.secure(edgar)
+        edgar.files["/api/xbrl/companyfacts/CIK0000000901.json"] = FACTS
+        threading.Thread(target=edgar.serve_forever, args=[0.05], daemon=True).start()
+        words = ["fetch", "--facts=901", "--user-agent=Example Ltd data@example.com"]
+        words += [f"--base-url={edgar.url.replace('http', 'https')}", f"--out={tmp_path / 'raw'}"]
+        done = cli(*words, code=2, env=DIRECT | {"SSL_CERT_FILE": __file__})
+        assert "there is no certificate in it" in done.stderr
+        assert edgar.requests == []
+        cli(*words, env=DIRECT | {"SSL_CERT_FILE": certificate.path})
+        assert edgar.times_of("CIK0000000901.json")
+        edgar.shutdown()

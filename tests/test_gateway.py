@@ -5,7 +5,6 @@ import os
 import random
 import shutil
 import signal
-import ssl
 import subprocess
 import sys
 import threading
@@ -103,7 +102,8 @@ class Study:
         return [line["payload"] for line in lines if line["kind"] == kind]
 
     def recorded_calls(self):
-        return (self.folder / "calls.jsonl").read_text().count("\n") - 1
+        *whole_lines, _ = (self.folder / "calls.jsonl").read_text().split("\n")
+        return sum(line.startswith('{"cell"') for line in whole_lines)
 
     def assert_key_is_nowhere(self, done):
         files = [path.read_bytes() for path in self.folder.rglob("*") if path.is_file()]
@@ -189,21 +189,15 @@ def test_a_proxy_is_not_used_for_this_machine(study, server):
     assert server.requests and not proxy.requests
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
-def test_https_needs_a_trusted_certificate(study, tmp_path):
-    words = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=test"
-    extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
-    subprocess.run(f"openssl {words} {extensions}".split(), cwd=tmp_path, check=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
+def test_https_needs_a_trusted_certificate(study, certificate):
     secure = ModelServer(key=KEY)
-    secure.socket = tls.wrap_socket(secure.socket, server_side=True)
+    certificate.secure(secure)
     model = {"endpoint": secure.endpoint.replace("http", "https"), "retries": 0}
     with secure:
         over_tls = study(model=model, **ONE_CELL)
         assert "certificate" in over_tls.run(code=1, env=ENV | {"SSL_CERT_FILE": ""}).stderr
         assert secure.requests == []
-        over_tls.run(env=ENV | {"SSL_CERT_FILE": str(tmp_path / "cert.pem")})
+        over_tls.run(env=ENV | {"SSL_CERT_FILE": certificate.path})
 
 
 @pytest.mark.parametrize("mode", ["tools", "json_schema"])
@@ -296,10 +290,10 @@ def test_an_outage_and_spent_budgets_lose_nothing(study, server, undisturbed):
 
     troubled.config["model"]["budget"] = {"calls": 10}
     assert "10 of 10 calls" in troubled.run("--resume", "--jobs", "4", code=1).stderr
-    assert troubled.recorded_calls() == 10
+    assert troubled.recorded_calls() == 9  # The broken answer was billed too.
     troubled.config["model"]["budget"] = {"tokens": 20 * (INPUT_TOKENS + OUTPUT_TOKENS)}
     assert "budget is spent" in troubled.run("--resume", "--jobs", "1", code=1).stderr
-    assert troubled.recorded_calls() == 20
+    assert troubled.recorded_calls() == 19
     assert not (troubled.folder / "receipt.json").exists()
 
     del troubled.config["model"]["budget"]

@@ -82,6 +82,10 @@ pub enum FailureCause {
     Egress,
     /// It has no way to answer a probe.
     Unsupported,
+    /// The built-in agent's model ran out of tokens before it had answered.
+    MaxTokens,
+    /// The built-in agent's model declined to answer, or a moderator did for it.
+    Refusal,
 }
 
 impl<'a> Episode<'a> {

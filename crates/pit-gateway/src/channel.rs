@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::http::{self, Incoming, Outgoing};
 use crate::recording::Key;
-use crate::request::{Refusal, Request};
+use crate::request::{Allowed, Refusal, Request};
 use crate::response::{OK, Response};
 use crate::route::Route;
 use crate::{Connection, Gateway, ModelCall, lock};
@@ -37,6 +37,8 @@ pub struct Activity {
     pub calls: Vec<ModelCall>,
     /// Its attempts to have the provider fetch for it, sorted.
     pub egress: Vec<Egress>,
+    /// Other refusals, each once a run. Frameworks swallow errors, so the user must hear of them.
+    pub warnings: Vec<String>,
 }
 
 /// The gateway as one cell sees it.
@@ -53,6 +55,7 @@ struct State {
     /// The calls since the last drain, each with the number of times that the client has retried it.
     calls: Vec<(Arc<Call>, u32)>,
     egress: Vec<Egress>,
+    warnings: Vec<String>,
     waits: Waits,
 }
 
@@ -89,6 +92,7 @@ impl Channel {
         let mut state = lock(&self.state);
         let (begun, mut egress) =
             (std::mem::take(&mut state.calls), std::mem::take(&mut state.egress));
+        let warnings = std::mem::take(&mut state.warnings);
         drop(state);
         // A paid call must reach the recording even if another has failed.
         let outcomes: Vec<_> = begun.iter().map(|(call, _)| call.outcome.wait().clone()).collect();
@@ -100,21 +104,25 @@ impl Channel {
         }
         calls.sort();
         egress.sort();
-        Ok(Activity { calls, egress })
+        Ok(Activity { calls, egress, warnings })
     }
 
+    /// The model that the built-in agent uses.
     pub fn connection(&self) -> &Connection {
         self.gateway.connection()
     }
 
     /// Makes a call for the built-in agent, under the same rules as any other agent's.
     pub fn post(&self, body: &Value) -> Result<Arc<Response>, Unanswered> {
-        let request = self.connection().request(body).map_err(|refusal| self.refuse(refusal))?;
+        let request = self.connection().request(body, self.gateway.allowed());
+        let request = request.map_err(|refusal| self.refuse(refusal))?;
         self.complete(&self.begin(&request, 0), &request)
     }
 
     fn refuse(&self, refusal: Refusal) -> Unanswered {
-        lock(&self.state).egress.extend(egress_of(&refusal));
+        let mut state = lock(&self.state);
+        state.egress.extend(egress_of(&refusal));
+        state.warnings.extend(warning_of(&refusal).filter(|it| self.gateway.is_news(it)));
         Unanswered::Refused(refusal)
     }
 
@@ -150,12 +158,13 @@ impl Channel {
     }
 
     fn respond(&self, incoming: &Incoming, connection: &UnixStream) -> io::Result<()> {
-        let model = &self.connection().model;
+        let allowed = self.gateway.allowed();
         if incoming.method == "GET" && incoming.path() == "/v1/models" {
-            let list = json!({"object": "list", "data": [{"id": model, "object": "model"}]});
+            let models = allowed.models.iter().map(|name| json!({"id": name, "object": "model"}));
+            let list = json!({"object": "list", "data": Value::from_iter(models)});
             return Outgoing::json(OK, list.to_string()).write(connection);
         }
-        let request = match read_request(incoming, model) {
+        let request = match read_request(incoming, allowed) {
             Ok(request) => request,
             Err(refusal) => return Outgoing::from(self.refuse(refusal)).write(connection),
         };
@@ -227,7 +236,7 @@ impl From<Unanswered> for Outgoing {
     }
 }
 
-fn read_request(incoming: &Incoming, model: &str) -> Result<Request, Refusal> {
+fn read_request(incoming: &Incoming, allowed: &Allowed) -> Result<Request, Refusal> {
     let path = incoming.path();
     let shown = clip(path, 120);
     if !path.starts_with('/') {
@@ -237,14 +246,15 @@ fn read_request(incoming: &Incoming, model: &str) -> Result<Request, Refusal> {
     if let Some(store) = STORES.iter().find(|store| under_v1.starts_with(*store)) {
         return Err(Refusal::Fetches(format!("path /v1{store}")));
     }
-    let route = Route::ALL.into_iter().find(|route| route.path() == under_v1);
+    let route = allowed.routes().find(|route| route.path() == under_v1);
     let Some(route) = route.filter(|_| incoming.method == "POST") else {
-        let paths = Route::ALL.map(|route| format!("/v1{}", route.path())).join(", ");
+        let paths = allowed.routes().map(|route| format!("/v1{}", route.path()));
+        let paths = Vec::from_iter(paths).join(", ");
         return Err(Refusal::Unsupported(format!("{shown} is not served; POST to one of {paths}")));
     };
     let body = str::from_utf8(&incoming.body)
         .map_err(|_| Refusal::Unsupported("the body is not UTF-8".into()))?;
-    Request::new(route, incoming.betas.clone().filter(|_| route == Route::Messages), body, model)
+    Request::new(route, incoming.betas.clone().filter(|_| route == Route::Messages), body, allowed)
 }
 
 fn unasked_fetch(response: &Response) -> Option<Refusal> {
@@ -254,4 +264,20 @@ fn unasked_fetch(response: &Response) -> Option<Refusal> {
 fn egress_of(refusal: &Refusal) -> Option<Egress> {
     let Refusal::Fetches(feature) = refusal else { return None };
     Some(Egress { operation: "provider_fetch".into(), target: feature.clone(), call_site: None })
+}
+
+fn warning_of(refusal: &Refusal) -> Option<String> {
+    let cause = match refusal {
+        Refusal::Fetches(_) => return None,
+        Refusal::Unsupported(cause) => cause.clone(),
+        Refusal::Undeclared { asked, declared } => format!(
+            "it asks for the model `{asked}`, and the config has an endpoint only for `{}`; \
+             declare it in `models`",
+            declared.join("`, `")
+        ),
+    };
+    Some(format!(
+        "the gateway refused a request of the agent: {}",
+        cause.replace(char::is_control, " ")
+    ))
 }

@@ -4,12 +4,15 @@ use pit_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::Budget;
 use crate::endpoint::Endpoint;
-use crate::request::{self, Request};
+use crate::request::{self, Allowed, Request};
 use crate::route::Route;
 
 #[derive(Debug, Clone)]
 pub struct Connection {
+    /// Where the config declares it, for messages: `model`, or such as `models[1]`.
+    pub config_key: String,
     /// The name that the server knows the model by.
     pub model: String,
     pub version: Option<String>,
@@ -34,33 +37,25 @@ pub enum Api {
     Anthropic,
 }
 
-/// The most that a recording may come to, over all the runs that add to it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Budget {
-    pub(crate) calls: Option<u64>,
-    pub(crate) tokens: Option<u64>,
-}
-
 impl Connection {
     /// Refuses what could not work. It needs no key and calls no server.
     pub fn check(&self) -> Result<()> {
-        if self.model.trim().is_empty() {
-            return Err(Error::new("`model.endpoint` needs `model.name`")
+        let Self { config_key: key, model, .. } = self;
+        if model.trim().is_empty() {
+            return Err(Error::new(format!("`{key}.endpoint` needs `{key}.name`"))
                 .hint("give the name that the server knows the model by"));
         }
-        if request::searches_by_itself(&self.model) {
+        if request::searches_by_itself(model) {
             return Err(Error::new(format!(
-                "`model.name`: `{}` searches the web, so it would see the future",
-                self.model
+                "`{key}.name`: `{model}` searches the web, so it would see the future"
             ))
             .hint("use the same model without search"));
         }
         let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
         if self.api_key_env.as_ref().is_some_and(|name| !name.chars().all(is_name)) {
-            return Err(Error::new(
-                "`model.api_key_env` is not the name of an environment variable",
-            )
+            return Err(Error::new(format!(
+                "`{key}.api_key_env` is not the name of an environment variable"
+            ))
             .hint("write a name such as OPENAI_API_KEY, and never the key itself"));
         }
         Ok(())
@@ -68,15 +63,20 @@ impl Connection {
 
     /// Why the gateway would refuse this body from the built-in agent, if it would.
     pub fn objection_to(&self, body: &Value) -> Option<request::Refusal> {
-        self.request(body).err()
+        let allowed = Allowed { models: vec![self.model.clone()], is_version_1: false };
+        self.request(body, &allowed).err()
     }
 
-    pub(crate) fn request(&self, body: &Value) -> Result<Request, request::Refusal> {
+    pub(crate) fn request(
+        &self,
+        body: &Value,
+        allowed: &Allowed,
+    ) -> Result<Request, request::Refusal> {
         let route = match self.api {
             Api::Openai => Route::Chat,
             Api::OpenaiResponses => Route::Responses,
             Api::Anthropic => Route::Messages,
         };
-        Request::new(route, None, &body.to_string(), &self.model)
+        Request::new(route, None, &body.to_string(), allowed)
     }
 }

@@ -1,4 +1,4 @@
-//! The one address that model calls go to.
+//! The one address that a model's calls go to.
 
 use std::net::IpAddr;
 
@@ -12,6 +12,7 @@ pub struct Endpoint {
     /// The URL to which a route's path is added.
     base: String,
     host: String,
+    port: Option<u16>,
 }
 
 impl Endpoint {
@@ -19,7 +20,7 @@ impl Endpoint {
     /// No message repeats the text, which may hold a secret.
     pub fn parse(text: &str, anthropic: bool) -> Result<Self> {
         let not_a_url = || {
-            Error::new("`model.endpoint` is not an http or https URL")
+            Error::new("this is not an http or https URL")
                 .hint("write it like http://127.0.0.1:8080/v1 or https://api.openai.com/v1")
         };
         let uri: Uri = text.trim().parse().map_err(|_| not_a_url())?;
@@ -29,7 +30,7 @@ impl Endpoint {
             return Err(not_a_url());
         };
         if authority.as_str().contains('@') || uri.query().is_some() {
-            return Err(Error::new("`model.endpoint` may hold no user, password or query")
+            return Err(Error::new("it may hold no user, password or query")
                 .hint("put the key in an environment variable, and name it in `api_key_env`"));
         }
         let bad_port = authority.as_str() != authority.host() && authority.port().is_none();
@@ -46,19 +47,32 @@ impl Endpoint {
             None => path.to_owned(),
         };
         let host = authority.host().trim_matches(['[', ']']).to_ascii_lowercase();
-        Ok(Self { base: format!("{scheme}://{authority}{path}"), host })
+        Ok(Self { base: format!("{scheme}://{authority}{path}"), host, port: authority.port_u16() })
     }
 
     pub(crate) fn url(&self, route: Route) -> String {
         format!("{}{}", self.base, route.path())
     }
 
-    pub(crate) fn is_https(&self) -> bool {
-        self.base.starts_with("https:")
+    pub(crate) fn base(&self) -> &str {
+        &self.base
+    }
+
+    pub(crate) fn port(&self) -> Option<u16> {
+        self.port
     }
 
     pub fn host(&self) -> &str {
         &self.host
+    }
+
+    /// Whether this is OpenAI's own API, in any of its regions.
+    pub fn is_openai(&self) -> bool {
+        self.host.ends_with(".openai.com")
+    }
+
+    pub fn is_anthropic(&self) -> bool {
+        self.host.ends_with(".anthropic.com")
     }
 
     /// Whether the server is on this machine. Servers print `0.0.0.0`, and users paste it.

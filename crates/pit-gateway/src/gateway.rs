@@ -1,5 +1,6 @@
-//! One run's way to its model: the recording first, then the budget, then the provider.
+//! One run's way to its models: the recording first, then the budget, then the provider.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -7,10 +8,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use pit_base::{Error, Result, interrupt};
 use serde::{Deserialize, Serialize};
 
-use crate::provider::Provider;
+use crate::ollama::PromptCounts;
+use crate::provider::{Payer, Provider};
 use crate::recording::{Journal, Key};
-use crate::request::Request;
-use crate::{Budget, Connection, ModelCall, Response, lock};
+use crate::request::{Allowed, Request};
+use crate::{Connection, ModelCall, Response, lock};
+
+/// How many different refusals the user is told of.
+const MOST_WARNINGS: usize = 10;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
@@ -38,39 +43,55 @@ impl Mode {
 pub struct Gateway(Arc<Shared>);
 
 struct Shared {
-    connection: Connection,
-    /// `None` in a replay.
-    provider: Option<Provider>,
-    books: Mutex<Books>,
+    /// In the config's order.
+    models: Vec<Model>,
+    allowed: Allowed,
+    journal: Mutex<Journal>,
+    prompts: Mutex<PromptCounts>,
+    refusals: Mutex<BTreeSet<String>>,
     tokens: AtomicU64,
     /// Once one call has stopped the run, no other is begun or retried.
     stop: OnceLock<Error>,
 }
 
-struct Books {
-    journal: Journal,
-    calls_under_way: u64,
+struct Model {
+    connection: Connection,
+    /// `None` in a replay.
+    provider: Option<Provider>,
+    /// It changes only while the journal is locked.
+    calls_under_way: AtomicU64,
 }
 
 impl Gateway {
-    /// Reads the key and opens the recording, marking a new one with `tools_version`. It calls no
-    /// server.
+    /// Reads the keys of one model or more and opens the recording, marking a new one with
+    /// `tools_version`. It calls no server.
     pub fn open(
-        connection: Connection,
+        models: &[Connection],
         path: &Path,
         mode: Mode,
         tools_version: u64,
     ) -> Result<Self> {
-        let provider = (mode != Mode::Replay).then(|| Provider::new(&connection)).transpose()?;
+        let names = models.iter().map(|it| it.model.clone()).collect();
+        let served = models.iter().map(|connection| {
+            let provider = (mode != Mode::Replay).then(|| Provider::new(connection)).transpose()?;
+            Ok(Model { connection: connection.clone(), provider, calls_under_way: 0.into() })
+        });
+        let served = served.collect::<Result<_>>()?;
         let journal = match mode {
-            Mode::Record => Journal::open(path, &connection, tools_version).and_then(unused),
-            Mode::Resume => Journal::open(path, &connection, tools_version),
-            Mode::Replay => Journal::open_to_read(path, &connection),
+            Mode::Record => Journal::open(path, models, tools_version).and_then(unused),
+            Mode::Resume => Journal::open(path, models, tools_version),
+            Mode::Replay => Journal::open_to_read(path, models),
         };
-        let journal = journal.map_err(|error| error.in_file(path))?;
-        let books = Mutex::new(Books { journal, calls_under_way: 0 });
-        let (tokens, stop) = Default::default();
-        Ok(Self(Arc::new(Shared { connection, provider, books, tokens, stop })))
+        let (prompts, refusals, tokens, stop) = Default::default();
+        Ok(Self(Arc::new(Shared {
+            models: served,
+            allowed: Allowed { models: names, is_version_1: tools_version == 1 },
+            journal: journal.map_err(|error| error.in_file(path))?.into(),
+            prompts,
+            refusals,
+            tokens,
+            stop,
+        })))
     }
 
     /// The tokens read and written in this process's calls so far, those from the recording too.
@@ -78,24 +99,37 @@ impl Gateway {
         self.0.tokens.load(Relaxed)
     }
 
+    /// The first model, which the built-in agent uses.
     pub(crate) fn connection(&self) -> &Connection {
-        &self.0.connection
+        &self.0.models[0].connection
+    }
+
+    pub(crate) fn allowed(&self) -> &Allowed {
+        &self.0.allowed
+    }
+
+    /// Whether the user has yet to hear of this refusal, and has not heard of too many.
+    pub(crate) fn is_news(&self, warning: &str) -> bool {
+        let mut heard = lock(&self.0.refusals);
+        heard.len() < MOST_WARNINGS && heard.insert(warning.to_owned())
     }
 
     /// Answers a call. An error means that the run must stop.
     pub(crate) fn answer(&self, key: &Key, request: &Request) -> Result<(Response, ModelCall)> {
-        let answered = match &self.0.provider {
-            Some(provider) => self.reuse_or_buy(provider, key, request),
+        let model = self.0.models.iter().find(|it| it.connection.model == request.model);
+        let model = model.expect("a request is screened for its model");
+        let answered = match &model.provider {
+            Some(provider) => Purchase { shared: &self.0, model, request }.make(provider, key),
             None => self.replay(key),
         };
-        let response = answered.map_err(|error| self.0.stop.get_or_init(|| error).clone())?;
-        let call = response.summary(key.request, key.occurrence);
+        let (response, call) =
+            answered.map_err(|error| self.0.stop.get_or_init(|| error).clone())?;
         self.0.tokens.update(Relaxed, Relaxed, |sum| sum.saturating_add(call.tokens()));
         Ok((response, call))
     }
 
-    fn replay(&self, key: &Key) -> Result<Response> {
-        lock(&self.0.books).journal.response(key)?.ok_or_else(|| {
+    fn replay(&self, key: &Key) -> Result<(Response, ModelCall)> {
+        lock(&self.0.journal).response(key)?.ok_or_else(|| {
             Error::new(format!(
                 "the recording lacks a request of cell {}, repeat {}: {}",
                 key.cell, key.repeat, key.request
@@ -106,63 +140,81 @@ impl Gateway {
             )
         })
     }
+}
 
+/// One call that may have to be paid for.
+struct Purchase<'a> {
+    shared: &'a Shared,
+    model: &'a Model,
+    request: &'a Request,
+}
+
+impl Purchase<'_> {
     /// A recorded rejection cost nothing and its cause may have been mended, so that request is
     /// sent again.
-    fn reuse_or_buy(&self, provider: &Provider, key: &Key, request: &Request) -> Result<Response> {
-        let go_on = || self.0.stop.get().cloned().map_or_else(interrupt::check, Err);
-        let mut books = lock(&self.0.books);
-        books.journal.refresh()?;
-        if books.journal.has_answer(key)
-            && let Some(response) = books.journal.response(key)?
+    fn make(&self, provider: &Provider, key: &Key) -> Result<(Response, ModelCall)> {
+        let mut journal = lock(&self.shared.journal);
+        journal.refresh()?;
+        if journal.has_answer(key)
+            && let Some(answer) = journal.response(key)?
         {
-            return Ok(response);
+            drop(journal);
+            // Its count serves to judge the next call. What is recorded stands, cut or not.
+            self.check_prompt(&answer).ok();
+            return Ok(answer);
         }
-        go_on()?;
-        books.check(self.0.connection.budget)?;
-        books.calls_under_way += 1;
-        drop(books);
+        self.may_spend(&journal, 0)?;
+        self.model.calls_under_way.fetch_add(1, Relaxed);
+        drop(journal);
 
-        let sent = provider.send(request, go_on);
+        let bought = self.buy(provider, key);
 
-        let mut books = lock(&self.0.books);
-        books.calls_under_way -= 1;
-        let (response, file) =
-            (books.journal.append(key, request, sent?)?, books.journal.handle()?);
-        drop(books);
+        let mut journal = lock(&self.shared.journal);
+        self.model.calls_under_way.fetch_sub(1, Relaxed);
+        let (answer, file) = (journal.append(key, self.request, bought?)?, journal.handle()?);
+        drop(journal);
         file.sync_data()?;
-        Ok(response)
+        Ok(answer)
+    }
+
+    fn buy(&self, provider: &Provider, key: &Key) -> Result<(Response, ModelCall)> {
+        let response = provider.send(self.request, self)?;
+        let call = response.summary(key.request, key.occurrence);
+        let answer = (response, call);
+        match self.check_prompt(&answer) {
+            Ok(()) => Ok(answer),
+            Err(cut) => self.lost(Some(answer.1.tokens())).and(Err(cut)),
+        }
+    }
+
+    fn check_prompt(&self, answer: &(Response, ModelCall)) -> Result<()> {
+        lock(&self.shared.prompts).check(&self.model.connection, self.request, answer)
+    }
+
+    /// `own` is 1 once this call is itself among those under way.
+    fn may_spend(&self, journal: &Journal, own: u64) -> Result<()> {
+        self.shared.stop.get().cloned().map_or_else(interrupt::check, Err)?;
+        let Connection { model, budget, config_key, .. } = &self.model.connection;
+        budget.check(
+            journal.spent(model),
+            self.model.calls_under_way.load(Relaxed) - own,
+            config_key,
+        )
     }
 }
 
-impl Books {
-    /// Refuses another call once a budget is spent.
-    fn check(&self, budget: Budget) -> Result<()> {
-        let spent = self.journal.spent();
-        if budget.tokens.is_some() && spent.uncounted > 0 {
-            return Err(Error::new(
-                "the server reports no tokens, so `model.budget.tokens` cannot be kept",
-            )
-            .hint("set `model.budget.calls` in its place, then go on with --resume"));
-        }
-        let limits = [
-            ("calls", budget.calls, spent.calls + self.calls_under_way),
-            ("tokens", budget.tokens, spent.tokens),
-        ];
-        for (unit, limit, used) in limits {
-            if let Some(limit) = limit.filter(|limit| used >= *limit) {
-                return Err(Error::failed_check(format!(
-                    "the budget is spent: {used} of {limit} {unit}"
-                ))
-                .hint(format!("raise `model.budget.{unit}`, then go on with --resume")));
-            }
-        }
-        Ok(())
+impl Payer for Purchase<'_> {
+    fn lost(&self, tokens: Option<u64>) -> Result<()> {
+        lock(&self.shared.journal).append_lost(self.request, tokens)
+    }
+
+    fn go_on(&self) -> Result<()> {
+        self.may_spend(&lock(&self.shared.journal), 1)
     }
 }
 
 fn unused(journal: Journal) -> Result<Journal> {
-    match journal.spent().calls {
+    match journal.answered_calls() {
         0 => Ok(journal),
         calls => Err(Error::new(format!("this recording already holds model calls ({calls})")).hint(
             "go on from it with --resume, repeat it with --replay, or name a new file with --recording",

@@ -10,12 +10,13 @@ pub(crate) enum Route {
     Completions,
     Responses,
     Messages,
+    Embeddings,
 }
 
 impl Route {
     /// `Chat` comes before `Completions`, whose path is the end of its own.
-    pub(crate) const ALL: [Self; 4] =
-        [Self::Chat, Self::Completions, Self::Responses, Self::Messages];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Chat, Self::Completions, Self::Responses, Self::Messages, Self::Embeddings];
 
     pub(crate) fn path(self) -> &'static str {
         match self {
@@ -23,6 +24,7 @@ impl Route {
             Self::Completions => "/completions",
             Self::Responses => "/responses",
             Self::Messages => "/messages",
+            Self::Embeddings => "/embeddings",
         }
     }
 }

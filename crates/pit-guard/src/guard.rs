@@ -1,8 +1,6 @@
 //! Prepares, once for a run, everything that an agent's processes have in common.
 
 use std::collections::BTreeMap;
-use std::env;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,11 +13,16 @@ use crate::fingerprint::{Unchanged, add_named};
 use crate::launch::{Launch, Program};
 use crate::local_names::LocalNames;
 use crate::outside_agent::Kind;
-use crate::{Fingerprint, Isolation, ModelChannel, OutsideAgent, Sealed, command, kernel, python};
+use crate::{
+    Fingerprint, Isolation, ModelChannel, OutsideAgent, Sealed, command, environment, kernel,
+    python,
+};
 
 pub struct GuardSettings {
     /// Files and folders that the agent may read besides its source.
     pub agent_files: Vec<PathBuf>,
+    /// Variables besides the guard's own.
+    pub env: BTreeMap<String, String>,
     /// What it must not read wherever it lies: the release, bars, outputs and recording. These need
     /// not exist yet.
     pub hidden: Vec<PathBuf>,
@@ -90,7 +93,7 @@ impl Guard {
             fs_err::write(runtime.path().join("worker.json"), worker.to_string())?;
         }
         let launch = Launch {
-            environment: environment(&program, runtime.path())?,
+            environment: environment::of_run(&program, runtime.path(), &settings.env)?,
             program,
             access,
             links,
@@ -174,30 +177,4 @@ fn reach_isolation(program: &Program) -> Result<(Isolation, Option<String>)> {
          or native code passes them unseen. The receipt says `interpreter`."
     );
     Ok((Isolation::Interpreter, Some(warning)))
-}
-
-/// All that the agent inherits. Its scratch folder and the model's address are added later.
-fn environment(program: &Program, runtime: &Path) -> Result<Vec<(&'static str, OsString)>> {
-    let join = |paths: Vec<&Path>| {
-        env::join_paths(paths).map_err(|error| Error::new(format!("the agent's folders: {error}")))
-    };
-    let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
-    let python_path = [runtime].into_iter().chain(program.python_path.iter().map(AsRef::as_ref));
-    let mut environment = vec![
-        ("LANG", "C.UTF-8".into()),
-        ("PATH", join(program.executable.parent().into_iter().chain(system).collect())?),
-        ("PYTHONDONTWRITEBYTECODE", "1".into()),
-        ("PYTHONHASHSEED", "0".into()),
-        ("PYTHONPATH", join(python_path.collect())?),
-        ("PYTHONUNBUFFERED", "1".into()),
-        ("TZ", "UTC".into()),
-    ];
-    environment.extend(program.python_user_base.iter().map(|base| ("PYTHONUSERBASE", base.into())));
-    // Some builds of Python find their own shared library by this alone.
-    let inherited = env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
-    let own =
-        program.libraries.iter().filter(|own| env::split_paths(&inherited).any(|p| p == **own));
-    let own = join(own.map(AsRef::as_ref).collect())?;
-    environment.extend((!own.is_empty()).then_some(("LD_LIBRARY_PATH", own)));
-    Ok(environment)
 }

@@ -36,7 +36,7 @@ pub(crate) struct Program {
 
 pub(crate) struct Launch {
     pub(crate) program: Program,
-    pub(crate) environment: Vec<(&'static str, OsString)>,
+    pub(crate) environment: Vec<(String, OsString)>,
     pub(crate) access: Access,
     /// Links to make in the scratch folder, so that `agent_files` open by their usual names.
     pub(crate) links: BTreeMap<PathBuf, PathBuf>,

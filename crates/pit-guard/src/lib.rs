@@ -6,6 +6,7 @@
 mod access;
 mod child;
 mod command;
+mod environment;
 mod fingerprint;
 mod guard;
 mod isolation;
@@ -27,6 +28,7 @@ mod python;
 mod scratch;
 mod sealed;
 
+pub use environment::sets_variable;
 pub use fingerprint::Fingerprint;
 pub use guard::{Guard, GuardSettings};
 pub use isolation::{Egress, Isolation};

@@ -14,9 +14,8 @@ pub(crate) const RESERVED_ADDRESS: SocketAddr =
     SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::new(127, 80, 73, 84), 8080));
 
 const MAX_CONNECTIONS: usize = 1024;
-const PLACEHOLDER_KEY: &str = "pit-harness-placeholder";
 
-/// The one way out of the guard: the harness's gateway to the declared model.
+/// The one way out of the guard: the harness's gateway to the declared models.
 pub trait ModelChannel: Send + Sync {
     /// Serves HTTP on a connection that the agent made to the reserved address, until it closes.
     /// The guard calls this on a thread for each connection.
@@ -42,15 +41,9 @@ impl ModelLink {
         Ok(Self { channel, listener, serving: Vec::new() })
     }
 
-    pub(crate) fn environment(&self) -> io::Result<[(&'static str, String); 4]> {
-        let address =
-            self.listener.as_ref().map_or(Ok(RESERVED_ADDRESS), TcpListener::local_addr)?;
-        Ok([
-            ("ANTHROPIC_API_KEY", PLACEHOLDER_KEY.into()),
-            ("ANTHROPIC_BASE_URL", format!("http://{address}")),
-            ("OPENAI_API_KEY", PLACEHOLDER_KEY.into()),
-            ("OPENAI_BASE_URL", format!("http://{address}/v1")),
-        ])
+    /// Where the agent finds the gateway.
+    pub(crate) fn address(&self) -> io::Result<SocketAddr> {
+        self.listener.as_ref().map_or(Ok(RESERVED_ADDRESS), TcpListener::local_addr)
     }
 
     pub(crate) fn time_waited(&self) -> Duration {

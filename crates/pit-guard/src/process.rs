@@ -20,7 +20,7 @@ use crate::lines::{Lines, MAX_LINE_BYTES};
 use crate::model_link::ModelLink;
 use crate::output::Output;
 use crate::scratch::Scratch;
-use crate::{Egress, Isolation, ModelChannel};
+use crate::{Egress, Isolation, ModelChannel, environment};
 
 /// How often a wait looks at the clock and the interrupt flag.
 const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 20_000_000 };
@@ -64,8 +64,10 @@ impl Process {
         let mut command = Command::new(&launch.program.executable);
         command.args(&launch.program.arguments).current_dir(&scratch.home);
         command.env_clear().envs(launch.environment.iter().cloned());
-        command.env("HOME", &scratch.home).env("TMPDIR", &scratch.home);
-        command.envs(model.as_ref().map(ModelLink::environment).transpose()?.into_iter().flatten());
+        command.envs(environment::SCRATCH.map(|name| (name, &scratch.home)));
+        if let Some(model) = &model {
+            command.envs(environment::of_gateway(model.address()?));
+        }
         command.stdin(Stdio::null()).stdout(their_output.try_clone()?).stderr(their_output);
         new_session(&mut command);
         let confined = has_kernel

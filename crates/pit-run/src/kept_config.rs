@@ -36,9 +36,11 @@ pub(crate) fn refuse_to_replace_users_file(path: &Path) -> Result<()> {
 
 pub(crate) fn write(folder: &Path, config: &Config, observer: &Observer) -> Result<()> {
     let Some(path) = path_to_write(folder, config) else { return Ok(()) };
-    match serde_json::to_value(config.clone().with_absolute_paths()?) {
+    let config = Config { env: config.env.recorded(), ..config.clone() };
+    match serde_json::to_value(config.with_absolute_paths()?) {
         Ok(mut keys) => {
-            keys["model"]["api_key_env"] = name_of_variable(&keys["model"]["api_key_env"]).into();
+            drop_pasted_key(&mut keys["model"]);
+            keys["models"].as_array_mut().into_iter().flatten().for_each(drop_pasted_key);
             atomic::write(&path, canonical::to_pretty_string(&keys))
         }
         // JSON cannot hold a path that is not UTF-8, which is no reason to fail a finished run.
@@ -50,6 +52,7 @@ pub(crate) fn write(folder: &Path, config: &Config, observer: &Observer) -> Resu
 }
 
 /// A key that was pasted in place of its variable's name goes unnoticed in a run that calls no model.
-fn name_of_variable(given: &Value) -> Option<&str> {
-    given.as_str().filter(|it| !it.contains(char::is_lowercase) || std::env::var_os(it).is_some())
+fn drop_pasted_key(model: &mut Value) {
+    let is_name = |it: &&str| !it.contains(char::is_lowercase) || std::env::var_os(it).is_some();
+    model["api_key_env"] = model["api_key_env"].as_str().filter(is_name).into();
 }

@@ -24,6 +24,7 @@ pub fn rescore(
     observer: &Observer,
 ) -> Result<Receipt> {
     let (old, lines) = TrajectoryReader::open(earlier)?;
+    let config = config.as_of(old.tools_version);
     agree(&old.config, &as_the_agent_saw(&config, &old.config)).map_err(|difference| {
         Error::new(format!("these decisions were made under another config: {difference}"))
             .in_file(earlier)

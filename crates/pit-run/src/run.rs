@@ -38,7 +38,7 @@ pub fn run(
 ) -> Result<Receipt> {
     let agent = options.agent.under(&config)?;
     let (path, mode) = (options.recording_path(outputs), options.recording_mode);
-    let has_model = config.model.connection().is_some();
+    let has_model = !config.connections().is_empty();
     if !has_model && (options.recording.is_some() || mode == Mode::Replay) {
         return Err(Error::new("this run calls no model, so it has no recording").hint(
             "give `model.endpoint` in the config, or leave out `--recording` and `--replay`",
@@ -55,7 +55,7 @@ pub fn run(
         scratch: folder_of(&outputs.trajectory).to_owned(),
         recording: has_model.then_some((path, mode)),
     };
-    let (study, warnings) = open_study(config, tools_version, observer)?;
+    let (study, warnings) = open_study(config.as_of(tools_version), tools_version, observer)?;
     let trajectory = Worker::prepare(&study, warnings, &settings, observer)?
         .run(options.executor, options.jobs)?;
     publish(&study, trajectory, &outputs.trajectory, Answers::Trust, outputs, observer)

@@ -76,6 +76,7 @@ fn every_key_of_a_config_is_recorded() {
         "decision": "Weights", "tools": "pit_bars", "lag_minutes": 1, "splits_path": "s",
         "dividends_path": "d", "universe_path": "u", "delisting_returns_path": "x",
         "costs": {"borrow_rate": "3%"}, "factors_path": "f", "bars_columns": {"close": "c"},
+        "env": {"A": "b"}, "models": [{"name": "a"}, {"name": "b"}],
     });
     let mut config = Config::from_value(&keys).unwrap();
     config.bundle_format = pit_release::Format::Parquet;

@@ -1,12 +1,11 @@
 //! Requests at SEC's pace, and what each kind of reply means.
 
 use std::io::Read;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use pit_base::{Error, Result};
-use ureq::tls::TlsConfig;
 
 use crate::Progress;
 use crate::source::{self, Kind};
@@ -69,12 +68,10 @@ impl<'a> Client<'a> {
         user_agent: &str,
         throttle_wait: Duration,
         progress: &'a dyn Progress,
-    ) -> Self {
+    ) -> Result<Self> {
         const PATIENCE: Option<Duration> = Some(Duration::from_secs(60));
-        #[allow(deprecated, reason = "ring lacks only post-quantum key exchange")]
-        let ring = Arc::new(rustls::crypto::ring::default_provider());
         let config = ureq::Agent::config_builder()
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ring).build())
+            .tls_config(pit_tls::settings_for(base_url)?)
             .user_agent(user_agent)
             .http_status_as_error(false)
             .timeout_connect(PATIENCE)
@@ -82,13 +79,13 @@ impl<'a> Client<'a> {
             .timeout_per_write(PATIENCE)
             .max_idle_connections_per_host(CONNECTIONS)
             .build();
-        Self {
+        Ok(Self {
             agent: config.new_agent(),
             base_url: base_url.trim_end_matches('/').to_owned(),
             throttle_wait,
             pace: Mutex::new(Pace { next_request: Instant::now(), blocked_at: None, blocks: 0 }),
             progress,
-        }
+        })
     }
 
     /// The body at `path` once it passes `check`, or `None` if the server has no such file.

@@ -37,7 +37,7 @@ impl Server {
             return Err(Error::new(format!("{} is not a web address", quote(base_url)))
                 .hint("begin --base-url with https:// or http://"));
         }
-        Ok(Client::new(base_url, &self.user_agent, self.throttle_wait, progress))
+        Client::new(base_url, &self.user_agent, self.throttle_wait, progress)
     }
 }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Agent;
 use super::baselines::{EqualWeight, Momentum, RandomPortfolio};
 use super::builtin::{Reader, Stub};
-use super::llm::LlmAgent;
+use super::llm::{self, LlmAgent};
 use super::sealed::SealedAgent;
 use crate::decision::DecisionKind;
 use crate::{Config, Spec};
@@ -70,12 +70,16 @@ impl AgentChoice {
             (Self::Simplest, Picks) => return Self::Stub.under(config),
             (Self::Simplest, Weights) => return Self::EqualWeight.under(config),
             (Self::Simplest, Scores) => return Self::Momentum.under(config),
-            (Self::Llm, _) if config.model.connection().is_none() => {
-                return Err(Error::new("the `llm` agent needs a model to call")
-                    .hint("give `model.name` and `model.endpoint` in the config"));
-            }
             (Self::Outside(_), _) => return Ok(self.clone()),
-            (Self::Llm, kind) => (&[Picks, Weights, Scores], config.model.llm.mode.needs(kind)),
+            (Self::Llm, kind) => {
+                let connection = config.first_connection().ok_or_else(|| {
+                    Error::new("the `llm` agent needs a model to call").hint(
+                        "give `model.name` and `model.endpoint` in the config, or those of the first of `models`",
+                    )
+                })?;
+                llm::check_temperature(&config.first_model().llm, &connection)?;
+                (&[Picks, Weights, Scores], config.first_model().llm.mode.needs(kind))
+            }
             (Self::Stub, _) => (&[Picks], &["pit_list"]),
             (Self::Reader, _) => (&[Picks], &["pit_list", "pit_read"]),
             (Self::EqualWeight, _) => (&[Weights], &["pit_bars"]),
@@ -116,6 +120,7 @@ impl<'a> Agents<'a> {
         };
         let settings = GuardSettings {
             agent_files: spec.config.agent_files.clone(),
+            env: spec.config.env.values()?,
             hidden: spec.config.data_paths().chain(own_files).cloned().collect(),
             time_limit: Duration::from_secs_f64(spec.config.decision_timeout_seconds),
         };

@@ -13,7 +13,7 @@ use pit_release::{Arm, Format, Release, Selection};
 use pit_world::{Clock, Needs};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Assumptions, Costs, DecideAt, DecideEvery, Model};
+use super::{Assumptions, Costs, DecideAt, DecideEvery, Env, Model};
 use crate::decision::DecisionKind;
 
 /// Everything that the user chooses of a run, but for its agent.
@@ -42,6 +42,7 @@ pub struct Config {
     pub max_failed_share: f64,
     pub decision_timeout_seconds: f64,
     pub agent_files: Vec<PathBuf>,
+    pub env: Env,
     pub repeats: u32,
     pub probe: bool,
     pub probe_questions: usize,
@@ -74,7 +75,9 @@ pub struct Config {
     pub delisting_return: Option<f64>,
     pub assumptions: Assumptions,
     pub costs: Costs,
+    /// Read these two through [`Config::declared_models`].
     pub model: Model,
+    pub models: Vec<Model>,
     /// The file that it was read from.
     #[serde(skip)]
     pub file: Option<PathBuf>,
@@ -96,6 +99,7 @@ impl Default for Config {
             max_failed_share: 0.05,
             decision_timeout_seconds: 300.0,
             agent_files: Vec::new(),
+            env: Env::default(),
             repeats: 1,
             probe: false,
             probe_questions: 40,
@@ -122,6 +126,7 @@ impl Default for Config {
             assumptions: Assumptions::default(),
             costs: Costs::default(),
             model: Model::default(),
+            models: Vec::new(),
             file: None,
         }
     }

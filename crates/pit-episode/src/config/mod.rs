@@ -2,8 +2,10 @@
 
 mod assumptions;
 mod costs;
+mod env;
 mod keys;
 mod model;
+mod models;
 mod read;
 mod rules;
 mod schedule;
@@ -11,6 +13,7 @@ mod sources;
 
 pub use self::assumptions::Assumptions;
 pub use self::costs::Costs;
+pub use self::env::Env;
 pub use self::keys::{Config, OnEgress, SessionSource};
 pub use self::model::Model;
 pub use self::schedule::{DecideAt, DecideEvery};

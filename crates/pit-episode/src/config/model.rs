@@ -29,15 +29,22 @@ pub struct Model {
 }
 
 impl Model {
-    /// The way to the model, if the config has an endpoint.
-    pub fn connection(&self) -> Option<Connection> {
+    /// The way to the model, if it has an endpoint. `config_key` is where the config declares it.
+    pub fn connection(&self, config_key: String) -> Option<Connection> {
         let endpoint = self.endpoint().ok()??;
-        let is_anthropic = endpoint.host().ends_with(".anthropic.com");
+        // OpenAI's newer models take tools and reasoning together only in Responses. But the fields
+        // of `extra` were written for Chat Completions.
+        let usual_api = match endpoint.is_openai() && self.llm.extra.is_empty() {
+            true => Api::OpenaiResponses,
+            false if endpoint.is_anthropic() => Api::Anthropic,
+            false => Api::Openai,
+        };
         Some(Connection {
+            config_key,
             model: self.name.clone().unwrap_or_default(),
             version: self.version.clone(),
             endpoint,
-            api: self.api.unwrap_or(if is_anthropic { Api::Anthropic } else { Api::Openai }),
+            api: self.api.unwrap_or(usual_api),
             api_key_env: self.api_key_env.clone(),
             budget: self.budget,
             retries: self.retries.unwrap_or(10),
@@ -45,9 +52,14 @@ impl Model {
         })
     }
 
+    /// 0.1.0 spoke Chat Completions to OpenAI.
+    pub(super) fn with_api_of_version_1(self) -> Self {
+        let is_openai = self.endpoint().ok().flatten().is_some_and(|it| it.is_openai());
+        Self { api: self.api.or(is_openai.then_some(Api::Openai)), ..self }
+    }
+
     /// What is declared of the model, with no way to reach it.
-    #[must_use]
-    pub fn unreachable(self) -> Self {
+    pub(super) fn unreachable(self) -> Self {
         Self { endpoint: None, api_key_env: None, ..self }
     }
 
@@ -57,19 +69,21 @@ impl Model {
     }
 
     /// Refuses what could not work. It needs no key and calls no server.
-    pub(super) fn check(&self) -> Result<()> {
-        self.last_day_of_training()?;
-        if self.endpoint()?.is_none() && self.api_key_env.is_some() {
-            return Err(Error::new("`model.api_key_env` needs `model.endpoint`")
+    pub(super) fn check(&self, key: String) -> Result<()> {
+        self.last_day_of_training()
+            .map_err(|error| error.about(format!("`{key}.training_cutoff`")))?;
+        let endpoint = self.endpoint().map_err(|error| error.about(format!("`{key}.endpoint`")))?;
+        if endpoint.is_none() && self.api_key_env.is_some() {
+            return Err(Error::new(format!("`{key}.api_key_env` needs `{key}.endpoint`"))
                 .hint("add the server's URL, such as https://api.openai.com/v1"));
         }
-        let Some(connection) = self.connection() else { return Ok(()) };
+        let Some(connection) = self.connection(key) else { return Ok(()) };
         connection.check()?;
         check_options(&self.llm, &connection)
     }
 
     /// The last day that the training data may cover. A month covers all of its days.
-    pub(crate) fn last_day_of_training(&self) -> Result<Option<Date>> {
+    pub(super) fn last_day_of_training(&self) -> Result<Option<Date>> {
         let Some(cutoff) = self.training_cutoff.as_deref().map(str::trim) else {
             return Ok(None);
         };
@@ -78,7 +92,7 @@ impl Model {
             .find_map(|layout| Date::strptime(format!("{layout} %d"), format!("{cutoff} 01")).ok());
         let last_day = month.map(Date::last_of_month).or_else(|| parse_date(cutoff).ok());
         last_day.filter(|day| *day >= pit_calendar::FIRST_DAY).map(Some).ok_or_else(|| {
-            Error::new(format!("`model.training_cutoff` cannot be `{cutoff}`"))
+            Error::new(format!("it cannot be `{cutoff}`"))
                 .hint("write a month such as 2026-05, or a day such as 2026-05-31")
         })
     }

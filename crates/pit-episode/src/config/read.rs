@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pit_base::atomic::folder_of;
-use pit_base::{Error, Result, canonical};
+use pit_base::{Error, Result, canonical, items};
 use pit_input::{lenient, settings};
 use pit_world::Clock;
 use serde_json::{Value, json};
@@ -36,8 +36,9 @@ impl Config {
         let known = defaults.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
         // The receipt holds six decimals, so the run must not act on more.
         let keys = lenient::tidy_keys(canonical::as_recorded(keys), &Vec::from_iter(known))?;
-        let (names_clocks, keys) = (keys.contains_key("clocks"), keys.into());
+        let (names_clocks, keys) = (keys.contains_key("clocks"), Value::from(keys));
         check_objects(&keys, &defaults, "")?;
+        check_list_of_models(&keys["models"], &defaults["model"])?;
         let mut config: Self = settings::from_value(keys)?;
         config.initial_capital = canonical::round(config.initial_capital);
         config.bundle_path.take_if(|path| path.as_os_str().is_empty());
@@ -58,4 +59,15 @@ fn check_objects(given: &Value, defaults: &Value, path: &str) -> Result<()> {
         check_objects(&given[key], default, &format!("{path}{key}."))?;
     }
     Ok(())
+}
+
+fn check_list_of_models(given: &Value, defaults: &Value) -> Result<()> {
+    let is_list = given.as_array().is_some_and(|all| all.iter().all(Value::is_object));
+    if !is_list && !given.is_null() {
+        return Err(Error::new("`models` is not a list of objects")
+            .hint(r#"write [{"name": "A", "endpoint": "…"}, {"name": "B", "endpoint": "…"}]"#));
+    }
+    let mut models = items(given).iter().enumerate();
+    models
+        .try_for_each(|(place, model)| check_objects(model, defaults, &format!("models[{place}].")))
 }

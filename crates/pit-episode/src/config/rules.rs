@@ -20,7 +20,8 @@ impl Config {
         self.check_tools()?;
         self.check_arms()?;
         self.check_keys_have_effect()?;
-        self.model.check()
+        self.env.check()?;
+        self.check_models()
     }
 
     fn check_data(&self) -> Result<()> {

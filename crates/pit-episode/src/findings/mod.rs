@@ -88,7 +88,7 @@ impl Findings {
         methods: Methods,
     ) -> Result<Self> {
         let (spec, entries) = (&study.spec, Entries::new(study));
-        let cutoff = spec.config.model.last_day_of_training()?;
+        let cutoff = spec.config.latest_training().map(|(_, day)| day);
         let egress =
             (egress_attempts > 0).then_some(Flaw::EgressBlocked { attempts: egress_attempts });
         let was_aborted = spec.is_aborted(egress.is_some());

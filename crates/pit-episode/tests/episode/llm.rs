@@ -5,7 +5,6 @@ use std::sync::Arc;
 use pit_base::Result;
 use pit_episode::agents::llm::LlmAgent;
 use pit_episode::agents::{Agent, Failure, Request, Tools};
-use pit_episode::config::Model;
 use pit_episode::decision::DecisionKind::{self, Scores, Weights};
 use pit_episode::{Config, FailureCause, Prompt, RunFacts, SessionFacts};
 use pit_gateway::{Channel, Gateway, Mode};
@@ -15,8 +14,8 @@ use serde_json::{Value, json};
 
 /// Two filings, each with a text of 1,000 characters.
 #[derive(Default)]
-struct Shelf {
-    calls: usize,
+pub(crate) struct Shelf {
+    pub(crate) calls: usize,
 }
 
 impl Tools for Shelf {
@@ -32,31 +31,33 @@ impl Tools for Shelf {
     }
 }
 
-fn calls(calls: &[(&str, &str)]) -> Reply {
+pub(crate) fn calls(calls: &[(&str, &str)]) -> Reply {
     let calls =
         calls.iter().map(|(name, text)| json!({"function": {"name": name, "arguments": text}}));
     completion(json!({"content": null, "tool_calls": calls.collect::<Value>()}))
 }
 
-fn channel(server: &Server) -> Arc<Channel> {
-    let keys = json!({"name": "m", "endpoint": server.endpoint, "retries": 0});
-    let model: Model = serde_json::from_value(keys).unwrap();
+/// A config with these keys of `model`, and a channel to that model.
+pub(crate) fn connect(server: &Server, mut model: Value) -> (Config, Arc<Channel>) {
+    (model["name"], model["endpoint"], model["retries"]) =
+        (json!("m"), json!(server.endpoint), json!(0));
+    let config: Config = serde_json::from_value(json!({"model": model})).unwrap();
     let file = tempfile::NamedTempFile::new().unwrap();
-    let gateway = Gateway::open(model.connection().unwrap(), file.path(), Mode::Record, 2);
-    Channel::new(&gateway.unwrap(), "cell", 1)
+    let gateway = Gateway::open(&config.connections(), file.path(), Mode::Record, 2);
+    (config, Channel::new(&gateway.unwrap(), "cell", 1))
 }
 
 fn agent(server: &Server, llm: Value) -> LlmAgent {
-    let config: Config = serde_json::from_value(json!({"model": {"llm": llm}})).unwrap();
-    LlmAgent::new(channel(server), &config, ToolsVersion::default())
+    let (config, channel) = connect(server, json!({"llm": llm}));
+    LlmAgent::new(channel, &config, ToolsVersion::default())
 }
 
-fn decide(agent: &mut LlmAgent, shelf: &mut Shelf) -> Result<Result<Value, Failure>> {
+pub(crate) fn decide(agent: &mut LlmAgent, shelf: &mut Shelf) -> Result<Result<Value, Failure>> {
     let prompt = Prompt { text: "Pick.".into(), facts: SessionFacts::default() };
     Ok(agent.ask(Request::Decide(&prompt), shelf)?.outcome)
 }
 
-fn last_words(request: &Value) -> &str {
+pub(crate) fn last_words(request: &Value) -> &str {
     request["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap()
 }
 
@@ -102,8 +103,8 @@ fn output_that_the_server_cannot_parse_is_a_bad_answer_and_not_an_outage() {
     let garbled =
         ["500 Oops", "200 OK"].map(|head| fails(head, "error parsing tool call: raw='{'"));
     let server = Server::replying([&garbled[..], &[says("[]")]].concat());
-    let channel = channel(&server);
-    let mut agent = LlmAgent::new(channel.clone(), &Config::default(), ToolsVersion::default());
+    let (config, channel) = connect(&server, json!({}));
+    let mut agent = LlmAgent::new(channel.clone(), &config, ToolsVersion::default());
     assert_eq!(decide(&mut agent, &mut Shelf::default()), Ok(Ok(json!([]))));
     let calls = channel.drain().unwrap().calls;
     assert_eq!(calls.iter().filter(|call| call.status == 500).count(), 2);
@@ -264,7 +265,9 @@ fn a_doubtful_portfolio_is_sent_back_and_never_traded() {
         let server = Server::replying([reply]);
         let failure = allocate(Weights, &server, json!({}), &[]).unwrap().unwrap_err();
         let requests = server.requests();
-        assert_eq!((failure.cause, requests.len()), (FailureCause::Malformed, 3));
+        let cause =
+            if fault == "cut off" { FailureCause::MaxTokens } else { FailureCause::Malformed };
+        assert_eq!((failure.cause, requests.len()), (cause, 3));
         assert!(last_words(&requests[1]).contains(fault), "{} lacks {fault}", requests[1]);
     }
 }
@@ -320,6 +323,6 @@ fn a_universe_that_is_empty_or_too_large_makes_no_call() {
     let empty = ("pit_bars", json!({"bars": {}, "unknown": []}));
     assert_eq!(allocate(Weights, &server, llm.clone(), &[empty]), Ok(Ok(json!(null))));
     let error = allocate(Scores, &server, llm, &[bars()]).unwrap_err();
-    assert_eq!(error.cause(), "the universe has 2 symbols, and `model.llm.max_rows` is 1");
+    assert_eq!(error.cause(), "the universe has 2 symbols, and `llm.max_rows` is 1");
     assert!(server.requests().is_empty());
 }

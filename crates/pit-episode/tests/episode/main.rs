@@ -7,6 +7,7 @@ mod llm;
 mod model;
 mod probe;
 mod probe_stocks;
+mod providers;
 mod trades;
 
 use jiff::civil::{Date, date};

@@ -2,25 +2,53 @@
 
 use pit_base::Result;
 use pit_episode::Config;
+use pit_episode::agents::AgentChoice;
 use pit_episode::config::Model;
 use pit_gateway::Api;
+use pit_world::ToolsVersion::{V1, V2};
 use serde_json::{Value, json};
 
-fn read(mut more: Value) -> Result<Model> {
+fn config(mut more: Value) -> Result<Config> {
     for (key, value) in [("name", "m"), ("endpoint", "http://127.0.0.1:1")] {
         more.as_object_mut().unwrap().entry(key).or_insert(value.into());
     }
-    Ok(Config::from_value(&json!({"bundle_path": "release", "model": more}))?.model)
+    Config::from_value(&json!({"bundle_path": "release", "model": more}))
+}
+
+fn read(more: Value) -> Result<Model> {
+    Ok(config(more)?.model)
 }
 
 #[test]
 fn the_api_follows_the_host() {
-    let api = |endpoint| read(json!({"endpoint": endpoint})).unwrap().connection().unwrap().api;
-    assert_eq!(
-        ["https://api.anthropic.com", "https://a.example"].map(api),
-        [Api::Anthropic, Api::Openai]
-    );
-    assert!(Model::default().connection().is_none());
+    let (openai, extra) = ("https://api.openai.com/v1", json!({"extra": {"seed": 1}}));
+    for (model, version, api) in [
+        (json!({"endpoint": "https://api.anthropic.com"}), V2, Api::Anthropic),
+        (json!({"endpoint": "https://api.anthropic.com"}), V1, Api::Anthropic),
+        (json!({"endpoint": "https://a.example"}), V2, Api::Openai),
+        (json!({"endpoint": openai}), V2, Api::OpenaiResponses),
+        (json!({"endpoint": openai}), V1, Api::Openai),
+        (json!({"endpoint": openai, "llm": extra}), V2, Api::Openai),
+        (json!({"endpoint": openai, "api": "openai"}), V2, Api::Openai),
+        (json!({"endpoint": openai, "api": "openai_responses"}), V1, Api::OpenaiResponses),
+    ] {
+        assert_eq!(config(model).unwrap().as_of(version).connections()[0].api, api);
+    }
+    assert!(Config::default().connections().is_empty());
+}
+
+#[test]
+fn only_anthropics_own_host_limits_the_temperature_to_1() {
+    let start = |endpoint, llm| {
+        AgentChoice::Llm
+            .under(&config(json!({"endpoint": endpoint, "api": "anthropic", "llm": llm}))?)
+    };
+    for llm in [json!({"temperature": 1.2}), json!({"extra": {"temperature": 1.2}})] {
+        let error = start("https://api.anthropic.com", llm.clone()).err().unwrap();
+        assert_eq!(error.cause(), "`model.llm.temperature` is 1.2, and Anthropic takes at most 1");
+        assert!(start("https://a.example", llm).is_ok());
+    }
+    assert!(start("https://api.anthropic.com", json!({"temperature": 1})).is_ok());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A recording on disk: a header line, then one JSON line for each exchange with the model.
+//! A recording on disk: a header line, then one JSON line for each exchange with a model, or note.
 
 use std::io::{BufRead, BufReader, Seek, SeekFrom};
 
@@ -27,17 +27,39 @@ pub(crate) struct Key {
 pub(super) struct Header {
     pub(super) format: String,
     pub(super) schema_version: u64,
-    #[serde(default)]
-    pub(super) model: String,
-    pub(super) version: Option<String>,
-    /// The version of the prompts and tools behind the requests. Version 1 of this format, which
-    /// differs in nothing else, had only the first.
+    /// The run's first model.
+    #[serde(flatten)]
+    pub(super) declared: Declared,
+    /// The version of the prompts and tools behind the requests. Version 1 of this format had only
+    /// the first.
     #[serde(default = "first_version")]
     pub(super) tools_version: u64,
 }
 
 fn first_version() -> u64 {
     1
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Declared {
+    #[serde(default)]
+    pub(super) model: String,
+    pub(super) version: Option<String>,
+}
+
+/// A line that is no exchange. Version 1 has none.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Note {
+    /// A model after the first.
+    Declared(Declared),
+    /// An attempt that was billed and gave no answer.
+    Lost { model: String, request_sha256: Digest, tokens: Option<u64> },
+}
+
+pub(super) enum Line<Call> {
+    Call(Call),
+    Note(Note),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,18 +74,21 @@ pub(super) struct Exchange {
 }
 
 impl Exchange {
-    /// The response, once the stored digests have been shown to follow from the stored bodies.
-    pub(super) fn checked_response(self) -> Result<Response> {
+    /// The response and its summary, once the stored digests have been shown to follow from the stored bodies.
+    pub(super) fn checked(self, header: &Header) -> Result<(Response, ModelCall)> {
         let edited = || {
             Error::failed_check("this call does not match its own digests")
                 .hint("the recording was changed after it was written; use the original")
         };
         let body = serde_json::from_str(self.request.get()).map_err(|_| edited())?;
         let request = request::digest(self.route, self.betas.as_deref(), body);
-        Response::parse(self.route, self.call.status, self.response)
-            .ok()
-            .filter(|response| response.summary(request, self.call.occurrence) == self.call)
-            .ok_or_else(edited)
+        let response =
+            Response::parse(self.route, self.call.status, self.response).map_err(|_| edited())?;
+        let mut summary = response.summary(request, self.call.occurrence);
+        if header.schema_version == 1 && summary != self.call {
+            summary.output_tokens = response.stated_output_tokens();
+        }
+        if summary == self.call { Ok((response, summary)) } else { Err(edited()) }
     }
 }
 
@@ -91,16 +116,17 @@ pub(super) fn read_header(file: &mut File) -> Result<(Header, Position)> {
 
 /// Visits each line from `place` on, and moves `place` past it. A last line that a kill has torn
 /// is left unread.
-pub(super) fn read_lines<Line: DeserializeOwned>(
+pub(super) fn read_lines<Call: DeserializeOwned>(
     file: &mut File,
     place: &mut Position,
-    mut visit: impl FnMut(Line, Position) -> Result<()>,
+    mut visit: impl FnMut(Line<Call>, Position) -> Result<()>,
 ) -> Result<()> {
     file.seek(SeekFrom::Start(place.offset))?;
     let (mut reader, mut bytes) = (BufReader::with_capacity(1 << 16, file), Vec::new());
     while reader.read_until(b'\n', &mut bytes)? > 0 {
         let is_ended = bytes.ends_with(b"\n");
-        match serde_json::from_slice(&bytes) {
+        let call = serde_json::from_slice(&bytes).map(Line::Call);
+        match call.or_else(|_| serde_json::from_slice(&bytes).map(Line::Note)) {
             Ok(line) => visit(line, *place).map_err(|error| error.line(place.line))?,
             Err(_) if bytes.trim_ascii().is_empty() => {}
             Err(_) if !is_ended => break,

@@ -11,36 +11,23 @@ use pit_base::{Digest, Error, Result, atomic};
 use serde::{Deserialize, Serialize};
 
 use super::file::{
-    Exchange, FORMAT, Header, Key, Position, SCHEMA_VERSION, read_header, read_lines,
+    Declared, Exchange, FORMAT, Header, Key, Line, Note, Position, SCHEMA_VERSION, read_header,
+    read_lines,
 };
+use super::spending::Spending;
+use crate::budget::Spent;
 use crate::request::Request;
 use crate::response::Response;
 use crate::{Connection, ModelCall};
 
-/// What answered calls have cost.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Spent {
-    pub(crate) calls: u64,
-    pub(crate) tokens: u64,
-    /// Calls for which the server reported no tokens.
-    pub(crate) uncounted: u64,
-}
-
-impl Spent {
-    fn add(&mut self, call: &ModelCall) {
-        if call.is_answered() {
-            self.calls += 1;
-            self.tokens = self.tokens.saturating_add(call.tokens());
-            self.uncounted += u64::from(call.input_tokens.and(call.output_tokens).is_none());
-        }
-    }
-}
-
 pub(crate) struct Journal {
     file: File,
+    header: Header,
     unread: Position,
     index: BTreeMap<Key, Entry>,
-    spent: Spent,
+    /// The header's model, and then the others.
+    models: Vec<Declared>,
+    spending: Spending,
 }
 
 struct Entry {
@@ -49,60 +36,92 @@ struct Entry {
     response: Digest,
 }
 
-/// The part of a line that the index needs.
+/// The part of an exchange that the index needs.
 #[derive(Deserialize)]
 struct Label {
     cell: String,
     repeat: u32,
     call: ModelCall,
+    request: Addressee,
+}
+
+#[derive(Deserialize)]
+struct Addressee {
+    model: String,
 }
 
 impl Journal {
-    /// Opens a recording to add to it, making it if there is none.
-    pub(crate) fn open(path: &Path, model: &Connection, tools_version: u64) -> Result<Self> {
+    /// Opens a recording of `models` to add to it, making it if there is none.
+    pub(crate) fn open(path: &Path, models: &[Connection], tools_version: u64) -> Result<Self> {
         if path.exists() && !path.is_file() {
             return Err(Error::new("this is not a regular file").hint("name a file to record in"));
         }
         fs_err::create_dir_all(atomic::folder_of(path))?;
-        let mut journal =
-            Self::new(OpenOptions::new().read(true).append(true).create(true).open(path)?);
+        let mut file = OpenOptions::new().read(true).append(true).create(true).open(path)?;
         let wanted = Header {
             format: FORMAT.into(),
             schema_version: SCHEMA_VERSION,
-            model: model.model.clone(),
-            version: model.version.clone(),
+            declared: declared(&models[0]),
             tools_version,
         };
-        journal.locked(|journal| {
-            if journal.file.metadata()?.len() == 0 {
-                journal.file.write_all(&line_of(&wanted))?;
+        // On an error, closing the file unlocks it.
+        file.file().lock()?;
+        if file.metadata()?.len() == 0 {
+            file.write_all(&line_of(&wanted))?;
+        }
+        let mut journal = Self::load(file)?;
+        if journal.index.is_empty() && (journal.header != wanted || journal.check(models).is_err())
+        {
+            // It holds nothing, as after a first try with a mistyped name.
+            journal.file.set_len(0)?;
+            journal.file.write_all(&line_of(&wanted))?;
+            journal = Self::load(journal.file)?;
+        }
+        journal.check(models)?;
+        for model in models {
+            if journal.models.iter().all(|known| known.model != model.model) {
+                journal.write(&line_of(&Note::Declared(declared(model))))?;
             }
-            let header = journal.load()?;
-            if header != wanted && journal.index.is_empty() {
-                // It holds nothing, as after a first try with a mistyped name.
-                journal.file.set_len(0)?;
-                journal.file.write_all(&line_of(&wanted))?;
-                return journal.load().map(drop);
-            }
-            check_model(&header, model)
-        })?;
+        }
+        journal.file.file().unlock()?;
         Ok(journal)
     }
 
-    pub(crate) fn open_to_read(path: &Path, model: &Connection) -> Result<Self> {
-        let mut journal = Self::new(File::open(path)?);
-        check_model(&journal.load()?, model)?;
-        Ok(journal)
+    pub(crate) fn open_to_read(path: &Path, models: &[Connection]) -> Result<Self> {
+        let journal = Self::load(File::open(path)?)?;
+        journal.check(models).map(|()| journal)
     }
 
-    fn new(file: File) -> Self {
-        let unread = Position { offset: 0, line: 1 };
-        Self { file, unread, index: BTreeMap::new(), spent: Spent::default() }
+    fn load(mut file: File) -> Result<Self> {
+        let (header, unread) = read_header(&mut file)?;
+        let (models, (index, spending)) = (vec![header.declared.clone()], Default::default());
+        let mut journal = Self { file, header, unread, index, models, spending };
+        journal.catch_up().map(|()| journal)
     }
 
-    /// The cost of all that the file held when it was last read.
-    pub(crate) fn spent(&self) -> Spent {
-        self.spent
+    /// A server may give new weights an old name, and one run must not mix the two.
+    fn check(&self, models: &[Connection]) -> Result<()> {
+        let is_other = |then: &&Declared| match models.iter().find(|now| now.model == then.model) {
+            Some(now) => {
+                then.version.as_ref().zip(now.version.as_ref()).is_some_and(|(a, b)| a != b)
+            }
+            None => **then == self.header.declared,
+        };
+        let Some(Declared { model, version }) = self.models.iter().find(is_other) else {
+            return Ok(());
+        };
+        let version = version.as_ref().map(|it| format!(", version `{it}`")).unwrap_or_default();
+        Err(Error::new(format!("this is a recording of another model: `{model}`{version}"))
+            .hint("name another file with --recording, or correct the model in the config"))
+    }
+
+    /// What a model had cost when the file was last read.
+    pub(crate) fn spent(&self, model: &str) -> Spent {
+        self.spending.of(model)
+    }
+
+    pub(crate) fn answered_calls(&self) -> usize {
+        self.index.values().filter(|entry| entry.is_answered).count()
     }
 
     /// Takes in what other processes have added.
@@ -114,31 +133,29 @@ impl Journal {
         self.index.get(key).is_some_and(|entry| entry.is_answered)
     }
 
-    pub(crate) fn response(&mut self, key: &Key) -> Result<Option<Response>> {
+    pub(crate) fn response(&mut self, key: &Key) -> Result<Option<(Response, ModelCall)>> {
         let Some(&Entry { place, .. }) = self.index.get(key) else { return Ok(None) };
         self.file.seek(SeekFrom::Start(place.offset))?;
         let mut line = serde_json::Deserializer::from_reader(BufReader::new(&mut self.file));
         Exchange::deserialize(&mut line)
             .map_err(|error| Error::new(format!("this line is not a recorded call: {error}")))
-            .and_then(Exchange::checked_response)
+            .and_then(|exchange| exchange.checked(&self.header))
             .map(Some)
             .map_err(|error| error.line(place.line).in_file(self.file.path()))
     }
 
-    /// Adds an exchange, and gives the response that a replay will give: this one, unless another
-    /// process has answered the same call first.
+    /// Adds an exchange, and gives what a replay will give: this one, unless another process has
+    /// answered the same call first.
     pub(crate) fn append(
         &mut self,
         key: &Key,
         request: &Request,
-        response: Response,
-    ) -> Result<Response> {
-        let call = response.summary(key.request, key.occurrence);
-        let (is_answered, digest) = (call.is_answered(), call.response_sha256);
+        (response, call): (Response, ModelCall),
+    ) -> Result<(Response, ModelCall)> {
         let line = line_of(&Exchange {
             cell: key.cell.clone(),
             repeat: key.repeat,
-            call,
+            call: call.clone(),
             route: request.route,
             betas: request.betas.clone(),
             request: request.body.clone(),
@@ -147,15 +164,22 @@ impl Journal {
         let was_first = self.locked(|journal| {
             journal.catch_up()?;
             let was_first = !journal.has_answer(key);
-            let is_known = journal.index.get(key).is_some_and(|entry| entry.response == digest);
-            if is_answered || !is_known {
-                journal.mend_end()?;
-                journal.file.write_all(&line)?;
-                journal.catch_up()?;
+            let is_known =
+                journal.index.get(key).is_some_and(|it| it.response == call.response_sha256);
+            if call.is_answered() || !is_known {
+                journal.write(&line)?;
             }
             Ok(was_first)
         })?;
-        Ok(if was_first { response } else { self.response(key)?.unwrap_or(response) })
+        let earlier = if was_first { None } else { self.response(key)? };
+        Ok(earlier.unwrap_or((response, call)))
+    }
+
+    /// Adds an attempt that was billed and gave no answer, for the budget's sake.
+    pub(crate) fn append_lost(&mut self, request: &Request, tokens: Option<u64>) -> Result<()> {
+        let note =
+            Note::Lost { model: request.model.clone(), request_sha256: request.digest, tokens };
+        self.locked(|journal| journal.catch_up().and_then(|()| journal.write(&line_of(&note))))
     }
 
     /// A handle through which to flush the file to disk while others use the journal.
@@ -163,26 +187,40 @@ impl Journal {
         Ok(self.file.try_clone()?)
     }
 
-    fn load(&mut self) -> Result<Header> {
-        let header;
-        (header, self.unread) = read_header(&mut self.file)?;
-        self.catch_up()?;
-        Ok(header)
-    }
-
     /// Indexes the unread lines. The first answer to a call stands; failing one, its last rejection.
     fn catch_up(&mut self) -> Result<()> {
-        let Self { file, unread, index, spent } = self;
-        read_lines(file, unread, |Label { cell, repeat, call }, place| {
-            spent.add(&call);
-            let key =
-                Key { cell, repeat, request: call.request_sha256, occurrence: call.occurrence };
-            if !index.get(&key).is_some_and(|entry| entry.is_answered) {
-                let (is_answered, response) = (call.is_answered(), call.response_sha256);
-                index.insert(key, Entry { place, is_answered, response });
+        let Self { file, unread, index, models, spending, .. } = self;
+        read_lines(file, unread, |line, place| {
+            match line {
+                Line::Note(Note::Declared(model)) => models.push(model),
+                Line::Note(Note::Lost { model, request_sha256, tokens }) => {
+                    spending.add_lost(model, request_sha256, tokens);
+                }
+                Line::Call(Label { cell, repeat, call, request }) => {
+                    let (is_answered, response) = (call.is_answered(), call.response_sha256);
+                    if is_answered {
+                        spending.add_answer(request.model, &call);
+                    }
+                    let key = Key {
+                        cell,
+                        repeat,
+                        request: call.request_sha256,
+                        occurrence: call.occurrence,
+                    };
+                    if !index.get(&key).is_some_and(|entry| entry.is_answered) {
+                        index.insert(key, Entry { place, is_answered, response });
+                    }
+                }
             }
             Ok(())
         })
+    }
+
+    /// Adds a line to a file that is locked and has been read to its end.
+    fn write(&mut self, line: &[u8]) -> Result<()> {
+        self.mend_end()?;
+        self.file.write_all(line)?;
+        self.catch_up()
     }
 
     /// Cuts off a torn last line, and ends a whole one that lacks its newline.
@@ -209,19 +247,8 @@ impl Journal {
     }
 }
 
-/// A server may give new weights an old name, and one run must not mix the two.
-fn check_model(header: &Header, model: &Connection) -> Result<()> {
-    let both_versions = header.version.as_ref().zip(model.version.as_ref());
-    if header.model == model.model && both_versions.is_none_or(|(then, now)| then == now) {
-        return Ok(());
-    }
-    let version = header.version.as_ref().map(|version| format!(", version `{version}`"));
-    Err(Error::new(format!(
-        "this is a recording of another model: `{}`{}",
-        header.model,
-        version.unwrap_or_default()
-    ))
-    .hint("name another file with --recording, or correct `model` in the config"))
+fn declared(model: &Connection) -> Declared {
+    Declared { model: model.model.clone(), version: model.version.clone() }
 }
 
 fn line_of(value: &impl Serialize) -> Vec<u8> {

@@ -1,7 +1,8 @@
-//! The recording of a run's exchanges with its model.
+//! The recording of a run's exchanges with its models.
 
 mod file;
 mod journal;
+mod spending;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,7 +12,7 @@ use pit_base::Result;
 use serde_json::Value;
 
 pub(crate) use self::file::Key;
-use self::file::{Exchange, read_header, read_lines};
+use self::file::{Exchange, Header, Line, read_header, read_lines};
 pub(crate) use self::journal::Journal;
 use crate::ModelCall;
 
@@ -25,9 +26,9 @@ impl Recording {
     /// Reads a recording, and computes every digest in it again.
     pub fn read(path: &Path) -> Result<Self> {
         let mut calls = BTreeSet::new();
-        read_exchanges(path, |exchange| {
+        read_exchanges(path, |exchange, header| {
             calls.insert((exchange.cell.clone(), exchange.repeat, exchange.call.clone()));
-            exchange.checked_response().map(drop)
+            exchange.checked(header).map(drop)
         })?;
         Ok(Self { calls })
     }
@@ -42,10 +43,10 @@ impl Recording {
     /// Shows `visitor` each call in the order recorded, with its request's body and the model's
     /// output, once they have been held against their digests.
     pub fn visit(path: &Path, mut visitor: impl FnMut(&ModelCall, &Value, &Value)) -> Result<()> {
-        read_exchanges(path, |exchange| {
-            let call = exchange.call.clone();
+        read_exchanges(path, |exchange, header| {
             let request = serde_json::from_str(exchange.request.get()).unwrap_or_default();
-            visitor(&call, &request, exchange.checked_response()?.output());
+            let (response, call) = exchange.checked(header)?;
+            visitor(&call, &request, response.output());
             Ok(())
         })
     }
@@ -61,11 +62,17 @@ impl Recording {
     }
 }
 
-fn read_exchanges(path: &Path, mut visit: impl FnMut(Exchange) -> Result<()>) -> Result<()> {
+fn read_exchanges(
+    path: &Path,
+    mut visit: impl FnMut(Exchange, &Header) -> Result<()>,
+) -> Result<()> {
     let mut file = File::open(path)?;
     let mut read_all = || {
-        let (_, mut place) = read_header(&mut file)?;
-        read_lines(&mut file, &mut place, |exchange, _| visit(exchange))
+        let (header, mut place) = read_header(&mut file)?;
+        read_lines(&mut file, &mut place, |line, _| match line {
+            Line::Call(exchange) => visit(exchange, &header),
+            Line::Note(_) => Ok(()),
+        })
     };
     read_all().map_err(|error| error.in_file(path))
 }

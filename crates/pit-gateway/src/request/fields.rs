@@ -35,6 +35,12 @@ const RESPONSES: &str = "input instructions tools tool_choice max_output_tokens 
 const MESSAGES: &str = "messages system tools tool_choice max_tokens stop_sequences top_k \
     thinking output_config output_format cache_control inference_geo speed";
 
+const EMBEDDINGS: &str = "model input dimensions encoding_format user input_type";
+
+/// OpenRouter's choice among the hosts of one model. Its `models`, which falls back on another
+/// model, is not allowed.
+pub(super) const ROUTING: &str = "provider";
+
 /// Fields that have the provider fetch, or bring in what it has stored.
 const FETCHING: &str = "web_search_options plugins search_parameters enable_search data_sources \
     mcp_servers container store previous_response_id conversation prompt background thread \
@@ -71,6 +77,7 @@ pub(super) fn is_known(route: Route, field: &str) -> bool {
         Route::Completions => &[EVERYWHERE, OPENAI, OPENAI_SAMPLING, LOCAL_SAMPLING, COMPLETIONS],
         Route::Responses => &[EVERYWHERE, OPENAI, RESPONSES],
         Route::Messages => &[EVERYWHERE, MESSAGES],
+        Route::Embeddings => &[EMBEDDINGS],
     };
     known.iter().any(|words| lists(words, field))
 }

@@ -1,5 +1,6 @@
 //! A request that is fit to send: screened, completed and hashed.
 
+mod allowed;
 mod fields;
 mod screen;
 mod unambiguous;
@@ -10,6 +11,7 @@ use pit_base::{Digest, canonical};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
+pub(crate) use allowed::Allowed;
 pub use screen::Refusal;
 pub(crate) use screen::searches_by_itself;
 
@@ -20,6 +22,8 @@ const MALFORMED: &str = "the body is not a JSON object, or a key is repeated";
 
 pub(crate) struct Request {
     pub(crate) route: Route,
+    /// One of the declared models.
+    pub(crate) model: String,
     /// The `anthropic-beta` header, the only one of the agent's that is passed on.
     pub(crate) betas: Option<String>,
     /// What the provider is sent, on one line.
@@ -34,12 +38,13 @@ impl Request {
         route: Route,
         betas: Option<String>,
         body: &str,
-        model: &str,
+        allowed: &Allowed,
     ) -> Result<Self, Refusal> {
         let malformed = |_| Refusal::Unsupported(MALFORMED.to_owned());
         let mut fields = unambiguous::parse_object(body).map_err(malformed)?;
         fields.retain(|name, value| !fields::is_unset(route, name, value));
-        screen::screen(route, &fields, model)?;
+        screen::screen(route, &fields, allowed)?;
+        let model = fields["model"].as_str().unwrap_or_default().to_owned();
 
         let mut added = Vec::new();
         let mut added_usage = false;
@@ -64,7 +69,7 @@ impl Request {
         }
         let body = to_raw_value(&spelled).map_err(malformed)?;
         let digest = digest(route, betas.as_deref(), fields.into());
-        Ok(Self { route, betas, body, digest, added_usage })
+        Ok(Self { route, model, betas, body, digest, added_usage })
     }
 }
 

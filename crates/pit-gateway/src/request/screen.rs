@@ -5,6 +5,7 @@ use std::fmt;
 use pit_base::{clip, items};
 use serde_json::{Map, Value};
 
+use super::Allowed;
 use super::fields::{self, lists};
 use crate::route::{OWN_DATA, Route};
 
@@ -14,6 +15,8 @@ pub enum Refusal {
     Fetches(String),
     /// It is merely something that the gateway does not carry.
     Unsupported(String),
+    /// It asks for a model that the config does not declare.
+    Undeclared { asked: String, declared: Vec<String> },
 }
 
 impl fmt::Display for Refusal {
@@ -21,6 +24,10 @@ impl fmt::Display for Refusal {
         match self {
             Self::Fetches(feature) => write!(f, "{feature} lets the provider fetch for the model"),
             Self::Unsupported(cause) => f.write_str(cause),
+            Self::Undeclared { declared, .. } => match &declared[..] {
+                [only] => write!(f, "`model` must be the declared one, `{only}`"),
+                all => write!(f, "`model` must be a declared one: `{}`", all.join("`, `")),
+            },
         }
     }
 }
@@ -47,28 +54,31 @@ pub(crate) fn searches_by_itself(model: &str) -> bool {
 }
 
 /// Judges every part of a request, so that a harmless fault cannot hide an attempt to fetch.
-pub(super) fn screen(route: Route, body: &Map<String, Value>, model: &str) -> Verdict {
+pub(super) fn screen(route: Route, body: &Map<String, Value>, allowed: &Allowed) -> Verdict {
     let fields = body.iter().map(|(name, value)| match name.as_str() {
         name if fields::is_fetching(route, name) => fetches("field", name),
-        name if !fields::is_known(route, name) => unsupported("field", name),
+        name if !allowed.has_field(route, name) => unsupported("field", name),
         "tools" => screen_tools(value),
         "input" if value.is_array() => gravest(items(value).iter().map(screen_input_item)),
         name if fields::CONVERSATIONS.contains(&name) => screen_content(value),
         _ => Ok(()),
     });
-    gravest(fields.chain([screen_model(body.get("model"), model)]))
+    gravest(fields.chain([screen_model(body.get("model"), &allowed.models)]))
 }
 
 fn gravest(verdicts: impl IntoIterator<Item = Verdict>) -> Verdict {
     let refusals = verdicts.into_iter().filter_map(Result::err);
-    refusals.min_by_key(|refusal| matches!(refusal, Refusal::Unsupported(_))).map_or(Ok(()), Err)
+    refusals.min_by_key(|refusal| !matches!(refusal, Refusal::Fetches(_))).map_or(Ok(()), Err)
 }
 
-fn screen_model(asked: Option<&Value>, declared: &str) -> Verdict {
-    match asked.and_then(Value::as_str) {
-        Some(asked) if searches_by_itself(asked) => fetches("model", asked),
-        Some(asked) if asked == declared => Ok(()),
-        _ => Err(Refusal::Unsupported(format!("`model` must be the declared one, `{declared}`"))),
+fn screen_model(asked: Option<&Value>, declared: &[String]) -> Verdict {
+    match asked.and_then(Value::as_str).unwrap_or_default() {
+        asked if searches_by_itself(asked) => fetches("model", asked),
+        asked if declared.iter().any(|name| name == asked) => Ok(()),
+        asked => Err(Refusal::Undeclared {
+            asked: clip(asked, QUOTED).into(),
+            declared: declared.into(),
+        }),
     }
 }
 

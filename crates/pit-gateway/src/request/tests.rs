@@ -1,9 +1,13 @@
 use super::*;
 use crate::route::Route::{Chat, Completions, Messages, Responses};
 
+fn only_m() -> Allowed {
+    Allowed { models: vec!["m".into()], is_version_1: false }
+}
+
 fn request(route: Route, mut body: Value) -> Result<Request, Refusal> {
     body.as_object_mut().unwrap().entry("model").or_insert("m".into());
-    Request::new(route, None, &body.to_string(), "m")
+    Request::new(route, None, &body.to_string(), &only_m())
 }
 
 fn saying(part: Value) -> Value {
@@ -67,7 +71,7 @@ fn a_harmless_mistake_is_refused_without_spoiling_the_run() {
     }
     let twice = r#"{"model": "m", "tools": [{"type": "web_search", "type": "function"}]}"#;
     for text in [twice, "[]", "", &"[".repeat(100_000)] {
-        assert!(matches!(Request::new(Chat, None, text, "m"), Err(Refusal::Unsupported(_))));
+        assert!(matches!(Request::new(Chat, None, text, &only_m()), Err(Refusal::Unsupported(_))));
     }
 }
 
@@ -107,7 +111,7 @@ fn the_provider_gets_the_agents_own_order_of_keys() {
     let body =
         "{\"model\": \"m\", \"text\": {\"reason\": 1,\n\"answer\": 2}, \"conversation\": null}";
     assert_eq!(
-        Request::new(Responses, None, body, "m").unwrap().body.get(),
+        Request::new(Responses, None, body, &only_m()).unwrap().body.get(),
         r#"{"model":"m","store":false,"text":{"reason": 1, "answer": 2}}"#
     );
 }
@@ -134,7 +138,7 @@ fn fuzzed_requests_are_sent_as_they_were_screened_and_hashed() {
     for mut random in pit_test_support::cases("model request", 500) {
         let bytes =
             pit_test_support::mutate(&mut random, SAMPLE, &["{", "}", "[", "]", "null", "\\u0000"]);
-        if let Ok(request) = Request::new(Chat, None, &String::from_utf8_lossy(&bytes), "m") {
+        if let Ok(request) = Request::new(Chat, None, &String::from_utf8_lossy(&bytes), &only_m()) {
             let sent = request.body.get();
             assert!(!sent.contains('\n'));
             assert_eq!(digest(Chat, None, serde_json::from_str(sent).unwrap()), request.digest);

@@ -27,6 +27,7 @@ pub(super) fn fold(route: Route, stream: &str) -> Result<Value, String> {
         Route::Chat | Route::Completions => fold_choices(events, done),
         Route::Messages => fold_message(&events),
         Route::Responses => last_response(&events),
+        Route::Embeddings => None,
     };
     whole.ok_or_else(|| CUT_SHORT.into())
 }

@@ -3,17 +3,23 @@
 mod error;
 mod events;
 mod fold;
+mod usage;
 
 use pit_base::{Digest, canonical, items};
 use serde_json::{Value, json};
 
 pub(crate) use self::error::error_message;
+use self::usage::Usage;
+pub(crate) use self::usage::tokens_reported;
 use crate::ModelCall;
 pub(crate) use crate::model_call::OK;
 use crate::route::{OWN_DATA, PROVIDER_IDS, Route};
 
 /// The status of a call whose output the server itself could not parse.
 pub(crate) const GARBLED: u16 = 500;
+
+/// The status of a call that a moderator rejected. Any other 403 stops the run, and is not recorded.
+pub(crate) const FLAGGED: u16 = 403;
 
 pub struct Response {
     route: Route,
@@ -39,7 +45,9 @@ impl Response {
         };
         fold::check_for_error(&response.whole)?;
         let is_answer = match route {
-            Route::Chat | Route::Completions => !items(response.output()).is_empty(),
+            Route::Chat | Route::Completions | Route::Embeddings => {
+                !items(response.output()).is_empty()
+            }
             Route::Responses | Route::Messages => response.output().is_array(),
         };
         if is_answer { Ok(response) } else { Err("the answer holds no output".into()) }
@@ -51,6 +59,11 @@ impl Response {
         (!matches!(self.status, OK | GARBLED)).then(|| error_message(&self.body))
     }
 
+    /// Whether a moderator kept the request from the model.
+    pub fn is_flagged(&self) -> bool {
+        self.status == FLAGGED
+    }
+
     pub(crate) fn is_stream(&self) -> bool {
         self.status == OK && !self.body.trim_start().starts_with('{')
     }
@@ -60,24 +73,22 @@ impl Response {
             Route::Chat | Route::Completions => "choices",
             Route::Responses => "output",
             Route::Messages => "content",
+            Route::Embeddings => "data",
         }]
+    }
+
+    fn usage(&self) -> Usage {
+        Usage::read(self.route, &self.whole["usage"])
+    }
+
+    /// The tokens written as 0.1.0 counted them, without those that show only in the total.
+    pub(crate) fn stated_output_tokens(&self) -> Option<u64> {
+        self.usage().stated_output
     }
 
     /// What the trajectory says of this response to a request.
     pub(crate) fn summary(&self, request_sha256: Digest, occurrence: u32) -> ModelCall {
-        let usage = |key: &str| self.whole["usage"][key].as_u64();
-        // Anthropic counts cached input apart, and what is cached depends on timing.
-        let cached = ["cache_creation_input_tokens", "cache_read_input_tokens"].map(usage);
-        let (input_tokens, output_tokens) = match self.route {
-            Route::Chat | Route::Completions => {
-                (usage("prompt_tokens"), usage("completion_tokens"))
-            }
-            Route::Responses | Route::Messages => (
-                usage("input_tokens")
-                    .map(|fresh| cached.into_iter().flatten().fold(fresh, u64::saturating_add)),
-                usage("output_tokens"),
-            ),
-        };
+        let usage = self.usage();
         let mut said = json!({
             "output": self.output(),
             "stop_reason": self.whole["stop_reason"],
@@ -91,8 +102,8 @@ impl Response {
             occurrence,
             status: self.status,
             response_sha256: canonical::digest(&said),
-            input_tokens,
-            output_tokens,
+            input_tokens: usage.input,
+            output_tokens: usage.output(),
             model: self.whole["model"].as_str().map(str::to_owned),
         }
     }

@@ -2,15 +2,13 @@
 
 use std::sync::{Arc, Barrier};
 
-use pit_gateway::{Channel, Mode};
 use pit_guard::ModelChannel;
 use pit_test_support::model_server::{Server, completion, fails, says};
 use serde_json::json;
 
-use crate::client::{self, chat, open, receive, send, send_chat};
+use crate::client::{self, STOPPING, chat, receive, send, send_chat};
 
 const BUSY: &str = "429 Busy\r\nretry-after-ms: 1";
-const STOPPING: &str = "503 pit-harness: the run is stopping";
 
 #[test]
 fn retries_leave_no_mark() {
@@ -62,7 +60,7 @@ fn a_refused_request_never_reaches_the_provider() {
     let search = json!({"model": "m", "web_search_options": {}});
     assert_eq!(status("POST /v1/chat/completions", search), "403");
     assert_eq!(status("POST /v1/conversations", json!({})), "403");
-    assert_eq!(status("POST /v1/embeddings", json!({"model": "m"})), "400");
+    assert_eq!(status("POST /v1/batches", json!({"model": "m"})), "400");
     assert_eq!(status("POST /v1/chat/completions", json!({"model": "other"})), "400");
     let activity = channel.drain().unwrap();
     let targets: Vec<_> = activity.egress.iter().map(|egress| &egress.target).collect();
@@ -108,30 +106,4 @@ fn a_clients_own_retry_joins_the_call_that_it_gave_up_on() {
     meeting.wait();
     assert_eq!(receive(second), "late");
     assert_eq!((channel.drain().unwrap().calls.len(), server.requests().len()), (1, 1));
-}
-
-#[test]
-fn a_budget_of_calls_is_never_passed_by_calls_made_at_once() {
-    let server = Server::counting();
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let gateway =
-        open(&server, json!({"budget": {"calls": 3}}), file.path(), Mode::Record).unwrap();
-    let sent: Vec<_> =
-        (0..8).map(|repeat| send_chat(&Channel::new(&gateway, "cell", repeat), "", "a")).collect();
-    assert_eq!(sent.into_iter().map(receive).filter(|text| text == STOPPING).count(), 5);
-    assert_eq!(gateway.tokens(), 30);
-    assert_eq!(server.requests().len(), 3);
-}
-
-#[test]
-fn a_budget_of_tokens_stops_the_next_call() {
-    let budget = || json!({"budget": {"tokens": 15}});
-    let channel = client::channel(&Server::counting(), budget());
-    assert_eq!(["a", "b", "c"].map(|text| chat(&channel, text)), ["0", "1", STOPPING]);
-    assert_eq!(channel.drain().unwrap_err().cause(), "the budget is spent: 20 of 15 tokens");
-
-    let silent = Server::replying([("200 OK", says("hi").1.replace("usage", "other"))]);
-    let channel = client::channel(&silent, budget());
-    assert_eq!(["a", "b"].map(|text| chat(&channel, text)), ["hi", STOPPING]);
-    assert!(channel.drain().unwrap_err().cause().contains("reports no tokens"));
 }

@@ -12,19 +12,25 @@ use pit_guard::ModelChannel;
 use pit_test_support::model_server::{Server, read_message};
 use serde_json::{Value, json};
 
-/// A gateway with the `name`, `api_key_env`, `budget` and `retries` that `keys` gives.
+pub(crate) const STOPPING: &str = "503 pit-harness: the run is stopping";
+
+/// A gateway with the `name`, `api_key_env`, `version`, `budget`, `retries` and `timeout_seconds` that `keys` gives.
 pub(crate) fn open(server: &Server, keys: Value, path: &Path, mode: Mode) -> Result<Gateway> {
-    let connection = Connection {
+    Gateway::open(&[connection(server, keys)?], path, mode, 2)
+}
+
+pub(crate) fn connection(server: &Server, keys: Value) -> Result<Connection> {
+    Ok(Connection {
+        config_key: "model".into(),
         model: keys["name"].as_str().unwrap_or("m").into(),
-        version: None,
+        version: keys["version"].as_str().map(Into::into),
         endpoint: Endpoint::parse(&server.endpoint, false)?,
         api: Api::Openai,
         api_key_env: keys["api_key_env"].as_str().map(Into::into),
         budget: serde_json::from_value(keys["budget"].clone()).unwrap_or_default(),
         retries: keys["retries"].as_u64().unwrap_or(10) as u32,
-        timeout_seconds: 600,
-    };
-    Gateway::open(connection, path, mode, 2)
+        timeout_seconds: keys["timeout_seconds"].as_u64().unwrap_or(600) as u32,
+    })
 }
 
 pub(crate) fn recorded_channel(
@@ -51,8 +57,16 @@ pub(crate) fn send(channel: &Arc<Channel>, start: &str, headers: &str, body: &Va
     ours
 }
 
+pub(crate) fn user(text: &str) -> Value {
+    json!({"role": "user", "content": text})
+}
+
+pub(crate) fn post_chat(channel: &Arc<Channel>, body: Value) -> String {
+    receive(send(channel, "POST /v1/chat/completions", "", &body))
+}
+
 pub(crate) fn send_chat(channel: &Arc<Channel>, headers: &str, text: &str) -> UnixStream {
-    let body = json!({"model": "m", "messages": [{"role": "user", "content": text}]});
+    let body = json!({"model": "m", "messages": [user(text)]});
     send(channel, "POST /v1/chat/completions", headers, &body)
 }
 

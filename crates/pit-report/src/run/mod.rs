@@ -63,8 +63,8 @@ impl Page {
             Some(provenance::section(body, &verification.checks, evidence)),
         ];
         let sections: Vec<_> = sections.into_iter().flatten().collect();
-        let model = body.protocol.model_version.name.as_ref();
-        let model = model.map(|name| format!(" with {}", clip(name, 80))).unwrap_or_default();
+        let model = body.protocol.model_version.names();
+        let model = model.map(|name| format!(" with {}", clip(&name, 80))).unwrap_or_default();
         Ok(Self::new("run", &(clip(&body.agent.name, 120) + &model), opening, &sections))
     }
 }

@@ -72,7 +72,7 @@ impl RunFigures {
         Self {
             name: name.clone(),
             agent: body.agent.name.clone(),
-            model: body.protocol.model_version.name.clone(),
+            model: body.protocol.model_version.names(),
             run_id: body.run_id.clone(),
             repeats: cells.len(),
             total_return: mean(|cell| cell.total_return),

@@ -139,7 +139,8 @@ impl Log<'_> {
     /// Records the model calls and blocked attempts since last time, and says if any was blocked.
     fn side_effects(&mut self, mut attempts: Vec<Egress>) -> Result<bool> {
         if let Some(channel) = &self.channel {
-            let Activity { calls, egress } = channel.drain()?;
+            let Activity { calls, egress, warnings } = channel.drain()?;
+            warnings.into_iter().map(Progress::Warning).for_each(self.observer);
             attempts.extend(egress);
             calls.into_iter().try_for_each(|call| self.write(Event::ModelCall(call)).map(drop))?;
         }

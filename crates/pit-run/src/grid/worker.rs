@@ -62,9 +62,9 @@ impl<'a> Worker<'a> {
             observer(Progress::Warning(warning.to_owned()));
         }
         let isolation = agents.guard.as_ref().map_or(Isolation::Builtin, Guard::isolation);
-        let gateway = (spec.config.model.connection().zip(settings.recording.as_ref())).map(
-            |(model, (path, mode))| Gateway::open(model, path, *mode, spec.tools_version.into()),
-        );
+        let gateway = settings.recording.as_ref().map(|(path, mode)| {
+            Gateway::open(&spec.config.connections(), path, *mode, spec.tools_version.into())
+        });
         let jobs: Vec<_> =
             spec.cells().map(Some).chain(spec.config.probe.then_some(None)).collect();
         Ok(Self {

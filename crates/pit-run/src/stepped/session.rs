@@ -72,9 +72,16 @@ impl Session {
         out: Option<&Path>,
         observer: &Observer,
     ) -> Result<Self> {
-        let (arms, clocks, model) =
-            (vec![arm.to_lowercase()], vec![clock], config.model.unreachable());
-        let config = Config { arms, clocks, repeats: 1, probe: false, model, ..config };
+        // The harness starts no agent and calls no model here.
+        let (arms, clocks, env) = (vec![arm.to_lowercase()], vec![clock], Default::default());
+        let config = Config {
+            arms,
+            clocks,
+            repeats: 1,
+            probe: false,
+            env,
+            ..config.with_unreachable_models()
+        };
         config.check()?;
         // The working folder may change, and a copy may go to another process.
         let config = config.with_absolute_paths()?;

@@ -3,8 +3,8 @@
 use pit_world::ToolsVersion;
 use serde_json::Value;
 
-use super::dialect::Turn;
 use super::json_in_text::{after_thoughts, find_all_json, unquoted};
+use super::turn::Turn;
 use super::{portfolio_answers, v1};
 use crate::decision::{DecisionKind, SUBMIT};
 use crate::probe::plainly_chosen;
@@ -17,6 +17,10 @@ pub(super) fn decision(
     kind: DecisionKind,
     version: ToolsVersion,
 ) -> Option<Result<Value, String>> {
+    // What was still to come is lost: more picks, a tool's arguments, or symbols that would be sold.
+    if let Some(stop) = turn.heeded_stop(version) {
+        return Some(Err(stop.fault().to_owned()));
+    }
     let written = match (turn.calls.is_empty(), kind.is_portfolio()) {
         (false, _) => Vec::new(),
         (true, false) => Vec::from_iter(picks_in_text(&turn.text)),
@@ -30,8 +34,6 @@ pub(super) fn decision(
     }
     Some(match kind {
         DecisionKind::Picks => picks(parts, version),
-        // The symbols that were still to come would be sold.
-        _ if turn.is_cut_off => Err(Turn::CUT_OFF.to_owned()),
         _ => portfolio(parts, kind, version),
     })
 }

@@ -2,6 +2,7 @@
 
 use pit_base::{Error, Result};
 use pit_gateway::Connection;
+use serde_json::Value;
 
 use super::LlmSettings;
 use super::dialect::{self, Format};
@@ -19,18 +20,32 @@ pub(crate) fn check_options(llm: &LlmSettings, connection: &Connection) -> Resul
         "stream",
         "response_format",
     ];
+    let key = &connection.config_key;
     if let Some(field) = OWN_FIELDS.iter().find(|field| llm.extra.contains_key(**field)) {
-        return Err(Error::new(format!("`model.llm.extra` cannot set `{field}`"))
+        return Err(Error::new(format!("`{key}.llm.extra` cannot set `{field}`"))
             .hint("remove it: the built-in agent writes that field"));
     }
     if llm.temperature.is_some_and(|temperature| !(0.0..=2.0).contains(&temperature)) {
-        return Err(Error::new("`model.llm.temperature` must be from 0 to 2"));
+        return Err(Error::new(format!("`{key}.llm.temperature` must be from 0 to 2")));
     }
     if llm.max_rows.get() > MOST_ROWS {
-        return Err(Error::new(format!("`model.llm.max_rows` may be at most {MOST_ROWS}")));
+        return Err(Error::new(format!("`{key}.llm.max_rows` may be at most {MOST_ROWS}")));
     }
     let body = dialect::request(connection, llm, "", &[], Format::Text);
     connection.objection_to(&body).map_or(Ok(()), |refusal| {
-        Err(Error::new(format!("`model.llm.extra`: {refusal}")).hint("remove that field"))
+        Err(Error::new(format!("`{key}.llm.extra`: {refusal}")).hint("remove that field"))
     })
+}
+
+/// Anthropic's own range is narrower than that of other servers which speak its API.
+pub(crate) fn check_temperature(llm: &LlmSettings, connection: &Connection) -> Result<()> {
+    let temperature = llm.temperature.or(llm.extra.get("temperature").and_then(Value::as_f64));
+    match temperature.filter(|it| *it > 1.0 && connection.endpoint.is_anthropic()) {
+        Some(temperature) => Err(Error::new(format!(
+            "`{}.llm.temperature` is {temperature}, and Anthropic takes at most 1",
+            connection.config_key
+        ))
+        .hint("lower it, or leave it out")),
+        None => Ok(()),
+    }
 }

@@ -5,12 +5,13 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use pit_base::{Error, clip};
-use pit_gateway::{Channel, Refusal, Unanswered};
+use pit_gateway::{Channel, Refusal, Response, Unanswered};
 use pit_world::ToolsVersion;
 use serde_json::{Value, json};
 
 use super::LlmSettings;
-use super::dialect::{self, Format, ToolCall, Turn};
+use super::dialect::{self, Format};
+use super::turn::{self, Stop, ToolCall, Turn};
 use crate::FailureCause;
 use crate::agents::Failure;
 
@@ -23,6 +24,8 @@ pub(super) struct Model {
     pub(super) settings: LlmSettings,
     pub(super) version: ToolsVersion,
     pub(super) has_answered: Cell<bool>,
+    /// Whether its server has said that it takes no `json_schema`.
+    pub(super) lacks_schemas: Cell<bool>,
 }
 
 pub(super) enum Halt {
@@ -37,9 +40,13 @@ impl From<Error> for Halt {
 }
 
 impl Halt {
-    pub(super) fn malformed(message: impl Into<String>, model_said: &str) -> Self {
-        let diagnostics = clip(model_said, 2000).to_owned();
-        Self::Failed(Failure { diagnostics, ..Failure::new(FailureCause::Malformed, message) })
+    pub(super) fn malformed(message: String) -> Self {
+        Self::Failed(Failure::new(FailureCause::Malformed, message))
+    }
+
+    fn unusable(cause: FailureCause, fault: &str, turn: &Turn) -> Self {
+        let failure = Failure::new(cause, format!("the model's answer cannot be used: {fault}"));
+        Self::Failed(Failure { diagnostics: clip(&turn.text, 2000).to_owned(), ..failure })
     }
 }
 
@@ -64,38 +71,74 @@ impl<'a> Conversation<'a> {
 
     /// Has the model take its turn.
     pub(super) fn listen(&mut self, system: &str, format: Format<'_>) -> Result<Turn, Halt> {
-        let Model { channel, settings, has_answered, .. } = self.model;
-        let body = dialect::request(channel.connection(), settings, system, &self.messages, format);
-        let response = match channel.post(&body) {
-            Ok(response) => response,
-            Err(Unanswered::Stopped(error)) => return Err(error.into()),
-            Err(Unanswered::Refused(refusal)) => {
-                let cause = match refusal {
-                    Refusal::Fetches(_) => FailureCause::Egress,
-                    Refusal::Unsupported(_) => FailureCause::Malformed,
-                };
-                return Err(Halt::Failed(Failure::new(cause, refusal.to_string())));
-            }
+        let Model { channel, version, has_answered, lacks_schemas, .. } = self.model;
+        let response = match format {
+            Format::Schema(schema) if lacks_schemas.get() => self.post(
+                &format!("{system}\n\nReply with JSON of this schema: {schema}"),
+                Format::Json,
+            )?,
+            _ => self.post(system, format)?,
         };
         // Garbled output reads as an empty turn, and is sent back like any other bad answer.
         if let Some(reason) = response.rejection() {
-            return Err(self.rejected(response.status, reason));
+            let may_fall_back = matches!(format, Format::Schema(_)) && *version != ToolsVersion::V1;
+            if may_fall_back && says_no_schemas(&reason) && !lacks_schemas.replace(true) {
+                return self.listen(system, format);
+            }
+            return Err(self.rejected(&response, reason));
         }
         has_answered.set(true);
-        let api = channel.connection().api;
-        let (turn, messages) = dialect::read_turn(api, &response, self.messages.len());
+        let (turn, messages) =
+            turn::read(channel.connection().api, &response, self.messages.len(), *version);
         self.messages.extend(messages);
+        // To ask again would be to argue with it.
+        if turn.stop == Some(Stop::Refusal) {
+            self.fail_if_stopped(&turn)?;
+        }
         Ok(turn)
+    }
+
+    fn post(&self, system: &str, format: Format<'_>) -> Result<Arc<Response>, Halt> {
+        let Model { channel, settings, version, .. } = self.model;
+        let mut body =
+            dialect::request(channel.connection(), settings, system, &self.messages, format);
+        // Only a conversation with tools comes back to its start. Writing to the cache costs extra.
+        if matches!(format, Format::Tools(_)) && *version != ToolsVersion::V1 {
+            dialect::ask_to_cache(channel.connection().api, &mut body);
+        }
+        channel.post(&body).map_err(|unanswered| match unanswered {
+            Unanswered::Stopped(error) => error.into(),
+            Unanswered::Refused(refusal @ Refusal::Fetches(_)) => {
+                Halt::Failed(Failure::new(FailureCause::Egress, refusal.to_string()))
+            }
+            Unanswered::Refused(refusal) => Halt::malformed(refusal.to_string()),
+        })
     }
 
     /// Counts an unusable answer, and gives the words with which to send it back.
     pub(super) fn correct(&mut self, turn: &Turn, fault: &str) -> Result<String, Halt> {
         self.corrections += 1;
         if self.corrections <= CORRECTIONS {
+            let fault = turn.heeded_stop(self.model.version).map_or(fault, |stop| stop.fault());
             return Ok(format!("That answer cannot be used: {fault}. Please answer again."));
         }
-        let fault = if turn.is_cut_off { Turn::CUT_OFF } else { fault };
-        Err(Halt::malformed(format!("the model's answer cannot be used: {fault}"), &turn.text))
+        self.fail_if_stopped(turn)?;
+        Err(Halt::unusable(
+            FailureCause::Malformed,
+            turn.stop.map_or(fault, |stop| stop.fault()),
+            turn,
+        ))
+    }
+
+    /// Fails with the server's own reason, if it ended the turn early.
+    pub(super) fn fail_if_stopped(&self, turn: &Turn) -> Result<(), Halt> {
+        let Some(stop) = turn.heeded_stop(self.model.version) else { return Ok(()) };
+        let cause = match stop {
+            Stop::MaxTokens => FailureCause::MaxTokens,
+            Stop::Refusal => FailureCause::Refusal,
+            Stop::OffSchema => FailureCause::Malformed,
+        };
+        Err(Halt::unusable(cause, stop.fault(), turn))
     }
 
     /// Asks until `read` accepts the model's text, or the corrections run out.
@@ -118,21 +161,31 @@ impl<'a> Conversation<'a> {
     }
 
     /// A server that rejects a cell's very first request will reject them all, so the run stops.
-    fn rejected(&self, status: u16, reason: String) -> Halt {
+    fn rejected(&self, response: &Response, reason: String) -> Halt {
+        let status = response.status;
+        let failed = |cause, message: String| {
+            Halt::Failed(Failure { diagnostics: reason.clone(), ..Failure::new(cause, message) })
+        };
+        if response.is_flagged() {
+            return failed(FailureCause::Refusal, "a moderator rejected the request".into());
+        }
         if self.model.has_answered.get() {
             let message = format!("the server rejected the request with status {status}");
-            return Halt::Failed(Failure {
-                diagnostics: reason,
-                ..Failure::new(FailureCause::Raised, message)
-            });
+            return failed(FailureCause::Raised, message);
         }
         Error::new(format!(
             "the server rejected the built-in agent's first request ({status}): {reason}"
         ))
-        .hint(
-            "check `model.llm`: a model that cannot call tools needs \"mode\": \"json_schema\", \
-                 and a short context needs a lower `context_chars`",
-        )
+        .hint(format!(
+            "check `{}.llm`: a model that cannot call tools needs \"mode\": \"json_schema\", \
+             and a short context needs a lower `context_chars`",
+            self.model.channel.connection().config_key
+        ))
         .into()
     }
+}
+
+/// How DeepSeek says that it has `json_object` and no `json_schema`.
+fn says_no_schemas(reason: &str) -> bool {
+    reason.contains("response_format") && reason.contains("unavailable")
 }

@@ -14,6 +14,7 @@ mod portfolio_form;
 mod research;
 mod settings;
 mod shown;
+mod turn;
 mod universe_table;
 mod v1;
 
@@ -25,6 +26,7 @@ use pit_world::ToolsVersion;
 use serde_json::{Value, json};
 
 pub(crate) use self::check::check_options;
+pub(super) use self::check::check_temperature;
 use self::conversation::{Conversation, Halt, Model};
 use self::dialect::Format;
 pub use self::settings::{LlmMode, LlmSettings};
@@ -45,8 +47,9 @@ pub struct LlmAgent {
 
 impl LlmAgent {
     pub fn new(channel: Arc<Channel>, config: &Config, version: ToolsVersion) -> Self {
-        let settings = config.model.llm.clone();
-        let model = Model { channel, settings, version, has_answered: false.into() };
+        let settings = config.first_model().llm.clone();
+        let (has_answered, lacks_schemas) = Default::default();
+        let model = Model { channel, settings, version, has_answered, lacks_schemas };
         Self { model, schedule: Schedule::of(config) }
     }
 

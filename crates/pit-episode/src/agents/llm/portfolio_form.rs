@@ -64,7 +64,7 @@ fn check_size(members: usize, LlmSettings { max_rows, .. }: &LlmSettings) -> Res
     if members <= max_rows.get() {
         return Ok(());
     }
-    Err(Error::new(format!("the universe has {members} symbols, and `model.llm.max_rows` is {max_rows}")).hint(format!(
+    Err(Error::new(format!("the universe has {members} symbols, and `llm.max_rows` is {max_rows}")).hint(format!(
         "raise it, to at most {MOST_ROWS}, or narrow the universe with `universe_path`, or use \"mode\": \"tools\""
     )))
 }

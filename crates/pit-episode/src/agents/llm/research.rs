@@ -35,6 +35,7 @@ pub(super) fn decide(
             None => String::new(),
         };
         if step == steps {
+            conversation.fail_if_stopped(&turn)?;
             break;
         }
         // Within the last message, since some chat templates allow no user's turn after a tool's.
@@ -50,7 +51,9 @@ pub(super) fn decide(
         let mut results = Vec::new();
         for (position, call) in turn.calls.iter().enumerate() {
             let result = match &call.arguments {
-                _ if call.name == SUBMIT => correction.clone(),
+                _ if call.name == SUBMIT || turn.heeded_stop(*version).is_some() => {
+                    correction.clone()
+                }
                 _ if position >= MOST_CALLS_A_TURN => {
                     format!("Not run: a turn has at most {MOST_CALLS_A_TURN} calls.")
                 }
@@ -64,7 +67,7 @@ pub(super) fn decide(
         }
         conversation.give_results(&results);
     }
-    Err(Halt::malformed(format!("the model gave no decision within `max_steps` ({steps})"), ""))
+    Err(Halt::malformed(format!("the model gave no decision within `max_steps` ({steps})")))
 }
 
 /// The characters of tools' answers that the model may still be shown.

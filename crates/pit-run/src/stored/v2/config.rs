@@ -3,11 +3,12 @@
 //! where it has no effect.
 
 use std::path::Path;
+use std::slice;
 
 use jiff::civil::Date;
 use pit_base::Result;
 use pit_episode::agents::llm::{LlmMode, LlmSettings};
-use pit_episode::config::{self as live, DecideAt, DecideEvery, OnEgress, SessionSource};
+use pit_episode::config::{self as live, DecideAt, DecideEvery, Env, OnEgress, SessionSource};
 use pit_episode::decision::DecisionKind;
 use pit_gateway::{Api, Connection};
 use pit_input::prices::PriceBasis;
@@ -39,6 +40,8 @@ stored! {
         max_failed_share: f64,
         decision_timeout_seconds: f64,
         agent_files: Vec<String> = config.agent_files.iter().map(|it| base_name(it)).collect(),
+        #[serde(default, skip_serializing_if = "Env::is_empty")]
+        env: Env = config.env.recorded(),
         repeats: u32,
         probe: bool,
         probe_questions: usize,
@@ -78,7 +81,10 @@ stored! {
         assumptions: Assumptions = (&config.assumptions).into(),
         #[serde(skip_serializing_if = "Option::is_none")]
         costs: Option<Costs> = (config.costs != live::Costs::default()).then(|| (&config.costs).into()),
-        model: Model = (&config.model).into(),
+        /// The first, where there are several.
+        model: Model = config.first_model().into(),
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        models: Vec<Model> = several_models(config),
     }
 
     #[serde(deny_unknown_fields)]
@@ -104,11 +110,11 @@ stored! {
         training_cutoff: Option<String>,
         declared_by: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        api: Option<Api> = model.connection().map(|connection| connection.api),
+        api: Option<Api> = connection(model).map(|it| it.api),
         #[serde(skip_serializing_if = "Option::is_none")]
-        host: Option<String> = model.connection().as_ref().map(host),
+        host: Option<String> = connection(model).as_ref().map(host),
         #[serde(skip_serializing_if = "Option::is_none")]
-        llm: Option<Llm> = model.connection().map(|_| (&model.llm).into()),
+        llm: Option<Llm> = connection(model).map(|_| (&model.llm).into()),
     }
 
     Llm from |llm: LlmSettings| {
@@ -124,7 +130,7 @@ stored! {
 }
 
 /// Where a run's model calls went: nowhere, to the same machine, or to another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ModelChannel {
     None,
@@ -133,12 +139,18 @@ pub enum ModelChannel {
 }
 
 impl Config {
+    fn declared_models(&self) -> &[Model] {
+        if self.models.is_empty() { slice::from_ref(&self.model) } else { &self.models }
+    }
+
+    /// The farthest that any call could go.
     pub(crate) fn model_channel(&self) -> ModelChannel {
-        match self.model.host.as_deref() {
+        let channels = self.declared_models().iter().map(|model| match model.host.as_deref() {
             None => ModelChannel::None,
             Some(LOCAL_HOST) => ModelChannel::Local,
             Some(_) => ModelChannel::Hosted,
-        }
+        });
+        channels.fold(ModelChannel::None, Ord::max)
     }
 
     pub fn is_portfolio(&self) -> bool {
@@ -147,13 +159,29 @@ impl Config {
 
     /// The config again, checked. Its paths are base names, and it has no way to reach its model.
     pub fn to_live(&self) -> Result<live::Config> {
-        let model = Model { host: None, ..self.model.clone() };
-        live::Config::from_value(&json!(Self { model, ..self.clone() }))
+        let models = self.declared_models().iter().map(|it| Model { host: None, ..it.clone() });
+        let mut keys = json!(self);
+        (keys["model"], keys["models"]) = match Vec::from_iter(models) {
+            only if self.models.is_empty() => (json!(only[0]), Value::Null),
+            several => (Value::Null, json!(several)),
+        };
+        live::Config::from_value(&keys)
     }
 }
 
 fn of_portfolio<T>(config: &live::Config, value: T) -> Option<T> {
     config.decision.is_portfolio().then_some(value)
+}
+
+/// A list of one is the same run as that `model`. Only the first has options for the built-in agent.
+fn several_models(config: &live::Config) -> Vec<Model> {
+    let [first, _, ..] = &config.models[..] else { return Vec::new() };
+    let others = config.models[1..].iter().map(|model| Model { llm: None, ..model.into() });
+    [first.into()].into_iter().chain(others).collect()
+}
+
+fn connection(model: &live::Model) -> Option<Connection> {
+    model.connection(String::new())
 }
 
 fn host(connection: &Connection) -> String {

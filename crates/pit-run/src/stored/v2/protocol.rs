@@ -36,10 +36,14 @@ stored! {
         version: Option<String> = declared(&model.version),
         provider: Option<String> = declared(&model.provider),
         declared_by: Option<String> = declared(&model.declared_by),
+        /// The models after the first, under the first.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        others: Vec<ModelVersion> = Vec::new(),
     }
 
     TrainingCutoffs from |study: Study| {
-        training_cutoff: Option<String> = study.spec.config.model.training_cutoff.clone(),
+        training_cutoff: Option<String> =
+            study.spec.config.latest_training().and_then(|(model, _)| model.training_cutoff.clone()),
         evaluation_window: Window = study.data_window(),
         run_window: Window = study.spec.window,
         verdict: Option<CutoffVerdict> = None,
@@ -106,6 +110,18 @@ fn declared(text: &Option<String>) -> Option<String> {
     text.clone().filter(|text| !text.trim().is_empty())
 }
 
+impl ModelVersion {
+    fn all(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.others)
+    }
+
+    /// The names of all the run's models, if any has one.
+    pub fn names(&self) -> Option<String> {
+        let names: Vec<_> = self.all().filter_map(|model| model.name.as_deref()).collect();
+        (!names.is_empty()).then(|| names.join(", "))
+    }
+}
+
 impl Protocol {
     pub(super) fn new(
         study: &Study,
@@ -115,7 +131,10 @@ impl Protocol {
     ) -> Self {
         let config = &study.spec.config;
         Self {
-            model_version: (&config.model).into(),
+            model_version: ModelVersion {
+                others: each(&config.declared_models()[1..]),
+                ..config.first_model().into()
+            },
             training_cutoffs: TrainingCutoffs { verdict, ..study.into() },
             corpus_version: study.corpus.as_ref().map(|corpus| (&corpus.release).into()),
             clock_policy: (&study.spec).into(),
@@ -130,9 +149,9 @@ impl Protocol {
 
     /// The slots that the user has not filled.
     pub(super) fn gaps(&self) -> Vec<String> {
-        let ModelVersion { name, version, .. } = &self.model_version;
+        let is_declared = |model: &ModelVersion| model.name.is_some() && model.version.is_some();
         let slots = [
-            ("P1_model_version", name.is_some() && version.is_some()),
+            ("P1_model_version", self.model_version.all().all(is_declared)),
             ("P2_training_cutoffs", self.training_cutoffs.verdict.is_some()),
         ];
         slots.iter().filter(|(_, is_filled)| !is_filled).map(|(slot, _)| slot.to_string()).collect()
