@@ -147,6 +147,22 @@ def test_a_value_from_before_a_knowable_split_is_marked(release, tmp_path):
     assert run.verify(config)
 
 
+@pytest.mark.parametrize("tickers", [{}, {"tickers_path": "cik,symbol\n7,QW"}])
+@pytest.mark.parametrize("days", [["03-01"], ["02-20"], ["02-20", "02-22"]])
+def test_a_split_from_before_the_first_bar_marks_it_too(release, tmp_path, days, tickers):
+    splits = "symbol,date,ratio\nQW,2001-05-01,2" + "".join(f"\nQW,2024-{it},4" for it in days)
+    keys, marks = {"bundle_path": release, "splits_path": splits, **tickers}, []
+    config = small_market(tmp_path, {"QW": [25, 25]}, **keys)
+
+    def agent(prompt, tools):
+        marks.append(
+            tools.pit_facts("QW", ["eps_diluted"], "year", 1)["facts"][0]["predates_split"]
+        )
+
+    play(config | {"start": "2024-03-04"}, agent=agent)
+    assert marks == [4, 4]
+
+
 COMPANY_FACTS = {"cik": 7, "entityName": "Q", "facts": {"us-gaap": {"Assets": {"units": {"USD": [
     {"end": "2023-12-31", "val": 5, "accn": "0000000007-24-000001", "filed": "2024-02-01"},
 ]}}}}}  # fmt: skip

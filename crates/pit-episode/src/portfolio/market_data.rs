@@ -231,7 +231,8 @@ fn digest(all: &[Series], calendar: &[Date]) -> Digest {
                 .iter()
                 .flat_map(|it| [day(it.ex_date), it.pay_date.map_or(0.0, day), it.amount]),
         );
-        for splits in [&series.splits, series.splits_in_prices.as_ref().unwrap_or(&Vec::new())] {
+        let shown = [&series.earlier_splits[..], &series.splits].concat();
+        for splits in [&shown, series.splits_in_prices.as_ref().unwrap_or(&Vec::new())] {
             list(&mut splits.iter().flat_map(|it| [day(it.date), it.ratio]));
         }
     }

@@ -103,11 +103,20 @@ fn into_series(
     }
     let dividend_adjusted = declared.map_or(by_layout, |basis| basis == PriceBasis::Adjusted);
     let knows_splits = record.lists_splits || splits.is_raw == Some(true);
+    let earlier_splits = splits::earlier(&record, &splits);
     let Record { symbol, bars, ranges, mut bad_rows, .. } = record;
     bad_rows.append(&mut splits.bad_rows);
     let (splits, splits_in_prices) = (splits.applied, knows_splits.then_some(splits.in_prices));
-    let series =
-        Series { symbol, bars, ranges, dividends, splits, splits_in_prices, dividend_adjusted };
+    let series = Series {
+        symbol,
+        bars,
+        ranges,
+        dividends,
+        splits,
+        splits_in_prices,
+        earlier_splits,
+        dividend_adjusted,
+    };
     (series, bad_rows)
 }
 

@@ -89,6 +89,8 @@ pub struct Series {
     pub splits: Vec<Split>,
     /// The splits that they are adjusted for; `None` if the files do not say.
     pub splits_in_prices: Option<Vec<Split>>,
+    /// The splits from before its prices, which bear only on facts.
+    pub earlier_splits: Vec<Split>,
     /// Whether the closes already include dividends, which then must not be added.
     pub dividend_adjusted: bool,
 }

@@ -89,11 +89,8 @@ impl Judge<'_> {
             } else if day == record.bars.len() {
                 self.found.later.push(split);
             } else if day > 0 {
-                let is_repeat = |it: &mut (usize, Split)| {
-                    it.1.has_ratio_of(&split)
-                        && day <= it.0 + NEARBY
-                        && split.date.duration_since(it.1.date).as_hours() <= NEARBY_HOURS
-                };
+                let is_repeat =
+                    |it: &mut (usize, Split)| day <= it.0 + NEARBY && are_one(&it.1, &split);
                 let misfit = |day| (self.evidence.share_shown(day, split.ratio) - 1.0).abs();
                 let (kept, dropped) = match placed.pop_if(is_repeat) {
                     Some(first) if misfit(first.0) <= misfit(day) => (first, Some(split)),
@@ -226,6 +223,21 @@ impl Judge<'_> {
         }
         self.found.applied.sort_by_key(|split| split.date);
     }
+}
+
+/// The listed splits up to the first bar that are not among `placed`, each once.
+pub(super) fn earlier(record: &Record, placed: &Splits) -> Vec<Split> {
+    let is_placed =
+        |split: &Split| placed.applied.iter().chain(&placed.in_prices).any(|it| are_one(it, split));
+    let mut earlier = record.listed_splits();
+    earlier.retain(|split| split.date <= record.bars[0].date && !is_placed(split));
+    earlier.dedup_by(|a, b| are_one(a, b));
+    earlier
+}
+
+/// Whether two sources may have given one split different dates.
+fn are_one(a: &Split, b: &Split) -> bool {
+    a.has_ratio_of(b) && a.date.duration_since(b.date).as_hours().abs() <= NEARBY_HOURS
 }
 
 fn verdict_of(basis: PriceBasis) -> Verdict {

@@ -90,7 +90,7 @@ impl Securities {
 
 impl Security {
     fn new(spells: Vec<Spell>, mut series: Series, levels: Levels) -> Self {
-        let mut listed_splits = series.splits.clone();
+        let mut listed_splits = [&series.earlier_splits[..], &series.splits].concat();
         listed_splits.extend(series.splits_in_prices.iter().flatten());
         listed_splits.sort_by_key(|split| split.date);
         let restatement = match levels {

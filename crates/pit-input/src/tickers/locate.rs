@@ -98,6 +98,9 @@ impl Located {
             bars.extend(own.map(|(place, bar)| (*bar, series.ranges.get(place).copied())));
             spliced.dividends.extend(series.dividends.iter().filter(|it| is_own(it.ex_date)));
             spliced.splits.extend(series.splits.iter().filter(|it| is_own(it.date)));
+            spliced
+                .earlier_splits
+                .extend(series.earlier_splits.iter().filter(|it| is_own(it.date)));
             spliced.dividend_adjusted |= series.dividend_adjusted;
             // A vendor adjusts a whole series, also for the splits of the symbol's next owner.
             let is_later = |date| part == last && last_spell.end.is_some_and(|end| date > end);
