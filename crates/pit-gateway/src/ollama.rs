@@ -16,10 +16,11 @@ use crate::{Connection, ModelCall, Response};
 const USUAL_PORT: u16 = 11434;
 const FINGERPRINT: &str = "fp_ollama";
 
-/// The share of a text's [`pieces`] that its tokens are trusted to reach.
-const MARGIN: f64 = 0.85;
+/// The share of a text's [`pieces`] that its tokens are trusted to reach. Those of DeepSeek, Granite
+/// and SmolLM2 come to at least 1.03 on news, prices and facts.
+const MARGIN: f64 = 0.95;
 /// By how much a template's own words, such as the cue for the model's turn, may shrink.
-const TEMPLATE_TOKENS: u64 = 32;
+const TEMPLATE_TOKENS: u64 = 16;
 
 /// The tokens that Ollama has counted in each conversation so far, by its digest.
 #[derive(Default)]

@@ -25,7 +25,7 @@ fn a_cut_prompt_stops_the_run_and_is_asked_again_on_resume() {
     assert_eq!(chat(&first, &words(5000)), STOPPING);
     let error = first.drain().unwrap_err().to_string();
     assert!(
-        error.contains("read 2050 tokens of at least 4250")
+        error.contains("read 2050 tokens of at least 4750")
             && error.contains("OLLAMA_CONTEXT_LENGTH")
     );
     assert_eq!(
