@@ -26,7 +26,7 @@ pub use connection::{Api, Connection};
 pub use endpoint::Endpoint;
 pub use gateway::{Gateway, Mode};
 pub use model_call::ModelCall;
-pub use recording::Recording;
+pub use recording::{Recorded, Recording};
 pub use request::Refusal;
 pub use response::Response;
 

@@ -6,14 +6,18 @@
 //! of the three can drift from the others.
 
 mod compare;
+pub mod conversation;
 mod difference;
 mod drivers;
+mod export;
+mod folder;
 mod grid;
 mod kept_config;
 mod outputs;
 mod progress;
 mod publish;
 mod receipt;
+mod recovered;
 mod rescore;
 mod run;
 mod scratch;
@@ -27,6 +31,7 @@ mod verify;
 mod words;
 
 pub use compare::{Caution, Comparison, Pair, RunFigures, compare};
+pub use export::export_atif;
 pub use grid::{Executor, serve_remote_job};
 pub use kept_config::KEPT_CONFIG;
 pub use outputs::Outputs;

@@ -90,7 +90,7 @@ pub(crate) fn publish(
     observer: &Observer,
 ) -> Result<Receipt> {
     let (header, lines) = TrajectoryReader::start(Box::new(trajectory.try_clone()?), source)?;
-    let run = follow(study, header, lines, answers, outputs.folder.is_some())?;
+    let run = follow(study, header, lines, answers, outputs.folder.is_some(), None)?;
     run.findings.warnings.iter().map(words::warning).map(Progress::Warning).for_each(observer);
     let receipt = Receipt::seal(&Body::new(study, &run))?;
 

@@ -22,6 +22,18 @@ pub struct Recording {
     calls: BTreeSet<(String, u32, ModelCall)>,
 }
 
+/// A call of a recording, once it has been held against its digests.
+pub struct Recorded<'a> {
+    pub cell: &'a str,
+    pub repeat: u32,
+    pub call: &'a ModelCall,
+    /// The API's path under `/v1`.
+    pub path: &'a str,
+    pub request: &'a Value,
+    /// What the model said, in the API's own layout.
+    pub output: &'a Value,
+}
+
 impl Recording {
     /// Reads a recording, and computes every digest in it again.
     pub fn read(path: &Path) -> Result<Self> {
@@ -40,14 +52,14 @@ impl Recording {
         (length > end.offset).then_some(header.tools_version)
     }
 
-    /// Shows `visitor` each call in the order recorded, with its request's body and the model's
-    /// output, once they have been held against their digests.
-    pub fn visit(path: &Path, mut visitor: impl FnMut(&ModelCall, &Value, &Value)) -> Result<()> {
+    /// Shows `visitor` each call in the order recorded.
+    pub fn visit(path: &Path, mut visitor: impl FnMut(Recorded) -> Result<()>) -> Result<()> {
         read_exchanges(path, |exchange, header| {
-            let request = serde_json::from_str(exchange.request.get()).unwrap_or_default();
-            let (response, call) = exchange.checked(header)?;
-            visitor(&call, &request, response.output());
-            Ok(())
+            let (cell, repeat) = (&exchange.cell.clone(), exchange.repeat);
+            let path = exchange.route.path();
+            let request = &serde_json::from_str(exchange.request.get()).unwrap_or_default();
+            let (response, call) = &exchange.checked(header)?;
+            visitor(Recorded { cell, repeat, call, path, request, output: response.output() })
         })
     }
 

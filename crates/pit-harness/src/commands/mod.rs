@@ -8,6 +8,7 @@ mod cell;
 mod compare;
 mod demo;
 mod diagnose;
+mod export;
 mod fetch;
 mod mcp;
 mod report;
@@ -37,6 +38,8 @@ pub(crate) enum Command {
     Report(report::Args),
     /// Say which of several runs is better, allowing for luck
     Compare(compare::Args),
+    /// Write a run's cells in Harbor's trajectory format
+    Export(export::Args),
     /// Serve a whole run, or the tools at one instant, to an MCP client over stdio
     Mcp(mcp::Args),
     /// Backtest a policy under declared assumptions
@@ -64,6 +67,7 @@ impl Command {
             Self::Verify(args) => verify::run(args),
             Self::Report(args) => report::run(args),
             Self::Compare(args) => compare::run(args),
+            Self::Export(args) => export::run(args),
             Self::Mcp(args) => mcp::run(args),
             Self::Backtest(args) => backtest::run(args),
             Self::Sweep(args) => sweep::run(args),

@@ -7,8 +7,8 @@ use pit_input::table::quote;
 use serde_json::{Value, json};
 
 use super::folder::RunFolder;
-use super::words::printable;
 use crate::difference::{Difference, first_difference};
+use crate::folder::printable;
 use crate::stored::v2::Body;
 
 pub(super) fn check_are_shared(runs: &[RunFolder]) -> Result<()> {

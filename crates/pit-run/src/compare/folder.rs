@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use pit_base::Result;
 use pit_base::atomic::resolved;
-use pit_base::{Error, Result};
 use pit_episode::Config;
 
-use super::words::printable;
+use crate::folder::{check_holds_run, outputs, printable, refusal, verified};
 use crate::stored::v2::Body;
-use crate::{Evidence, KEPT_CONFIG, Outputs, Verification, verify};
+use crate::{Evidence, KEPT_CONFIG, Verification};
 
 pub(super) struct RunFolder {
     pub(super) name: String,
@@ -29,13 +29,8 @@ impl RunFolder {
 
     fn open(path: &Path, name: String) -> Result<Self> {
         let refuse = |cause: &str, hint: &str| Err(refusal(path, cause, hint));
-        if !outputs(path).receipt.is_file() || !outputs(path).trajectory.is_file() {
-            return refuse(
-                "this is not a folder with a receipt.json and a trajectory.jsonl",
-                "name the folder that `pit-harness run --out` wrote",
-            );
-        }
-        let body = verified(path, &Evidence::default())?.receipt.expect("its hash held").body;
+        check_holds_run(path, &outputs(path))?;
+        let body = verified(path, &Evidence::default(), None)?.receipt.expect("its hash held").body;
         if !body.run_valid {
             return refuse(
                 &format!("this run is invalid: {}", body.invalidated_by.join("; ")),
@@ -65,7 +60,8 @@ impl RunFolder {
     }
 
     pub(super) fn recompute(&self) -> Result<Verification> {
-        verified(&self.path, &Evidence::of_run(&self.config, &outputs(&self.path))).map_err(|it| {
+        let evidence = Evidence::of_run(&self.config, &outputs(&self.path));
+        verified(&self.path, &evidence, None).map_err(|it| {
             it.in_file(printable(&self.path.to_string_lossy())).hint(format!(
                 "the run's files must be as it left them, and its data where its {KEPT_CONFIG} says"
             ))
@@ -98,23 +94,6 @@ pub(super) fn check_holds_no_run(out: &Path) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-fn outputs(folder: &Path) -> Outputs {
-    Outputs::new(None, None, Some(folder.to_owned()))
-}
-
-fn refusal(path: &Path, cause: &str, hint: &str) -> Error {
-    Error::new(printable(cause)).in_file(printable(&path.to_string_lossy())).hint(hint)
-}
-
-fn verified(folder: &Path, evidence: &Evidence) -> Result<Verification> {
-    let verification = verify(&outputs(folder).receipt, evidence)?;
-    let failure = verification.failure().map(|failure| {
-        let folder = printable(&folder.to_string_lossy());
-        failure.in_file(folder).hint("give the files of this run, as the run left them")
-    });
-    failure.map_or(Ok(verification), Err)
 }
 
 /// Each folder's own name, with as many of its parents as tell it from the others.

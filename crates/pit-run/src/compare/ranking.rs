@@ -12,8 +12,8 @@ use serde::Serialize;
 
 use super::folder::{RunFolder, check_holds_no_run};
 use super::recomputed::Recomputed;
-use super::words::printable;
 use super::{Pair, RunFigures, conditions, tables};
+use crate::folder::printable;
 
 const SCHEMA_VERSION: u64 = 1;
 const FILES: [&str; 4] = ["comparison.json", "comparison.csv", "comparison.md", "comparison.tex"];

@@ -3,7 +3,7 @@
 use pit_input::table::{CsvWriter, Field};
 
 use super::RunFigures;
-use super::words::printable;
+use crate::folder::printable;
 
 /// Its key, its heading, its value, and how a reader sees that.
 type Figure = (&'static str, &'static str, fn(&RunFigures) -> Option<f64>, fn(f64) -> String);

@@ -15,6 +15,7 @@ use serde_json::json;
 
 use crate::TrajectoryReader;
 use crate::difference::agree;
+use crate::recovered::Recovered;
 use crate::stored::v1;
 use crate::stored::v2::{
     self, Attempt, Event, Followed, Header, Line, Place, ProbeAnswer, ToolCall,
@@ -31,15 +32,17 @@ pub(crate) enum Answers {
 }
 
 /// Follows a trajectory to its end, and derives the findings from the episodes that it drove.
+/// Each answer and question that is made again on the way goes into `recovered`.
 pub(crate) fn follow(
     study: &Study,
     header: Header,
     lines: TrajectoryReader,
     answers: Answers,
     keeps_journals: bool,
+    recovered: Option<&mut Recovered>,
 ) -> Result<Followed> {
-    let mut replay =
-        Replay { study, lines, answers, attempts: Vec::new(), model_calls: Vec::new() };
+    let (attempts, model_calls) = Default::default();
+    let mut replay = Replay { study, lines, answers, recovered, attempts, model_calls };
     let mut cells = Vec::new();
     for cell in study.spec.cells() {
         if !replay.is_aborted() {
@@ -62,6 +65,7 @@ struct Replay<'a> {
     study: &'a Study,
     lines: TrajectoryReader,
     answers: Answers,
+    recovered: Option<&'a mut Recovered>,
     attempts: Vec<Attempt>,
     model_calls: Vec<ModelCall>,
 }
@@ -93,13 +97,14 @@ impl Replay<'_> {
         Ok(episode.finish())
     }
 
-    fn call(&self, episode: &mut Episode, recorded: &ToolCall) -> Result<()> {
+    fn call(&mut self, episode: &mut Episode, recorded: &ToolCall) -> Result<()> {
         if self.answers == Answers::Trust {
             episode.count_call(recorded.error);
             return Ok(());
         }
         let arguments = pit_base::canonical::as_recorded(&recorded.arguments);
         let answer = episode.call(&recorded.tool, &arguments)?;
+        self.recover(&answer.json)?;
         let mut derived = ToolCall::new(&recorded.tool, arguments, answer);
         if derived.error.is_some() && self.answers == Answers::AskAgain {
             derived.answer_sha256 = recorded.answer_sha256;
@@ -167,6 +172,7 @@ impl Replay<'_> {
             if question_sha256 != Digest::of(&question.text) {
                 return Err(self.mismatch("this answers another question than the probe asks"));
             }
+            self.recover(&question.text)?;
             answers.push(match error.map(|failure| failure.cause) {
                 None => Answer::Given(answer),
                 Some(FailureCause::Unsupported) => Answer::Unsupported,
@@ -175,6 +181,10 @@ impl Replay<'_> {
         }
         self.expect(&None, Event::ProbeEnd {})?;
         Ok((answers.len() == self.study.questions.len()).then_some(answers))
+    }
+
+    fn recover(&mut self, text: &str) -> Result<()> {
+        self.recovered.as_mut().map_or(Ok(()), |recovered| recovered.keep(text))
     }
 
     fn is_aborted(&self) -> bool {

@@ -17,6 +17,7 @@ use serde::Serialize;
 pub use self::evidence::Evidence;
 use self::recompute::{Mismatch, recompute};
 use crate::drivers::recording_key;
+use crate::recovered::Recovered;
 use crate::stored::v1;
 use crate::stored::v2::{Body, Event, Line, ReleaseRecord};
 use crate::summary::truth;
@@ -46,6 +47,15 @@ pub struct Verification {
 
 /// Checks a receipt. A mismatch is a [`Check`] that is not `ok`; an error means bad input.
 pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
+    verify_and_recover(receipt, evidence, None)
+}
+
+/// The same, but a recompute leaves in `recovered` the texts that it makes again.
+pub(crate) fn verify_and_recover(
+    receipt: &Path,
+    evidence: &Evidence,
+    recovered: Option<&mut Recovered>,
+) -> Result<Verification> {
     let stored = Receipt::read(receipt)?;
     let mut found = Verification::default();
     found.record("body_sha256", same(stored.body_sha256, canonical::digest(&stored.body)))?;
@@ -93,7 +103,7 @@ pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
         && found.is_ok()
     {
         let config = evidence.config(body)?;
-        match (recompute(&stored.body, body, &config, trajectory), evidence.recompute) {
+        match (recompute(&stored.body, body, &config, trajectory, recovered), evidence.recompute) {
             (Ok(findings), true) => found.record_findings(findings, &config)?,
             (Err(Mismatch::Corrected(error)), _) | (Err(Mismatch::Unexplained(error)), true) => {
                 found.record("recompute", Err(error))?;

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::difference::agree;
 use crate::drivers::{Answers, follow};
+use crate::recovered::Recovered;
 use crate::stored::v1;
 use crate::stored::v2::{Body, Config, Header};
 use crate::{Receipt, TrajectoryReader};
@@ -34,6 +35,7 @@ pub(super) fn recompute(
     body: &Body,
     config: &pit_episode::Config,
     trajectory: &Path,
+    recovered: Option<&mut Recovered>,
 ) -> Result<Findings, Mismatch> {
     let (header, lines) = TrajectoryReader::open(trajectory)?;
     // The config is checked before it is acted on, so that an edited one is named as such.
@@ -49,7 +51,7 @@ pub(super) fn recompute(
     let release = config.release(Release::open_to_verify)?;
     let study = Study::load(config.clone(), release, header.tools_version);
     if body.schema_version != v1::VERSION {
-        return Ok(as_version_2(stored, body, &study?, header, lines)?);
+        return Ok(as_version_2(stored, body, &study?, header, lines, recovered)?);
     }
 
     let (study, error) = match study {
@@ -57,7 +59,7 @@ pub(super) fn recompute(
             // The files have been held against these already, by version 1's own reading.
             (study.spec.data.bars, study.spec.data.tickers) =
                 (body.bars_sha256, body.tickers_sha256);
-            match as_version_1(stored, &study, header, lines) {
+            match as_version_1(stored, &study, header, lines, recovered) {
                 Ok(findings) => return Ok(findings),
                 Err(error) => (Some(study), error),
             }
@@ -80,10 +82,11 @@ fn as_version_1(
     study: &Study,
     header: Header,
     lines: TrajectoryReader,
+    recovered: Option<&mut Recovered>,
 ) -> Result<Findings> {
     agree(&header.data, &(&study.spec.data).into())?;
     let raw_header = lines.raw_header.clone();
-    let run = follow(study, header, lines, Answers::AskAgainWordForWord, false)?;
+    let run = follow(study, header, lines, Answers::AskAgainWordForWord, false, recovered)?;
     let corpus = study.corpus.as_ref().ok_or_else(|| Error::failed_check("it names no release"))?;
     agree(stored, &v1::body(study, corpus, &raw_header, &run))?;
     Ok(run.findings)
@@ -95,9 +98,10 @@ fn as_version_2(
     study: &Study,
     header: Header,
     lines: TrajectoryReader,
+    recovered: Option<&mut Recovered>,
 ) -> Result<Findings> {
     agree(&header.data, &(&study.spec.data).into())?;
-    let run = follow(study, header, lines, Answers::AskAgain, false)?;
+    let run = follow(study, header, lines, Answers::AskAgain, false, recovered)?;
     // Both bodies have today's words for their codes, so only a code or a number can differ.
     agree(body, &Receipt::seal(&Body::new(study, &run))?.body)?;
     // Parsing passes over a key that the format does not have, and that nothing has checked.

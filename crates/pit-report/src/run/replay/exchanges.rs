@@ -5,8 +5,8 @@ use std::path::Path;
 
 use pit_base::{Digest, Result};
 use pit_gateway::{ModelCall, Recording};
+use pit_run::conversation::{Conversation, Message};
 use pit_run::stored::v2::Body;
-use serde_json::Value;
 
 use super::allowance::BYTES;
 use crate::words::{clip, spelled};
@@ -28,11 +28,14 @@ impl Exchanges {
         let most_chars = (BYTES / 8 / calls.max(1)).clamp(200, 4000);
         let mut exchanges = BTreeMap::new();
         if let Some(recording) = recording {
-            Recording::visit(recording, |call, request, output| {
+            Recording::visit(recording, |recorded| {
                 let order = exchanges.len();
-                let [asked, said] = [last_message(request), output]
-                    .map(|part| clip(&words(part).join("\n"), most_chars));
-                exchanges.entry(digests(call)).or_insert(Exchange { order, asked, said });
+                let Conversation { asked, replies, .. } =
+                    Conversation::read(&recorded).unwrap_or_default();
+                let [asked, said] =
+                    [words(asked.last()), words(&replies)].map(|text| clip(&text, most_chars));
+                exchanges.entry(digests(recorded.call)).or_insert(Exchange { order, asked, said });
+                Ok(())
             })?;
         }
         Ok(Self(exchanges))
@@ -47,68 +50,11 @@ fn digests(call: &ModelCall) -> (Digest, Digest) {
     (call.request_sha256, call.response_sha256)
 }
 
-fn last_message(request: &Value) -> &Value {
-    let conversation = ["messages", "input", "prompt"].iter().find_map(|key| request.get(key));
-    let conversation = conversation.unwrap_or(&Value::Null);
-    conversation.as_array().and_then(|messages| messages.last()).unwrap_or(conversation)
-}
-
-/// The texts and tool calls in a message or an output, in any of the providers' layouts.
-fn words(part: &Value) -> Vec<String> {
-    const HOLDERS: [&str; 10] = [
-        "message",
-        "reasoning_content",
-        "thinking",
-        "summary",
-        "content",
-        "text",
-        "refusal",
-        "output",
-        "tool_calls",
-        "function",
-    ];
-    match (part, part["name"].as_str(), part.get("arguments").or(part.get("input"))) {
-        (_, Some(tool), Some(arguments)) => vec![format!("{tool}({})", spelled(arguments))],
-        (Value::String(text), ..) if !text.is_empty() => vec![text.clone()],
-        (Value::Array(parts), ..) => parts.iter().flat_map(words).collect(),
-        (Value::Object(_), ..) => HOLDERS.iter().flat_map(|key| words(&part[key])).collect(),
-        _ => Vec::new(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn each_providers_output_reads_alike() {
-        let (name, arguments) = ("pit_list", r#"{"limit":5}"#);
-        let call = json!({"id": "1", "function": {"name": name, "arguments": arguments}});
-        let chat =
-            json!([{"message": {"role": "assistant", "content": "Hm.", "tool_calls": [call]}}]);
-        let responses = json!([
-            {"type": "message", "content": [{"type": "output_text", "text": "Hm."}]},
-            {"type": "function_call", "name": name, "arguments": arguments},
-        ]);
-        let messages = json!([
-            {"type": "text", "text": "Hm."},
-            {"type": "tool_use", "id": "1", "name": name, "input": {"limit": 5}},
-        ]);
-        for output in [chat, responses, messages] {
-            assert_eq!(words(&output), ["Hm.", r#"pit_list({"limit":5})"#]);
-        }
-    }
-
-    #[test]
-    fn a_request_reads_as_its_last_message() {
-        let result =
-            json!({"role": "user", "content": [{"type": "tool_result", "content": "rows"}]});
-        for request in
-            [json!({"messages": [{"content": "first"}, result]}), json!({"input": "rows"})]
-        {
-            assert_eq!(words(last_message(&request)), ["rows"]);
-        }
-    }
+/// The reasoning, texts and tool calls of some messages, a line each.
+fn words<'a>(messages: impl IntoIterator<Item = &'a Message>) -> String {
+    let lines = messages.into_iter().flat_map(|Message { reasoning, text, calls, .. }| {
+        let calls = calls.iter().map(|call| format!("{}({})", call.name, spelled(&call.arguments)));
+        [reasoning.clone(), text.clone()].into_iter().chain(calls)
+    });
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }

@@ -1,0 +1,36 @@
+//! `pit-harness export`.
+
+use std::path::PathBuf;
+
+use pit_base::Result;
+
+use super::verify::RunFiles;
+use crate::console::{Console, say};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A folder that `run --out` wrote
+    run: PathBuf,
+    /// The format to write
+    #[arg(long)]
+    format: Format,
+    /// The folder for the files: one for each cell and repeat, and one for the probe
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten, next_help_heading = "Files that are not where the run's folder says")]
+    files: RunFiles,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Harbor's Agent Trajectory Interchange Format
+    Atif,
+}
+
+pub(crate) fn run(Args { run, format: Format::Atif, out, files }: Args) -> Result<u8> {
+    let console = Console::new();
+    let written =
+        pit_run::export_atif(&run, files.into_evidence(false), &out, &|it| console.show(it))?;
+    written.iter().try_for_each(|path| say(path.display()))?;
+    Ok(0)
+}
