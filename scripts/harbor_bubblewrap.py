@@ -2,10 +2,12 @@
 
 The host's system folders and Python stand in for the Dockerfile's FROM line, and its COPY, RUN and
 WORKDIR lines are replayed on an empty root. That tries a task's own files, but not its base image.
-RUN lines have no network: pip finds its wheels in the folder that PIP_FIND_LINKS names.
+RUN lines have no network: pip finds its wheels in the folder that PIP_FIND_LINKS names, and
+`apt-get install` only uncovers a program that the host has.
 """
 
 import asyncio
+import json
 import os
 import shutil
 import sys
@@ -17,10 +19,22 @@ from harbor.environments.capabilities import EnvironmentCapabilities
 
 # Not all of /etc: Debian links some commands through the first, and the loader reads the second.
 HOST_PATHS = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"]
+# The base image lacks these, so the host's must not pass for the Dockerfile's.
+COVERED = [path for path in ("/usr/bin/tmux", "/usr/bin/asciinema") if Path(path).exists()]
+
+INSTALLERS = """
+pip() { python3 -m pip "$@"; }
+apt-get() {
+    [ "$1" = update ] && return
+    for word in "${@:2}"; do
+        [[ $word = -* ]] || cp "/host/bin/$word" /python/bin/ || return
+    done
+}
+"""
 
 
 class Bubblewrap(BaseEnvironment):
-    """One root folder, which each command enters in new namespaces."""
+    """One root folder, and namespaces that last from command to command, as tmux needs."""
 
     @staticmethod
     def type() -> str:
@@ -36,6 +50,7 @@ class Bubblewrap(BaseEnvironment):
     async def start(self, force_build: bool) -> None:
         self._root = tempfile.TemporaryDirectory(prefix="harbor-bubblewrap-")
         self._workdir = "/"
+        await self._open_namespaces()
         await self._run("mkdir -p /tmp /logs/agent /logs/verifier /logs/artifacts")
         for line in self._dockerfile.splitlines():
             match line.split(maxsplit=1):
@@ -45,13 +60,14 @@ class Bubblewrap(BaseEnvironment):
                     source, target = folders.split()
                     await self.upload_dir(self.environment_dir / source, target)
                 case ["RUN", command]:
-                    await self._run(f'pip() {{ python3 -m pip "$@"; }}; {command}', self._pip())
+                    await self._run(INSTALLERS + command, self._pip())
                 case ["WORKDIR", folder]:
                     self._workdir = folder
                 case [instruction, *_] if not instruction.startswith("#"):
                     raise NotImplementedError(f"cannot replay: {line}")
 
     async def stop(self, delete: bool) -> None:
+        await self._holder.communicate()  # Its input ends, and with it every process inside.
         self._root.cleanup()
 
     async def upload_file(self, source_path: Path | str, target_path: str) -> None:
@@ -74,15 +90,11 @@ class Bubblewrap(BaseEnvironment):
         timeout_sec: int | None = None,
         user: str | int | None = None,
     ) -> ExecResult:
-        words = ["bwrap", "--unshare-all", "--die-with-parent", "--bind", self._root.name, "/"]
-        for path in [*HOST_PATHS, sys.base_prefix, os.environ["PIP_FIND_LINKS"]]:
-            words += ["--ro-bind-try", path, path]
-        words += ["--dev", "/dev", "--chdir", cwd or self._workdir, "--clearenv"]
-        variables = {"HOME": "/tmp", "PATH": "/python/bin:/usr/bin:/bin"} | (
-            self._merge_env(env) or {}
-        )
-        for name, value in variables.items():
-            words += ["--setenv", name, value]
+        words = ["nsenter", f"--target={self._first_pid}", "--preserve-credentials"]
+        words += ["--user", "--mount", "--pid", "--net", "--ipc", "--uts"]
+        words += ["env", "--ignore-environment", f"--chdir={cwd or self._workdir}"]
+        variables = {"HOME": "/tmp", "LANG": "C.UTF-8", "PATH": "/python/bin:/usr/bin:/bin"}
+        words += [f"{name}={it}" for name, it in (variables | (self._merge_env(env) or {})).items()]
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(
             *words, "bash", "-c", command, stdout=pipe, stderr=pipe
@@ -95,6 +107,24 @@ class Bubblewrap(BaseEnvironment):
         return ExecResult(
             stdout=stdout.decode(), stderr=stderr.decode(), return_code=await process.wait()
         )
+
+    async def _open_namespaces(self) -> None:
+        words = ["bwrap", "--unshare-all", "--die-with-parent", "--bind", self._root.name, "/"]
+        for path in [*HOST_PATHS, sys.base_prefix, os.environ["PIP_FIND_LINKS"]]:
+            words += ["--ro-bind-try", path, path]
+        words += ["--ro-bind", "/usr/bin", "/host/bin", "--dev", "/dev"]
+        for path in COVERED:
+            words += ["--ro-bind", os.devnull, path]
+        # The status names the process to join, and the empty line says that its root is ready.
+        words += ["--json-status-fd", "2", "sh", "-c", "echo; exec cat"]
+        pipe = asyncio.subprocess.PIPE
+        self._holder = await asyncio.create_subprocess_exec(
+            *words, stdin=pipe, stdout=pipe, stderr=pipe
+        )
+        assert self._holder.stdout and self._holder.stderr
+        if not await self._holder.stdout.readline():
+            raise RuntimeError((await self._holder.stderr.read()).decode())
+        self._first_pid = json.loads(await self._holder.stderr.readline())["child-pid"]
 
     async def _run(self, command: str, env: dict[str, str] | None = None) -> None:
         done = await self.exec(command, env=env)
