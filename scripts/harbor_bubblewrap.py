@@ -20,7 +20,7 @@ from harbor.environments.capabilities import EnvironmentCapabilities
 # Not all of /etc: Debian links some commands through the first, and the loader reads the second.
 HOST_PATHS = ["/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"]
 # The base image lacks these, so the host's must not pass for the Dockerfile's.
-COVERED = [path for path in ("/usr/bin/tmux", "/usr/bin/asciinema") if Path(path).exists()]
+COVERED = [Path(folder, name) for folder in ("/usr/bin", "/bin") for name in ("tmux", "asciinema")]
 
 INSTALLERS = """
 pip() { python3 -m pip "$@"; }
@@ -113,8 +113,8 @@ class Bubblewrap(BaseEnvironment):
         for path in [*HOST_PATHS, sys.base_prefix, os.environ["PIP_FIND_LINKS"]]:
             words += ["--ro-bind-try", path, path]
         words += ["--ro-bind", "/usr/bin", "/host/bin", "--dev", "/dev"]
-        for path in COVERED:
-            words += ["--ro-bind", os.devnull, path]
+        for program in filter(Path.exists, COVERED):
+            words += ["--ro-bind", os.devnull, str(program)]
         # The status names the process to join, and the empty line says that its root is ready.
         words += ["--json-status-fd", "2", "sh", "-c", "echo; exec cat"]
         pipe = asyncio.subprocess.PIPE

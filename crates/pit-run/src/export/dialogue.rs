@@ -19,6 +19,8 @@ pub(super) struct Dialogue {
     replied: BTreeSet<Digest>,
     /// Those of this session, with the index of each reply's step.
     open: BTreeMap<Digest, usize>,
+    /// The ends of this session's requests that got no reply. An agent may drop such a turn.
+    unanswered: BTreeSet<Digest>,
 }
 
 /// The model's last turn in a request: its step, and the id of each call that has no result yet.
@@ -32,7 +34,8 @@ impl Dialogue {
             Some(*point)
         };
         let points: Vec<Digest> = asked.iter().scan(Digest::of(""), next).collect();
-        let shown = points.iter().rposition(|point| self.replied.contains(point));
+        let shown =
+            points.iter().rposition(|it| self.replied.contains(it) || self.unanswered.contains(it));
         let mut turn =
             shown.and_then(|at| Some(Turn::new(*self.open.get(&points[at])?, &asked[at])));
         for message in &asked[shown.map_or(0, |at| at + 1)..] {
@@ -43,8 +46,7 @@ impl Dialogue {
         let end = points.last().copied().unwrap_or(Digest::of(""));
         self.replied.insert(point_after(end, &reply));
         self.open.insert(point_after(end, &reply), self.steps.len());
-        // An agent may drop an empty turn, and go on from its request.
-        self.replied.extend(reply.is_empty().then_some(end));
+        self.unanswered.extend(reply.is_empty().then_some(end));
         self.steps.push(reply_step(call, model.as_ref(), &reply));
     }
 
@@ -55,6 +57,7 @@ impl Dialogue {
 
     pub(super) fn end_session(&mut self) -> Vec<Step> {
         self.open.clear();
+        self.unanswered.clear();
         std::mem::take(&mut self.steps)
     }
 
