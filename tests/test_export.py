@@ -51,6 +51,19 @@ def agent(prompt, tools):
     return []
 """
 
+COMMITTEE = """
+import json, os, urllib.request
+
+def post(path, **body):
+    urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + path, json.dumps(body).encode()).read()
+
+def agent(prompt, tools):
+    post("/embeddings", model="embedder", input="Who?")
+    post("/responses", model="quick", input="Who?", stream=True)
+    post("/chat/completions", model="deep", messages=[{"role": "user", "content": "Why?"}])
+    return []
+"""
+
 
 def digest(text):
     return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
@@ -196,6 +209,26 @@ def test_a_conversation_that_outlasts_a_session_shows_each_message_once(run, exp
     assert outline(file) == ["user prompt", "agent model_call", *session[1:], *session * 2]
     [(_, result)] = answered_calls(file)
     assert result["content"] == f"{len(json.loads(result['extra']['answer'])['rows'])} rows"
+
+
+def test_each_call_has_its_own_model_and_embeddings_have_no_step(run, export, monkeypatch):
+    with ModelServer() as server:
+        server.on_request = lambda number: monkeypatch.setattr(
+            "model_server.RETURNED_MODEL", server.requests[number].body["model"] + "-2026"
+        )
+        models = [server.settings(name=name) for name in ("deep", "quick", "embedder")]
+        folder = run(COMMITTEE, models=models, end="2023-01-03")
+    file = export(folder)[0]["main.pit.1"]
+    assert [(step.get("model_name"), step["message"]) for step in file["steps"][1:-1]] == [
+        (None, "Who?"),
+        ("quick-2026", "[]"),
+        (None, "Why?"),
+        ("deep-2026", "[]"),
+    ]
+    assert "model_name" not in file["agent"]
+    assert "embeddings" in file["notes"] and file["notes"].endswith(": 1 left out.")
+    used = json.loads((folder / "receipt.json").read_text())["body"]["model_use"]
+    assert file["final_metrics"]["total_prompt_tokens"] == used["input_tokens"] > 2 * INPUT_TOKENS
 
 
 def test_two_runs_of_a_model_export_alike_whatever_ids_it_gave(run, export, tmp_path):

@@ -5,7 +5,7 @@ use pit_gateway::Recorded;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conversation {
     /// The model that the request named.
     pub(crate) model: Option<String>,

@@ -30,8 +30,10 @@ impl Exchanges {
         if let Some(recording) = recording {
             Recording::visit(recording, |recorded| {
                 let order = exchanges.len();
-                let Conversation { asked, replies, .. } =
-                    Conversation::read(&recorded).unwrap_or_default();
+                let Some(Conversation { asked, replies, .. }) = Conversation::read(&recorded)
+                else {
+                    return Ok(());
+                };
                 let [asked, said] =
                     [words(asked.last()), words(&replies)].map(|text| clip(&text, most_chars));
                 exchanges.entry(digests(recorded.call)).or_insert(Exchange { order, asked, said });
