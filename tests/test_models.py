@@ -139,6 +139,14 @@ def test_variables_reach_the_agent_and_only_their_digests_a_file(
     assert "write the value" in cli("run", *kept, cwd=tmp_path, env=ENV, code=2).stderr
 
 
+def test_a_failure_that_quotes_a_value_is_recorded_with_its_name(run_grid, tmp_path):
+    (tmp_path / "fails.py").write_text("import os\ndecide = lambda *_: int(os.environ['TOKEN'])")
+    flags = ["--agent", "fails:decide", "--out", "out"]
+    run = run_grid(*flags, code=1, env=ENV, ENV={"TOKEN": SECRET}, **ONE_DAY)
+    assert "'$TOKEN'" in run.lines("decision")[0]["payload"]["error"]["message"]
+    assert files_with(tmp_path, [SECRET]) == ["run.json"]
+
+
 def test_env_can_set_none_of_the_guards_own_variables(cli, run_grid, servers, tmp_path):
     (tmp_path / "shows.py").write_text(
         "import os\nprint('NAMES', *os.environ)\ndecide = lambda prompt, tools: []"

@@ -37,6 +37,11 @@ pub enum Api {
     Anthropic,
 }
 
+/// Whether an `api_key_env` may be the key itself, pasted in place of a name in capitals.
+pub fn may_be_a_key(api_key_env: &str) -> bool {
+    api_key_env.contains(char::is_lowercase)
+}
+
 impl Connection {
     /// Refuses what could not work. It needs no key and calls no server.
     pub fn check(&self) -> Result<()> {

@@ -142,6 +142,12 @@ impl Gateway {
     }
 }
 
+impl Shared {
+    fn check_not_stopped(&self) -> Result<()> {
+        self.stop.get().cloned().map_or_else(interrupt::check, Err)
+    }
+}
+
 /// One call that may have to be paid for.
 struct Purchase<'a> {
     shared: &'a Shared,
@@ -150,8 +156,8 @@ struct Purchase<'a> {
 }
 
 impl Purchase<'_> {
-    /// A recorded rejection cost nothing and its cause may have been mended, so that request is
-    /// sent again.
+    /// A plain rejection cost nothing and its cause may have been mended, so that request is sent
+    /// again if the budget has room.
     fn make(&self, provider: &Provider, key: &Key) -> Result<(Response, ModelCall)> {
         let mut journal = lock(&self.shared.journal);
         journal.refresh()?;
@@ -163,7 +169,10 @@ impl Purchase<'_> {
             self.check_prompt(&answer).ok();
             return Ok(answer);
         }
-        self.may_spend(&journal, 0)?;
+        self.shared.check_not_stopped()?;
+        if let Err(spent) = self.check_budget(&journal, 0) {
+            return journal.response(key)?.ok_or(spent);
+        }
         self.model.calls_under_way.fetch_add(1, Relaxed);
         drop(journal);
 
@@ -192,8 +201,7 @@ impl Purchase<'_> {
     }
 
     /// `own` is 1 once this call is itself among those under way.
-    fn may_spend(&self, journal: &Journal, own: u64) -> Result<()> {
-        self.shared.stop.get().cloned().map_or_else(interrupt::check, Err)?;
+    fn check_budget(&self, journal: &Journal, own: u64) -> Result<()> {
         let Connection { model, budget, config_key, .. } = &self.model.connection;
         budget.check(
             journal.spent(model),
@@ -209,7 +217,8 @@ impl Payer for Purchase<'_> {
     }
 
     fn go_on(&self) -> Result<()> {
-        self.may_spend(&lock(&self.shared.journal), 1)
+        self.shared.check_not_stopped()?;
+        self.check_budget(&lock(&self.shared.journal), 1)
     }
 }
 

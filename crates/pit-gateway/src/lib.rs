@@ -22,7 +22,7 @@ mod setback;
 
 pub use budget::Budget;
 pub use channel::{Activity, Channel, Unanswered};
-pub use connection::{Api, Connection};
+pub use connection::{Api, Connection, may_be_a_key};
 pub use endpoint::Endpoint;
 pub use gateway::{Gateway, Mode};
 pub use model_call::ModelCall;

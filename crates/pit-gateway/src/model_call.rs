@@ -4,6 +4,10 @@ use pit_base::Digest;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const OK: u16 = 200;
+/// The status of a call whose output the server itself could not parse.
+pub(crate) const GARBLED: u16 = 500;
+/// The status of a call that a moderator rejected. Any other 403 stops the run, and is not recorded.
+pub(crate) const FLAGGED: u16 = 403;
 
 /// One call of the model, as the trajectory holds it: nothing here depends on time or chance.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -26,6 +30,16 @@ pub struct ModelCall {
 impl ModelCall {
     pub(crate) fn is_answered(&self) -> bool {
         self.status == OK
+    }
+
+    /// Whether the model was at work.
+    pub(crate) fn is_billed(&self) -> bool {
+        matches!(self.status, OK | GARBLED)
+    }
+
+    /// Whether a resumed run takes it as it is. To ask again would give a bad answer a second chance.
+    pub(crate) fn stands(&self) -> bool {
+        self.is_billed() || self.status == FLAGGED
     }
 
     pub(crate) fn tokens(&self) -> u64 {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::slice;
 
-use pit_base::{Digest, Error, Result, canonical};
+use pit_base::{Digest, Error, Result, canonical, items};
 use serde_json::{Map, Value};
 
 use crate::request::Request;
@@ -68,8 +68,7 @@ impl PromptCounts {
             digest = canonical::digest(&(digest, message));
             // A template may leave out what the model wrote, and its reasoning most of all.
             if message["role"] == "assistant" || message["type"] == "reasoning" {
-                let spelled = message.to_string();
-                has_reasoning |= ["reasoning", "think"].iter().any(|it| spelled.contains(it));
+                has_reasoning |= holds_reasoning(message);
             } else {
                 least += least_in(message);
             }
@@ -79,6 +78,14 @@ impl PromptCounts {
         }
         (digest, least)
     }
+}
+
+fn holds_reasoning(part: &Value) -> bool {
+    let is_filled = |key: &&str| part[*key].as_str().is_some_and(|text| !text.is_empty());
+    part["type"] == "reasoning"
+        || ["reasoning", "reasoning_content", "thinking"].iter().any(is_filled)
+        || part["content"].as_str().is_some_and(|text| text.contains("</think>"))
+        || items(&part["content"]).iter().any(holds_reasoning)
 }
 
 /// The fewest tokens that the text of a message can come to.

@@ -6,13 +6,14 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use pit_base::{Error, Random, Result, interrupt};
+use pit_guard::SHORTEST_SECRET;
 use ureq::{Timeout, http};
 
 use crate::request::Request;
 use crate::response::{OK, Response, tokens_reported};
 use crate::route::Route;
 use crate::setback::{self, Bill, Setback};
-use crate::{Api, Connection};
+use crate::{Api, Connection, may_be_a_key};
 
 const MAX_RESPONSE_BYTES: u64 = 128 << 20;
 const FIRST_WAIT: Duration = Duration::from_millis(250);
@@ -21,8 +22,6 @@ const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(900);
 const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 /// A server that has never answered is more likely mistyped than busy.
 const RETRIES_BEFORE_FIRST_ANSWER: u32 = 3;
-/// A shorter key is a placeholder, such as `EMPTY`, and masking it would spoil ordinary text.
-const SHORTEST_SECRET: usize = 8;
 
 pub(crate) struct Provider {
     client: ureq::Agent,
@@ -194,8 +193,7 @@ fn read_body(body: ureq::Body) -> (Vec<u8>, Option<String>) {
 }
 
 fn read_key(variable: &str, config_key: &str) -> Result<String> {
-    // What is not in capitals may be the key itself, pasted in place of a name.
-    let shown = if variable.contains(char::is_lowercase) { "" } else { &format!(", {variable},") };
+    let shown = if may_be_a_key(variable) { "" } else { &format!(", {variable},") };
     let trouble = |what| {
         Error::new(format!("the variable that `{config_key}.api_key_env` names{shown} {what}"))
     };

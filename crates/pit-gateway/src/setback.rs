@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use jiff::fmt::rfc2822::DateTimeParser;
 use pit_base::Error;
-use serde_json::json;
 use ureq::http::HeaderMap;
 use ureq::http::response::Parts;
 
 use crate::Connection;
-use crate::response::{FLAGGED, GARBLED, OK, Response, error_message, tokens_reported};
+use crate::model_call::{FLAGGED, GARBLED, OK};
+use crate::response::{Response, error_message, reported_failure, tokens_reported};
 use crate::route::Route;
 
 /// Providers send these with a 400 or a 429, though they are about the account and not the request.
@@ -26,8 +26,8 @@ const GARBLED_OUTPUT: [&str; 15] = [
     // Ollama's, which has a parser for each family of models.
     "error parsing tool call",
     "invalid tool call",
-    "failed to parse JSON",
-    "failed to parse XML",
+    "failed to parse JSON: ",
+    "failed to parse XML: ",
     "XML syntax error",
     "expected element type",
     "empty function name",
@@ -77,16 +77,12 @@ pub(crate) fn judge(
     };
     match status {
         OK => Response::parse(route, OK, body.clone()).or_else(|cause| {
-            // A server that has already said 200 reports a failure in the body.
-            let as_rejection =
-                |status| parse(status, json!({"error": {"message": cause}}).to_string());
-            if shows(&GARBLED_OUTPUT, &cause) {
-                return as_rejection(GARBLED);
+            let failure = reported_failure(&body).unwrap_or_default();
+            match failure["error"].to_string() {
+                error if shows(&GARBLED_OUTPUT, &error) => parse(GARBLED, failure.to_string()),
+                error if shows(&MODERATION, &error) => parse(FLAGGED, failure.to_string()),
+                _ => Err(Setback::passing(cause, Bill::Tokens(tokens_reported(route, &body)))),
             }
-            if shows(&MODERATION, &body) {
-                return as_rejection(FLAGGED);
-            }
-            Err(Setback::passing(cause, Bill::Tokens(tokens_reported(route, &body))))
         }),
         // The server's own words are left out, as they often quote a part of the key.
         401 => lasting(

@@ -12,6 +12,9 @@ use crate::launch::Program;
 
 const PLACEHOLDER_KEY: &str = "pit-harness-placeholder";
 
+/// A shorter key or value is taken for no secret, since masking it would spoil ordinary text.
+pub const SHORTEST_SECRET: usize = 8;
+
 const FIXED: [(&str, &str); 5] = [
     ("LANG", "C.UTF-8"),
     ("PYTHONDONTWRITEBYTECODE", "1"),

@@ -28,7 +28,7 @@ mod python;
 mod scratch;
 mod sealed;
 
-pub use environment::sets_variable;
+pub use environment::{SHORTEST_SECRET, sets_variable};
 pub use fingerprint::Fingerprint;
 pub use guard::{Guard, GuardSettings};
 pub use isolation::{Egress, Isolation};

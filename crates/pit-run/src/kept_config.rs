@@ -53,6 +53,6 @@ pub(crate) fn write(folder: &Path, config: &Config, observer: &Observer) -> Resu
 
 /// A key that was pasted in place of its variable's name goes unnoticed in a run that calls no model.
 fn drop_pasted_key(model: &mut Value) {
-    let is_name = |it: &&str| !it.contains(char::is_lowercase) || std::env::var_os(it).is_some();
+    let is_name = |it: &&str| !pit_gateway::may_be_a_key(it) || std::env::var_os(it).is_some();
     model["api_key_env"] = model["api_key_env"].as_str().filter(is_name).into();
 }

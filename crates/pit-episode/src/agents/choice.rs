@@ -139,7 +139,8 @@ impl<'a> Agents<'a> {
     pub fn start(&self, channel: Option<Arc<Channel>>) -> Box<dyn Agent + '_> {
         match (&self.guard, self.choice) {
             (Some(guard), _) => {
-                Box::new(SealedAgent::new(guard, channel.map(|it| it as Arc<dyn ModelChannel>)))
+                let channel = channel.map(|it| it as Arc<dyn ModelChannel>);
+                Box::new(SealedAgent::new(guard, &self.spec.config.env, channel))
             }
             (None, AgentChoice::Llm) => {
                 let channel = channel.expect("the choice was checked against the config");

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::contract::{Agent, Failure, NoTools, Reply, Request, Tools};
 use super::protocol::{Message, request_line};
 use crate::FailureCause;
+use crate::config::Env;
 
 /// Imports may take this long, however short the time limit of a decision.
 const LOAD_TIME: Duration = Duration::from_secs(120);
@@ -19,6 +20,7 @@ const LOAD_ID: u64 = 0;
 /// Its process starts at the first request, and anew after a crash.
 pub(super) struct SealedAgent<'a> {
     guard: &'a Guard,
+    env: &'a Env,
     model: Option<Arc<dyn ModelChannel>>,
     process: Option<Sealed<'a>>,
     last_id: u64,
@@ -33,8 +35,12 @@ enum Ending {
 }
 
 impl<'a> SealedAgent<'a> {
-    pub(super) fn new(guard: &'a Guard, model: Option<Arc<dyn ModelChannel>>) -> Self {
-        Self { guard, model, process: None, last_id: LOAD_ID, has_loaded: false }
+    pub(super) fn new(
+        guard: &'a Guard,
+        env: &'a Env,
+        model: Option<Arc<dyn ModelChannel>>,
+    ) -> Self {
+        Self { guard, env, model, process: None, last_id: LOAD_ID, has_loaded: false }
     }
 
     /// Gives the reply of a load that failed, unless the agent has never loaded at all.
@@ -48,7 +54,7 @@ impl<'a> SealedAgent<'a> {
         };
         process.kill();
         let (name, message) = (&self.guard.fingerprint().name, failure.message.clone());
-        match reply(process, Err(failure)) {
+        match reply(process, self.env, Err(failure)) {
             // An attempt on the network while loading belongs in the receipt.
             Reply { outcome: Err(failure), egress } if egress.is_empty() && !self.has_loaded => {
                 let cause = format!("cannot load the agent `{name}`: {message}");
@@ -72,10 +78,10 @@ impl Agent for SealedAgent<'_> {
         process.begin_request(self.guard.time_limit());
         process.send(|send| send(&request_line(self.last_id, request)));
         Ok(match converse(&mut process, self.last_id, tools)? {
-            Ending::Replied(outcome) => reply(self.process.insert(process), outcome),
+            Ending::Replied(outcome) => reply(self.process.insert(process), self.env, outcome),
             Ending::Broke(failure) => {
                 process.kill();
-                reply(&mut process, Err(failure))
+                reply(&mut process, self.env, Err(failure))
             }
         })
     }
@@ -86,10 +92,10 @@ impl Agent for SealedAgent<'_> {
 }
 
 /// Adds the attempts on the network, and what will help the user to mend a failure.
-fn reply(process: &mut Sealed, mut outcome: Result<Value, Failure>) -> Reply {
+fn reply(process: &mut Sealed, env: &Env, mut outcome: Result<Value, Failure>) -> Reply {
     let egress = process.take_attempts();
     if let Err(Failure { message, diagnostics, .. }) = &mut outcome {
-        *message = process.portable(message);
+        *message = process.portable(&env.masked(message));
         if diagnostics.is_empty() {
             *diagnostics = process.last_output();
         }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use pit_base::{Digest, Error, Result};
+use pit_guard::SHORTEST_SECRET;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -46,13 +47,23 @@ impl Env {
         values.collect()
     }
 
+    /// A text with each variable's name in place of its value.
+    pub(crate) fn masked(&self, text: &str) -> String {
+        self.0.iter().fold(text.to_owned(), |text, (name, variable)| match variable {
+            Variable::Given(value) if value.len() >= SHORTEST_SECRET => {
+                text.replace(value, &format!("${name}"))
+            }
+            _ => text,
+        })
+    }
+
     /// This is apart from reading, so that a stored config opens after the guard has gained a variable.
     pub(super) fn check(&self) -> Result<()> {
         let is_given = |variable: &Variable| matches!(variable, Variable::Given(_));
         match self.0.iter().find(|(name, it)| is_given(it) && pit_guard::sets_variable(name)) {
             Some((name, _)) => {
                 Err(Error::new(format!("`env` cannot set `{name}`, which the guard sets"))
-                    .hint("remove it; a model's address and key belong in `model` or `models`"))
+                    .hint("remove it"))
             }
             None => Ok(()),
         }

@@ -47,7 +47,7 @@ pub(super) struct Declared {
     pub(super) version: Option<String>,
 }
 
-/// A line that is no exchange. Version 1 has none.
+/// A line that is no exchange. 0.1.0 wrote none.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Note {

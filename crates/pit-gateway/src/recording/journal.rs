@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use fs_err::{File, OpenOptions};
-use pit_base::{Digest, Error, Result, atomic};
+use pit_base::{Error, Result, atomic};
 use serde::{Deserialize, Serialize};
 
 use super::file::{
@@ -32,8 +32,7 @@ pub(crate) struct Journal {
 
 struct Entry {
     place: Position,
-    is_answered: bool,
-    response: Digest,
+    call: ModelCall,
 }
 
 /// The part of an exchange that the index needs.
@@ -70,8 +69,8 @@ impl Journal {
             file.write_all(&line_of(&wanted))?;
         }
         let mut journal = Self::load(file)?;
-        if journal.index.is_empty() && (journal.header != wanted || journal.check(models).is_err())
-        {
+        let is_unused = journal.index.is_empty() && journal.spending.is_empty();
+        if is_unused && (journal.header != wanted || journal.check(models).is_err()) {
             // It holds nothing, as after a first try with a mistyped name.
             journal.file.set_len(0)?;
             journal.file.write_all(&line_of(&wanted))?;
@@ -121,7 +120,7 @@ impl Journal {
     }
 
     pub(crate) fn answered_calls(&self) -> usize {
-        self.index.values().filter(|entry| entry.is_answered).count()
+        self.index.values().filter(|entry| entry.call.is_billed()).count()
     }
 
     /// Takes in what other processes have added.
@@ -129,8 +128,9 @@ impl Journal {
         self.locked(Self::catch_up)
     }
 
+    /// Whether the call has an outcome that stands.
     pub(crate) fn has_answer(&self, key: &Key) -> bool {
-        self.index.get(key).is_some_and(|entry| entry.is_answered)
+        self.index.get(key).is_some_and(|entry| entry.call.stands())
     }
 
     pub(crate) fn response(&mut self, key: &Key) -> Result<Option<(Response, ModelCall)>> {
@@ -164,9 +164,11 @@ impl Journal {
         let was_first = self.locked(|journal| {
             journal.catch_up()?;
             let was_first = !journal.has_answer(key);
-            let is_known =
-                journal.index.get(key).is_some_and(|it| it.response == call.response_sha256);
-            if call.is_answered() || !is_known {
+            let is_known = journal
+                .index
+                .get(key)
+                .is_some_and(|it| it.call.response_sha256 == call.response_sha256);
+            if call.is_billed() || (was_first && (call.stands() || !is_known)) {
                 journal.write(&line)?;
             }
             Ok(was_first)
@@ -197,8 +199,7 @@ impl Journal {
                     spending.add_lost(model, request_sha256, tokens);
                 }
                 Line::Call(Label { cell, repeat, call, request }) => {
-                    let (is_answered, response) = (call.is_answered(), call.response_sha256);
-                    if is_answered {
+                    if call.is_billed() {
                         spending.add_answer(request.model, &call);
                     }
                     let key = Key {
@@ -207,8 +208,8 @@ impl Journal {
                         request: call.request_sha256,
                         occurrence: call.occurrence,
                     };
-                    if !index.get(&key).is_some_and(|entry| entry.is_answered) {
-                        index.insert(key, Entry { place, is_answered, response });
+                    if !index.get(&key).is_some_and(|entry| entry.call.is_answered()) {
+                        index.insert(key, Entry { place, call });
                     }
                 }
             }

@@ -19,6 +19,10 @@ impl Spending {
         self.by_model.get(model).copied().unwrap_or_default()
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_model.is_empty()
+    }
+
     pub(super) fn add_lost(&mut self, model: String, request: Digest, tokens: Option<u64>) {
         if tokens.is_none() {
             *self.unpriced.entry(request).or_default() += 1;
@@ -30,7 +34,8 @@ impl Spending {
     pub(super) fn add_answer(&mut self, model: String, call: &ModelCall) {
         let attempts = 1 + self.unpriced.remove(&call.request_sha256).unwrap_or(0);
         let spent = self.charge(model, call.tokens().saturating_mul(attempts));
-        spent.uncounted += u64::from(call.input_tokens.and(call.output_tokens).is_none());
+        let has_counts = call.input_tokens.and(call.output_tokens).is_some();
+        spent.uncounted += u64::from(call.is_answered() && !has_counts);
     }
 
     fn charge(&mut self, model: String, tokens: u64) -> &mut Spent {

@@ -1,5 +1,7 @@
 //! Server-sent events.
 
+use serde_json::Value;
+
 /// The data with which an OpenAI-style stream ends.
 pub(super) const DONE: &str = "[DONE]";
 
@@ -26,4 +28,10 @@ pub(super) fn split(mut stream: &str) -> impl Iterator<Item = Event<'_>> {
         (text, stream) = stream.split_at(length);
         (closed || data == [DONE]).then(|| Event { text, data: data.join("\n") })
     })
+}
+
+/// The JSON in a body that may be broken: that of each event, or else the body itself.
+pub(super) fn json_parts(body: &str) -> impl Iterator<Item = Value> {
+    let texts = split(body).map(|event| event.data).chain([body.to_owned()]);
+    texts.filter_map(|text| serde_json::from_str(&text).ok())
 }

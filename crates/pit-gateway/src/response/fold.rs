@@ -4,7 +4,7 @@
 use pit_base::items;
 use serde_json::{Map, Value};
 
-use super::error::error_message;
+use super::error::{error_message, failed_part};
 use super::events;
 use crate::route::Route;
 
@@ -32,12 +32,8 @@ pub(super) fn fold(route: Route, stream: &str) -> Result<Value, String> {
     whole.ok_or_else(|| CUT_SHORT.into())
 }
 
-/// A server that has already said 200 reports a failure in the body.
 pub(super) fn check_for_error(body: &Value) -> Result<(), String> {
-    let failed = [body, &body["response"], &body["choices"][0]]
-        .into_iter()
-        .find(|part| !part["error"].is_null() || part["type"] == "error");
-    failed.map_or(Ok(()), |part| Err(error_message(&part.to_string())))
+    failed_part(body).map_or(Ok(()), |part| Err(error_message(&part.to_string())))
 }
 
 fn fold_choices(chunks: Vec<Value>, done: bool) -> Option<Value> {

@@ -8,18 +8,13 @@ mod usage;
 use pit_base::{Digest, canonical, items};
 use serde_json::{Value, json};
 
-pub(crate) use self::error::error_message;
+pub(crate) use self::error::{error_message, reported_failure};
 use self::usage::Usage;
 pub(crate) use self::usage::tokens_reported;
 use crate::ModelCall;
 pub(crate) use crate::model_call::OK;
+use crate::model_call::{FLAGGED, GARBLED};
 use crate::route::{OWN_DATA, PROVIDER_IDS, Route};
-
-/// The status of a call whose output the server itself could not parse.
-pub(crate) const GARBLED: u16 = 500;
-
-/// The status of a call that a moderator rejected. Any other 403 stops the run, and is not recorded.
-pub(crate) const FLAGGED: u16 = 403;
 
 pub struct Response {
     route: Route,

@@ -43,12 +43,10 @@ impl Usage {
 
 /// The tokens that a broken or failed response still reports, if it does.
 pub(crate) fn tokens_reported(route: Route, body: &str) -> Option<u64> {
-    let parts = events::split(body).map(|event| event.data).chain([body.to_owned()]);
-    let counts = parts.filter_map(|part| {
-        let part: Value = serde_json::from_str(&part).ok()?;
+    let counts = events::json_parts(body).map(|part| {
         let holder = [&part["message"], &part["response"]].into_iter().find(|it| it.is_object());
         let usage = Usage::read(route, &holder.unwrap_or(&part)["usage"]);
-        Some((usage.input, usage.output()))
+        (usage.input, usage.output())
     });
     // A stream's counts are running totals.
     let (input, output) =

@@ -104,3 +104,41 @@ fn an_attempt_that_timed_out_was_billed() {
     assert_eq!(chat(&channel, "a"), STOPPING);
     assert_eq!(channel.drain().unwrap_err().cause(), "the budget is spent: 1 of 1 calls");
 }
+
+#[test]
+fn output_that_the_server_could_not_parse_was_billed() {
+    let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
+    let garbled = json!({"error": "error parsing tool call", "usage": usage}).to_string();
+    for budget in [json!({"calls": 2}), json!({"tokens": 200})] {
+        let server = Server::replying([("200 OK", garbled.clone())]);
+        let channel = client::channel(&server, json!({"budget": budget}));
+        assert_eq!(
+            ["a", "b", "c"].map(|text| chat(&channel, text) == STOPPING),
+            [false, false, true]
+        );
+    }
+}
+
+#[test]
+fn a_recording_of_lost_attempts_alone_keeps_them() {
+    let (server, file) =
+        (Server::replying([("200 OK", "{".into())]), tempfile::NamedTempFile::new().unwrap());
+    for version in [json!(null), json!("2")] {
+        let keys = json!({"version": version, "budget": {"calls": 1}});
+        assert_eq!(
+            chat(&recorded_channel(&server, keys, file.path(), Mode::Resume), "a"),
+            STOPPING
+        );
+    }
+    assert_eq!(server.requests().len(), 1);
+}
+
+#[test]
+fn a_run_that_spent_its_whole_budget_can_be_resumed_past_its_rejections() {
+    let server = Server::replying([fails("400 Bad", "no"), says("hi")]);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for mode in [Mode::Record, Mode::Resume] {
+        let channel = recorded_channel(&server, json!({"budget": {"calls": 1}}), file.path(), mode);
+        assert_eq!([chat(&channel, "a"), chat(&channel, "b")], ["400 no", "hi"]);
+    }
+}

@@ -61,3 +61,16 @@ fn reasoning_that_a_template_drops_is_no_cut() {
         assert_eq!(post_chat(&channel, json!({"model": "m", "messages": messages})), "hi");
     }
 }
+
+#[test]
+fn a_models_plain_words_are_no_reasoning() {
+    let server = Server::replying([50, 4000, 100].map(having_read));
+    let (channel, mut messages) = (client::channel(&server, json!({})), Vec::new());
+    let said = [(); 3].map(|()| {
+        messages.push(user("Go on."));
+        let said = post_chat(&channel, json!({"model": "m", "messages": messages}));
+        messages.push(json!({"role": "assistant", "content": "I think that reasoning holds."}));
+        said
+    });
+    assert_eq!(said, ["hi", "hi", STOPPING]);
+}

@@ -4,7 +4,7 @@ use pit_gateway::{Channel, Gateway, Mode};
 use pit_test_support::model_server::{Server, fails, says};
 use serde_json::json;
 
-use crate::client::{self, STOPPING, chat, connection, post_chat, receive, send};
+use crate::client::{self, STOPPING, chat, connection, post_chat, receive, recorded_channel, send};
 
 #[test]
 fn output_that_a_server_cannot_parse_is_not_asked_for_again() {
@@ -39,6 +39,29 @@ fn a_moderators_403_rejects_one_call_and_any_other_stops_the_run() {
         let activity = channel.drain().unwrap();
         assert_eq!((activity.calls.len(), activity.egress.len()), (2, 0));
         assert_eq!(chat(&channel, "c"), STOPPING);
+    }
+}
+
+#[test]
+fn words_that_only_resemble_those_are_a_reason_to_try_again() {
+    let cut = ("200 OK", says("Its platform requires moderation of content.").1.replace("}}", ""));
+    let proxy = fails("500 Oops\r\nretry-after-ms: 1", "failed to parse JSON from backend");
+    assert_eq!(
+        chat(&client::channel(&Server::replying([cut, proxy, says("hi")]), json!({})), "a"),
+        "hi"
+    );
+}
+
+#[test]
+fn a_resume_gives_a_garbled_or_flagged_call_no_second_chance() {
+    for reply in
+        [fails("500 Oops", "error parsing tool call"), fails("403 No", "requires moderation")]
+    {
+        let (server, file) =
+            (Server::replying([reply, says("hi")]), tempfile::NamedTempFile::new().unwrap());
+        let ask = |mode| chat(&recorded_channel(&server, json!({}), file.path(), mode), "a");
+        assert_eq!(ask(Mode::Record), ask(Mode::Resume));
+        assert_eq!(server.requests().len(), 1);
     }
 }
 
