@@ -35,7 +35,15 @@ const PACKAGE: &[(&str, &str)] = embed![
     "_worker/locate.py",
     "_worker/serve.py",
     "adapters/__init__.py",
+    "adapters/_data_client.py",
+    "adapters/_framework.py",
+    "adapters/_indicators.py",
+    "adapters/_sources.py",
+    "adapters/_statements.py",
+    "adapters/_vendor.py",
+    "adapters/ai_hedge_fund.py",
     "adapters/plain.py",
+    "adapters/trading_agents.py",
 ];
 
 const LOCATE: &str = "import sys
