@@ -55,7 +55,10 @@ def closes(symbol: str, before: str) -> list[float]:
 def all_stories() -> list[Row]:
     with gzip.open(DATA / "news.jsonl.gz", "rt") as file:
         rows = [json.loads(line) for line in file]
-    return [row | {"at": datetime.fromtimestamp(row["datetime"], UTC)} for row in rows]
+    for row in rows:
+        row["at"] = datetime.fromtimestamp(row["datetime"], UTC)
+        row["title"] = " ".join(row["title"].split())
+    return rows
 
 
 def stories(symbol: str | None, start: str, now: datetime) -> list[Row]:

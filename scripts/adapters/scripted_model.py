@@ -55,5 +55,6 @@ def tools_of(request: Json) -> list[str]:
 def results_of(request: Json) -> list[str]:
     """The answers to its tool calls, in order."""
     kinds = ("tool", "function_call_output", "tool_result")
-    parts = [it for it in objects(request) if it.get("role", it.get("type")) in kinds]
+    conversation = request.get("messages") or request["input"]
+    parts = [it for it in objects(conversation) if it.get("role", it.get("type")) in kinds]
     return [part.get("output") or part["content"] for part in parts]

@@ -153,7 +153,7 @@ def test_indicators_have_their_whole_window_or_no_value(answers):
             traded,
         ]
         values = re.findall(rf"^{max(bars)}: (.*)", got["indicators"], re.MULTILINE)
-        assert numbers(values) == approx(expected, rel=1e-6)
+        assert numbers(values) == approx(expected)
         assert got["indicators"].count(f"{day}: N/A: No close is known") == 4
         assert "| close_200_sma | N/A |" in got["snapshot"]
         average = re.search(r"close_50_sma \| (\S+)", got["snapshot"])[1]
@@ -164,9 +164,9 @@ def test_news_ends_at_the_bell(answers):
     for symbol, day, got in answers:
         now = raw.bell(day)
         stories = raw.stories(symbol, "2025-04-28", now)[:20]
-        assert sorted(titles(got["news"])) == sorted(it["title"].strip() for it in stories)
+        assert sorted(titles(got["news"])) == sorted(it["title"] for it in stories)
         assert all(it["description"].strip()[:40] in got["news"] for it in stories)
-        known = {it["title"].strip() for it in raw.stories(None, "2025-04-24", now)}
+        known = {it["title"] for it in raw.stories(None, "2025-04-24", now)}
         assert len(titles(got["global news"])) == 10
         assert set(titles(got["global news"] + "\n" + got["SentimentReport"])) <= known
         assert set(titles(got["SentimentReport"])) >= set(titles(got["news"]))
@@ -176,7 +176,7 @@ def test_news_ends_at_the_bell(answers):
 def test_no_later_story_reaches_any_prompt(whole):
     first = {}
     for story in reversed(raw.stories(None, "2025-01-01", raw.bell(LATER))):
-        first.setdefault(story["title"].strip(), story["at"])
+        first.setdefault(story["title"], story["at"])
     for text in map(text_of, whole.requests()):
         assert all(first[title] < raw.bell(subject(text)[1]) for title in titles(text))
 
@@ -202,7 +202,7 @@ def test_statements_are_those_filed_so_far(answers):
         end = max(raw.filings(symbol, now))
         expected = raw.ratios(symbol, end, now, raw.closes(symbol, day)[-1])
         lines = dict(re.findall(r"^(\w+): (.*)", got["fundamentals"], re.MULTILINE))
-        assert numbers(lines[it] for it in expected) == approx(list(expected.values()), rel=1e-6)
+        assert numbers(lines[it] for it in expected) == approx(list(expected.values()))
 
 
 def test_a_series_is_shown_as_it_stood(answers):
@@ -245,7 +245,7 @@ def test_it_learns_only_outcomes_that_are_knowable(whole, answers):
 )
 def test_the_other_apis_are_shown_the_same(run, examples, whole, setting, key):
     source = "import os\n" + examples["firm"].replace("=config)", f"=dict(config, {setting}))")
-    made = run(source, firm, universe=["AAPL"], end="2025-05-02", probe=True, probe_questions=2)
+    made = run(source, firm, universe=["AAPL"], probe=True, probe_questions=2)
     assert key in made.requests()[0]
     got, expected = (shown(it)["AAPL", "2025-05-02"] for it in (made, whole))
     assert [got[it] for it in got if it.islower()] == [expected[it] for it in got if it.islower()]
@@ -268,15 +268,13 @@ def test_ratings_become_weights_at_the_close(run, examples):
     assert list(rows(got["later prices"]))[-1] == "2025-05-02"
     stories = raw.stories("JPM", "2025-04-28", raw.bell("2025-05-05", "15:50"))[:20]
     assert stories[0]["at"] > raw.bell("2025-05-05")
-    assert set(titles(got["news"])) == {it["title"].strip() for it in stories}
+    assert set(titles(got["news"])) == {it["title"] for it in stories}
 
 
 def test_each_leaky_clock_leaks_its_own_source(run, examples):
     clocks = ["pit", "leaky:bars", "leaky:documents", "leaky:facts"]
     made = run(examples["firm"], firm, universe=["AAPL"], **ONE_DAY, clocks=clocks)
-    known = {
-        it["title"].strip() for it in raw.stories("AAPL", "2025-04-28", raw.bell("2025-04-30"))
-    }
+    known = {it["title"] for it in raw.stories("AAPL", "2025-04-28", raw.bell("2025-04-30"))}
     for clock in clocks:
         [got] = shown(made, f"main/{clock}").values()
         last_close = "2025-04-30" if clock == "leaky:bars" else "2025-04-29"

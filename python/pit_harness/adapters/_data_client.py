@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from pit_harness._agent import Json
 from pit_harness._errors import HarnessError
 from pit_harness.adapters._sources import Sources
-from pit_harness.adapters._statements import DAYS_A_QUARTER, Statements, less
+from pit_harness.adapters._statements import DAYS_A_QUARTER, NEW_YORK, Statements, less
 
 EARNINGS_FIELDS = {
     "revenue": "revenue",
@@ -65,7 +65,7 @@ class DataClient:
         bar = self._sources.last_bar(ticker, self._sources.today)
         if bar is None:
             return None
-        closed = datetime.combine(bar.day, time(16), ZoneInfo("America/New_York"))
+        closed = datetime.combine(bar.day, time(16), ZoneInfo(NEW_YORK))
         return self._models.PriceSnapshot(ticker=ticker, price=bar.close, time=closed.isoformat())
 
     def get_financial_metrics(
@@ -164,9 +164,14 @@ def metrics(statements: Statements, *, annual: bool, limit: int) -> list[Json]:
             row["filing_date"] = filed.isoformat()
         rows.append(row)
     # For the growth of book value it counts only the rows that have one.
-    has_book = "".join("x" if it.get("book_value_per_share") is not None else " " for it in rows)
-    unbroken = len(has_book) - len(has_book.lstrip().lstrip("x"))
-    return rows[:unbroken] + [row | {"book_value_per_share": None} for row in rows[unbroken:]]
+    has_begun = is_broken = False
+    for row in rows:
+        has_book = row.get("book_value_per_share") is not None
+        is_broken |= has_begun and not has_book
+        has_begun |= has_book
+        if is_broken:
+            row["book_value_per_share"] = None
+    return rows
 
 
 def with_gaps(ends: list[date], days_apart: float) -> list[date]:

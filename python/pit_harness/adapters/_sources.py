@@ -70,7 +70,7 @@ class Sources:
 
     def bars(self, symbol: str, start: date, end: date | None = None) -> list[Bar]:
         """Oldest first, without the days that have no close."""
-        if not symbol.strip() or is_empty(start, end):
+        if not is_symbol(symbol) or is_empty(start, end):
             return []
         answer = self._ask("pit_bars", symbols=[symbol], fields=FIELDS, start=start, end=end)
         return [
@@ -94,14 +94,14 @@ class Sources:
 
     def facts(self, symbol: str | None, **arguments: Any) -> list[Json]:
         """Each period's statements, newest first. With no symbol, those of the economy."""
-        if not self._offers("pit_facts") or (symbol is not None and not symbol.strip()):
+        if not self._offers("pit_facts") or (symbol is not None and not is_symbol(symbol)):
             return []
         facts = self._ask("pit_facts", symbol=symbol, revisions=True, **arguments)["facts"]
         return [fact for fact in facts if fact["value"] is not None]
 
     def stories(self, symbol: str, start: date | None, end: date | None, limit: int) -> list[Json]:
         """The newest stories about a symbol, without their text."""
-        return self._find("pit_list", start, end, limit, symbol=symbol) if symbol.strip() else []
+        return self._find("pit_list", start, end, limit, symbol=symbol) if is_symbol(symbol) else []
 
     def search(self, query: str, start: date, end: date | None, limit: int) -> list[Json]:
         """The stories that match best, without their text."""
@@ -138,6 +138,11 @@ class Sources:
                 raise self._refusal
             self._answers[key] = answer
         return self._answers[key]
+
+
+def is_symbol(text: str) -> bool:
+    """A model may give a phrase or a list, which the tools would refuse."""
+    return any(map(str.isalnum, text)) and "," not in text
 
 
 def is_empty(start: date | None, end: date | None) -> bool:

@@ -1,9 +1,9 @@
 """A company's statements by period, and the sums and ratios that frameworks expect of them."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
+from statistics import mode
 from zoneinfo import ZoneInfo
 
 from pit_harness._agent import Json
@@ -19,6 +19,8 @@ BALANCE_SHEET = (
     *("current_liabilities", "long_term_debt", "liabilities", "equity"),
 )
 CASH_FLOW = ("operating_cash_flow", "capital_expenditure")
+# A period counts as reported when one of these is.
+RESULTS = ("revenue", "net_income")
 
 # The days between the ends of two periods, with room for years of 52 or 53 weeks.
 A_QUARTER, A_YEAR = range(80, 120), range(350, 381)
@@ -27,6 +29,9 @@ DAYS_A_QUARTER = 365.25 / 4
 QUARTERS_BEHIND = 8
 MOST_PERIODS = 10_000
 PRICES_CURRENCY = "USD"
+NEW_YORK = "America/New_York"
+# Three for two, less a year of buying back.
+LIKE_A_SPLIT = 1.4
 
 
 @dataclass(frozen=True)
@@ -48,18 +53,19 @@ class Statements:
             for period, periods in (("quarter", limit), ("year", limit // 4 + 1))
         )
         money = [fact for fact in by_quarter + by_year if fact["concept"] != "shares_diluted"]
-        [(self.currency, _)] = Counter(map(currency_of, money or [{}])).most_common(1)
+        self.currency = mode(map(currency_of, money)) if money else PRICES_CURRENCY
         self._quarters, self._years = (figures(it, self.currency) for it in (by_quarter, by_year))
+        self._ends = ends_of(self._quarters | self._years)
+        self._drop_other_shares()
 
     def ends(self, *, annual: bool = False) -> list[date]:
         """The last day of each reported period, newest first."""
-        periods = self._years if annual else self._quarters | self._years
-        return sorted({end for item, end in periods if item in INCOME}, reverse=True)
+        return ends_of(self._years) if annual else list(self._ends)
 
     def filed(self, end: date) -> date:
         """The day on which the period's results were first known."""
         periods = [*self._quarters.items(), *self._years.items()]
-        return min(it.first_known for (item, day), it in periods if day == end and item in INCOME)
+        return min(it.first_known for (item, day), it in periods if day == end and item in RESULTS)
 
     def stated(self, item: str, end: date | None, *, annual: bool = False) -> float | None:
         figure = (self._years if annual else self._quarters).get((item, end)) if end else None
@@ -87,9 +93,7 @@ class Statements:
         )
         equity, assets = self.stated("equity", end), self.stated("assets", end)
         free_cash_flow = less(*(self.trailing(item, end) for item in CASH_FLOW))
-        shares = self.stated("shares_diluted", end) or self.stated(
-            "shares_diluted", end, annual=True
-        )
+        shares = self._shares(end)
         price = self._price(price_day)
         market_cap = price * shares if price and shares else None
         return {
@@ -115,6 +119,22 @@ class Statements:
             "free_cash_flow_per_share": ratio(free_cash_flow, shares),
         }
 
+    def _shares(self, end: date) -> float | None:
+        return self.stated("shares_diluted", end) or self.stated("shares_diluted", end, annual=True)
+
+    def _drop_other_shares(self) -> None:
+        """A split from before the prices begin may be unmarked, and shows only in the count."""
+        later = None
+        for end in self._ends:
+            shares = self._shares(end)
+            jumps = shares and later and not 1 / LIKE_A_SPLIT < shares / later < LIKE_A_SPLIT
+            if jumps and not self._sources.last_bar(self._symbol, self.filed(end)):
+                for item in (*PER_SHARE, "shares_diluted"):
+                    self._quarters.pop((item, end), None)
+                    self._years.pop((item, end), None)
+            else:
+                later = shares or later
+
     def _price(self, day: date) -> float | None:
         if self.currency != PRICES_CURRENCY or not self._sources.prices_fit_facts(self._symbol):
             return None
@@ -126,7 +146,11 @@ class Statements:
         return less(ratio(self.trailing(item, end), earlier), 1)
 
     def _before(self, end: date | None, days: range) -> date | None:
-        return next((it for it in self.ends() if end and (end - it).days in days), None)
+        return next((it for it in self._ends if end and (end - it).days in days), None)
+
+
+def ends_of(periods: Iterable[tuple[str, date]]) -> list[date]:
+    return sorted({end for item, end in periods if item in RESULTS}, reverse=True)
 
 
 def known_by(until: date | None, facts: list[Json]) -> list[Json]:
@@ -134,11 +158,11 @@ def known_by(until: date | None, facts: list[Json]) -> list[Json]:
 
 
 def known_on(fact: Json) -> date:
-    return datetime.fromisoformat(fact["known_at"]).astimezone(ZoneInfo("America/New_York")).date()
+    return datetime.fromisoformat(fact["known_at"]).astimezone(ZoneInfo(NEW_YORK)).date()
 
 
 def currency_of(fact: Json) -> str:
-    return str(fact.get("unit", "")).split("/")[0].strip().upper() or PRICES_CURRENCY
+    return str(fact["unit"]).split("/")[0].strip().upper() or PRICES_CURRENCY
 
 
 def figures(facts: list[Json], currency: str) -> dict[tuple[str, date], Figure]:

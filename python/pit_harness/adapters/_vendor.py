@@ -23,6 +23,7 @@ PERIODS_SHOWN = 5
 OBSERVATIONS_SHOWN = 40
 SUMMARY_CHARACTERS = 1000
 
+EARLIEST, MOST_DAYS_BACK = date(1800, 1, 1), 36_500
 UNIVERSE = "the equally weighted universe"
 LABELS = {"debt_to_equity": "long_term_debt_to_equity"}
 
@@ -97,7 +98,7 @@ class Vendor:
         facts = self._sources.facts(None, concepts=[series], limit=MOST_PERIODS)
         latest: dict[str, float] = {}
         for fact in known_by(self._until(curr_date), facts):
-            if fact["end"] >= start:
+            if fact["concept"] == series and fact["end"] >= start:
                 latest.setdefault(fact["start"] or fact["end"], fact["value"])
         if not latest:
             return no_data(f"observations of {series} since {start}")
@@ -117,7 +118,7 @@ class Vendor:
     def history(self, ticker: str, curr_date: str) -> list[Bar]:
         """The bars from which indicators are computed. There are none if the last is stale."""
         day = self.day(curr_date)
-        bars = self._sources.bars(self._symbol(ticker), days_before(day, HISTORY.days, 0), day)
+        bars = self._sources.bars(self._symbol(ticker), day - HISTORY, day)
         return bars if bars and day - bars[-1].day <= STALE_AFTER else []
 
     def benchmark(self, ticker: str) -> str:
@@ -183,15 +184,15 @@ def ticker_of(symbol: str) -> str:
 
 def day_of(text: str) -> date:
     try:
-        return date.fromisoformat(text.strip()[:10])
+        return max(date.fromisoformat(text.strip()[:10]), EARLIEST)
     except ValueError:
         raise BadArgument(f"`{text}` is not a date in the form yyyy-mm-dd") from None
 
 
 def days_before(day: date, days: int | None, default: int) -> date:
     days = default if days is None else days
-    if not 0 <= days < day.toordinal():
-        raise BadArgument(f"cannot look back {days} days from {day}")
+    if not 0 <= days <= MOST_DAYS_BACK:
+        raise BadArgument(f"look back from 0 to {MOST_DAYS_BACK} days, not {days}")
     return day - timedelta(days=days)
 
 
