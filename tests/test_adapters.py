@@ -135,6 +135,7 @@ def test_a_ratio_that_would_mislead_is_missing(at, symbol, missing, kept):
     assert got[kept] > 0
 
 
+@pytest.mark.filterwarnings("ignore::pit_harness.HarnessWarning")
 def test_rebased_prices_give_no_ratio_to_price(at):
     sources = at(0, price_basis="adjusted")
     assert sources.last_bar("AA", sources.today).close == 100

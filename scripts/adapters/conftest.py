@@ -64,7 +64,7 @@ def run(request, release, tmp_path_factory):
     """Runs the page's config, with changes. One that succeeds must be sealed, and must replay."""
     python = {"PIT_HARNESS_PYTHON": str(ROOT / ".venvs" / request.module.VENV / "bin" / "python")}
 
-    def run(source, script, *, universe=(), files=None, model="MODEL", code=0, **changes):
+    def run(source, script, *, universe=(), files=None, models=(), code=0, **changes):
         folder = tmp_path_factory.mktemp("run")
         (folder / "release").symlink_to(release)
         (folder / "data").symlink_to(DATA)
@@ -77,7 +77,10 @@ def run(request, release, tmp_path_factory):
             (folder / name).write_text(text)
         words = ["run", "--config=run.json", "--agent=published:agent", "--recording=calls.jsonl"]
         with ScriptedModel(script) as server:
-            config["model"] |= {"name": model, "endpoint": server.endpoint}
+            config["model"]["endpoint"] = server.endpoint
+            if models:
+                model = config.pop("model")
+                config["models"] = [model | {"name": name} for name in models]
             (folder / "run.json").write_text(json.dumps(config, default=str))
             done = harness(*words, cwd=folder, code=code, env=python)
         made = RecordedRun(folder, done.stdout, done.stderr)

@@ -217,7 +217,7 @@ def test_a_blind_persona_takes_its_table_and_anthropics_api(run, examples):
         persona,
         universe=["AAPL"],
         start="2025-05-02",
-        model="claude-opus-5-5",
+        models=["claude-opus-5-5"],
         files={"ME_Breakpoints.csv": row(202504, 200_000) + row(202505, 1)},
         agent_files=["ME_Breakpoints.csv"],
     )

@@ -245,10 +245,19 @@ def test_it_learns_only_outcomes_that_are_knowable(whole, answers):
 )
 def test_the_other_apis_are_shown_the_same(run, examples, whole, setting, key):
     source = "import os\n" + examples["firm"].replace("=config)", f"=dict(config, {setting}))")
-    made = run(source, firm, universe=["AAPL"], probe=True, probe_questions=2)
+    made = run(source, firm, universe=["AAPL"], end="2025-05-02")
     assert key in made.requests()[0]
     got, expected = (shown(it)["AAPL", "2025-05-02"] for it in (made, whole))
     assert [got[it] for it in got if it.islower()] == [expected[it] for it in got if it.islower()]
+
+
+def test_its_own_two_models_and_the_probe(run, examples):
+    source = examples["firm"].replace("config=config", "")
+    month = {"start": "2025-04-01", "end": "2025-04-30", "decide_every": "month"}
+    names = ["gpt-5.4-mini", "gpt-5.5"]
+    made = run(source, firm, universe=["AAPL"], models=names, probe=True, **month)
+    assert {request["model"] for request in made.requests()} == set(names)
+    assert {request["model"] for request in made.requests("probe")} == {"gpt-5.5"}
     assert {it["payload"]["answer"] for it in made.lines("probe_answer")} == {"A"}
 
 
