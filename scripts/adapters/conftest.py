@@ -26,8 +26,8 @@ VINTAGES = """observation_date,value,vintage
 
 class RecordedRun(Run):
     def requests(self, cell="main/pit"):
-        _, *calls = map(json.loads, (self.folder / "calls.jsonl").read_text().splitlines())
-        return [call["request"] for call in calls if call["cell"] == cell]
+        calls = map(json.loads, (self.folder / "calls.jsonl").read_text().splitlines())
+        return [call["request"] for call in calls if call.get("cell") == cell]
 
     def decisions(self, **place):
         return {it["session_date"]: it["payload"] for it in self.lines("decision", **place)}
