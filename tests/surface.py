@@ -13,7 +13,8 @@ import pit_harness
 from model_server import ModelServer
 from pit_harness import Bundle, WindowWorld
 
-MODULES = ["pit_harness", "pit_harness.adapters.plain"]
+ADAPTERS = ["plain", "ai_hedge_fund", "trading_agents"]
+MODULES = ["pit_harness", *(f"pit_harness.adapters.{it}" for it in ADAPTERS)]
 SPECIAL_METHODS = {"__bool__", "__call__", "__getitem__", "__iter__", "__len__"}
 HIDDEN_COMMANDS = ["cell"]
 ASSUMPTIONS = {
