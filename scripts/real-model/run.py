@@ -1,4 +1,4 @@
-"""Runs SmolLM2-135M-Instruct, served by llama.cpp, over the demo's grid and the probe.
+"""Has Granite 4.0 350M, served by llama.cpp, run a portfolio on the demo's prices with tools.
 
     micromamba create -p target/llama -c conda-forge llama.cpp
     pip install -r scripts/real-model/requirements.txt
@@ -9,6 +9,7 @@ A second invocation resumes the first. The run is then replayed with the server 
 
 import argparse
 import contextlib
+import csv
 import http.client
 import json
 import socket
@@ -21,8 +22,9 @@ from pathlib import Path
 from convert import convert
 from huggingface_hub import snapshot_download
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
+MODEL = "ibm-granite/granite-4.0-350m"
+FILES = ["config.json", "tokenizer.json", "chat_template.jinja", "model.safetensors"]
+STOCKS = 5
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -37,12 +39,17 @@ def main() -> None:
     out.mkdir(parents=True, exist_ok=True)
 
     def harness(words: str) -> None:
-        subprocess.run([program, *words.split()], cwd=out, check=True)
+        # A poor model makes an invalid run, which exits with 1 and is a result too.
+        if subprocess.run([program, *words.split()], cwd=out).returncode > 1:
+            sys.exit(f"`{words}` failed")
 
     checkpoint = Path(snapshot_download(MODEL, allow_patterns=FILES))
     convert(checkpoint, out / "model.gguf")
     if not (out / "demo").exists():
         harness("demo --out demo")
+    with (out / "demo/bars.csv").open(newline="") as bars:
+        stocks = sorted({row["symbol"] for row in csv.DictReader(bars)} - {"ZMARKET"})
+    (out / "universe.csv").write_text("\n".join(["symbol", *stocks[:STOCKS], ""]))
 
     run = "run --config run.json --agent llm --recording calls.jsonl --jobs 1"
     with serving(options.llama_server, out, options.threads) as port:
@@ -55,25 +62,18 @@ def main() -> None:
 
 def config(port: int, revision: str) -> dict[str, object]:
     return {
-        "bundle_path": "demo/release",
+        "decision": "weights",
         "bars_path": "demo/bars.csv",
-        "tickers_path": "demo/tickers.csv",
-        "arms": ["main", "redacted", "shifted"],
-        "start": "2023-01-09",
-        "end": "2023-01-11",
-        "probe": True,
-        "probe_questions": 5,
+        "universe_path": "universe.csv",
+        "benchmark_symbol": "ZMARKET",
+        "start": "2023-02-01",
+        "end": "2023-04-28",
+        "decide_every": "week",
         "model": {
             "name": MODEL,
             "version": revision,
             "endpoint": f"http://127.0.0.1:{port}/v1",
-            "llm": {
-                "mode": "json_schema",
-                "max_rows": 4,
-                "context_chars": 2400,
-                "max_tokens": 128,
-                "temperature": 0,
-            },
+            "llm": {"max_steps": 6, "context_chars": 6000, "max_tokens": 256, "temperature": 0},
         },
     }
 
@@ -83,7 +83,8 @@ def serving(llama_server: str, out: Path, threads: int) -> Iterator[int]:
     """Serves the model on a free loopback port, which it yields."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    words = f"--alias {MODEL} --host 127.0.0.1 --port {port} --threads {threads} --parallel 1"
+    words = f"--alias {MODEL} --host 127.0.0.1 --port {port} --threads {threads}"
+    words += " --parallel 1 --ctx-size 16384 --jinja"
     command = [llama_server, "--model", str(out / "model.gguf"), *words.split()]
     log = out / "server.log"
     with log.open("w") as sink, subprocess.Popen(command, stdout=sink, stderr=sink) as server:
