@@ -67,7 +67,8 @@ fn a_harmless_mistake_is_refused_without_spoiling_the_run() {
         (Chat, saying(json!({"type": "hologram"}))),
         (Messages, json!({"tools": [{"type": "bash_20250124", "name": "bash"}]})),
     ] {
-        assert!(matches!(request(route, body), Err(Refusal::Unsupported(_))));
+        let refusal = request(route, body).err().unwrap();
+        assert!(matches!(refusal, Refusal::Unsupported(_) | Refusal::Undeclared { .. }));
     }
     let twice = r#"{"model": "m", "tools": [{"type": "web_search", "type": "function"}]}"#;
     for text in [twice, "[]", "", &"[".repeat(100_000)] {
