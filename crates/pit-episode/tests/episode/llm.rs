@@ -323,6 +323,6 @@ fn a_universe_that_is_empty_or_too_large_makes_no_call() {
     let empty = ("pit_bars", json!({"bars": {}, "unknown": []}));
     assert_eq!(allocate(Weights, &server, llm.clone(), &[empty]), Ok(Ok(json!(null))));
     let error = allocate(Scores, &server, llm, &[bars()]).unwrap_err();
-    assert_eq!(error.cause(), "the universe has 2 symbols, and `llm.max_rows` is 1");
+    assert_eq!(error.cause(), "the universe has 2 symbols, and `model.llm.max_rows` is 1");
     assert!(server.requests().is_empty());
 }

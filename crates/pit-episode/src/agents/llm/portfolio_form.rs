@@ -31,7 +31,7 @@ pub(super) fn decide(
         // The model has not been asked, so nothing is sold in its name.
         return Ok(Value::Null);
     }
-    check_size(table.members.len(), settings)?;
+    check_size(table.members.len(), conversation.model)?;
 
     // Only the universe is ranked, but a position outside it can still be given a weight.
     let leavers = if kind == DecisionKind::Weights { &table.leavers[..] } else { &[] };
@@ -60,11 +60,12 @@ pub(super) fn decide(
 }
 
 /// A part of the universe would be another experiment, so none is left out.
-fn check_size(members: usize, LlmSettings { max_rows, .. }: &LlmSettings) -> Result<()> {
+fn check_size(members: usize, model: &Model) -> Result<()> {
+    let (max_rows, key) = (model.settings.max_rows, &model.channel.connection().config_key);
     if members <= max_rows.get() {
         return Ok(());
     }
-    Err(Error::new(format!("the universe has {members} symbols, and `llm.max_rows` is {max_rows}")).hint(format!(
+    Err(Error::new(format!("the universe has {members} symbols, and `{key}.llm.max_rows` is {max_rows}")).hint(format!(
         "raise it, to at most {MOST_ROWS}, or narrow the universe with `universe_path`, or use \"mode\": \"tools\""
     )))
 }
