@@ -155,7 +155,9 @@ def test_run_counts_rescores_and_writes_its_page(shelf, tmp_path):
     pit_harness.run(config, out=tmp_path / "unscored")
     earlier = tmp_path / "unscored" / "trajectory.jsonl"
     rescored = pit_harness.run(config | bars, rescore=earlier, out=tmp_path / "rescored")
-    assert rescored["body"] == pit_harness.run(config | bars, out=tmp_path / "fresh")["body"]
+    fresh = pit_harness.run(config | bars, out=tmp_path / "fresh")["body"]
+    differing = {key for key, value in rescored["body"].items() if fresh.get(key) != value}
+    assert differing == {"rescored_from", "trajectory"}
     assert rescored["body"]["cells"][0]["trades"] > 0
     assert (tmp_path / "fresh" / "report.html").exists()
 

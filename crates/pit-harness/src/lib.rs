@@ -4,12 +4,14 @@ mod commands;
 mod console;
 mod mcp;
 mod publish;
+mod runs;
 
 use std::ffi::OsString;
 
 use clap::Parser;
 
-pub use publish::{backtest, compare, publish_session, rescore, run, sweep};
+pub use publish::{backtest, compare, sweep};
+pub use runs::{publish_session, rescore, run};
 
 /// The exit code by which shells know that Ctrl-C ended a program.
 const INTERRUPTED: u8 = 130;

@@ -41,4 +41,4 @@ pub use rescore::rescore;
 pub use run::{RunOptions, Workload, count_work, run};
 pub use stepped::{Session, Transition};
 pub use trajectory::TrajectoryReader;
-pub use verify::{Check, Evidence, Verification, verify};
+pub use verify::{Check, Derived, Evidence, Verification, verify};

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use pit_base::atomic::folder_of;
-use pit_base::{Error, Result};
+use pit_base::{Digest, Error, Result};
 use pit_episode::Config;
 
 use crate::difference::agree;
 use crate::drivers::Answers;
 use crate::publish::{open_study, publish};
 use crate::scratch::{finish_writing, scratch_file};
-use crate::stored::v2::{self, Event, Header, Line};
+use crate::stored::v2::{self, Event, Header, Line, Original};
 use crate::trajectory::write_line;
 use crate::{Observer, Outputs, Progress, Receipt, TrajectoryReader, words};
 
@@ -48,7 +48,11 @@ pub fn rescore(
     let new = warnings.iter().filter(|warning| !shown.contains(warning));
     new.map(words::warning).map(Progress::Warning).for_each(observer);
 
-    let header = words::for_header(Header::new(&study.spec, old.agent, old.isolation, warnings));
+    let original = Original { run_id: old.run_id, trajectory_sha256: Digest::of_file(earlier)? };
+    let header = words::for_header(Header {
+        rescored_from: Some(original),
+        ..Header::new(&study.spec, old.agent, old.isolation, warnings)
+    });
     let has_other_data = old.data != header.data;
     let mut trajectory = scratch_file(folder_of(&outputs.trajectory))?;
     write_line(None, Event::RunStart(Box::new(header)), &mut trajectory)?;

@@ -67,6 +67,7 @@ impl RunFiles {
             factors: self.factors,
             recording: self.recording,
             recompute,
+            keeps_journals: false,
         }
     }
 }

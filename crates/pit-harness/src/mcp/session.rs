@@ -65,7 +65,7 @@ impl Service for SteppedSession {
 
 impl SteppedSession {
     fn publish(&self) -> Result<()> {
-        let receipt = crate::publish::publish_session(&self.session, &|it| self.console.show(it))?;
+        let receipt = crate::publish_session(&self.session, &|it| self.console.show(it))?;
         receipt.iter().for_each(|receipt| eprintln!("{receipt}"));
         Ok(())
     }

@@ -34,6 +34,7 @@ impl Page {
     pub fn of_run(receipt: &Path, mut evidence: Evidence) -> Result<Self> {
         let stored = verified(receipt, &Evidence::default())?.receipt;
         evidence.recompute |= stored.is_some_and(|it| evidence.is_enough_to_recompute(&it.body));
+        evidence.keeps_journals = true;
         Self::of_verified(&verified(receipt, &evidence)?, &evidence)
     }
 
@@ -51,8 +52,10 @@ impl Page {
         };
         // A section that this kind of run can never fill is left out.
         let is_of_picks = !body.config.is_portfolio();
+        let cells = verification.derived.iter().flat_map(|derived| &derived.cells);
+        let curves: Vec<_> = cells.map(|cell| cell.score.equity.clone()).collect();
         let sections = [
-            Some(returns::section(body, &verification.equity_curves)),
+            Some(returns::section(body, &curves)),
             leaks::section(body),
             skill::section(body),
             rank_ic::section(body),

@@ -8,7 +8,7 @@ use pit_episode::Config;
 
 use crate::folder::{check_holds_run, outputs, printable, refusal, verified};
 use crate::stored::v2::Body;
-use crate::{Evidence, KEPT_CONFIG, Verification};
+use crate::{Derived, Evidence, KEPT_CONFIG};
 
 pub(super) struct RunFolder {
     pub(super) name: String,
@@ -59,9 +59,10 @@ impl RunFolder {
         Ok(Self { name, body, config: Config::read(&path.join(KEPT_CONFIG))?, path: path.into() })
     }
 
-    pub(super) fn recompute(&self) -> Result<Verification> {
+    pub(super) fn recompute(&self) -> Result<Derived> {
         let evidence = Evidence::of_run(&self.config, &outputs(&self.path));
-        verified(&self.path, &evidence, None).map_err(|it| {
+        let found = verified(&self.path, &evidence, None);
+        found.map(|it| it.derived.expect("it was recomputed")).map_err(|it| {
             it.in_file(printable(&self.path.to_string_lossy())).hint(format!(
                 "the run's files must be as it left them, and its data where its {KEPT_CONFIG} says"
             ))

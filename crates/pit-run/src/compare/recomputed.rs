@@ -2,9 +2,10 @@
 
 use jiff::civil::Date;
 use pit_base::Result;
-use pit_episode::skill::NoFigure;
+use pit_episode::skill::{NoFigure, daily_returns};
 
 use super::folder::RunFolder;
+use crate::Derived;
 use crate::stored::v2::Body;
 
 pub(super) struct Recomputed {
@@ -33,13 +34,14 @@ impl Recomputed {
     }
 
     fn new(folder: RunFolder) -> Result<Self> {
-        let found = folder.recompute()?;
+        let Derived { study, cells } = folder.recompute()?;
         let RunFolder { name, body, .. } = folder;
-        let cells = body.cells.iter().zip(found.equity_curves.into_iter().zip(found.daily_returns));
-        let (equity, returns): (Vec<_>, Vec<_>) =
-            cells.filter(|(cell, _)| cell.is_headline()).map(|(_, series)| series).unzip();
+        let headline = body.cells.iter().zip(&cells).filter(|(cell, _)| cell.is_headline());
+        let (equity, returns): (Vec<_>, Vec<_>) = headline
+            .map(|(_, it)| (&it.score.equity, daily_returns(&it.score, &study.spec.config)))
+            .unzip();
         let longest = equity.iter().max_by_key(|curve| curve.len());
-        let dates = longest.into_iter().flatten().map(|(date, _)| *date).collect();
+        let dates = longest.into_iter().copied().flatten().map(|(date, _)| *date).collect();
         let so_far = |(_, equity): &(Date, f64)| equity / body.config.initial_capital - 1.0;
         let curves: Vec<Vec<f64>> =
             equity.iter().map(|it| it.iter().map(so_far).collect()).collect();

@@ -112,6 +112,7 @@ fn data_files(evidence: &mut Evidence) -> [&mut Option<PathBuf>; 8] {
         trajectory: _,
         recording: _,
         recompute: _,
+        keeps_journals: _,
     } = evidence;
     [bundle, bars, tickers, splits, dividends, universe, delisting_returns, factors]
 }

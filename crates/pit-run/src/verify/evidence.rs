@@ -23,6 +23,9 @@ pub struct Evidence {
     pub recording: Option<PathBuf>,
     /// Whether to ask every tool call again and derive the whole body again.
     pub recompute: bool,
+    /// Whether a recompute keeps each portfolio's trades and positions.
+    #[serde(skip)]
+    pub keeps_journals: bool,
 }
 
 /// One of the files of a market: its flag, whether the run had it, and whether it is given.
@@ -43,6 +46,7 @@ impl Evidence {
             factors: config.factors_path.clone(),
             recording: None,
             recompute: true,
+            keeps_journals: false,
         }
     }
 

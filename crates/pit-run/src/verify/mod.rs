@@ -6,15 +6,14 @@ mod recompute;
 use std::fmt;
 use std::path::Path;
 
-use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
-use pit_episode::skill::{NoFigure, daily_returns};
-use pit_episode::{Config, DataDigests, Findings};
+use pit_episode::{Config, DataDigests};
 use pit_gateway::Recording;
 use pit_release::Release;
 use serde::Serialize;
 
 pub use self::evidence::Evidence;
+pub use self::recompute::Derived;
 use self::recompute::{Mismatch, recompute};
 use crate::drivers::recording_key;
 use crate::recovered::Recovered;
@@ -32,17 +31,13 @@ pub struct Check {
 }
 
 /// What [`verify`] found. It displays as the lines that the command prints.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Default)]
 pub struct Verification {
     pub checks: Vec<Check>,
     /// The receipt, if its hash held.
-    #[serde(skip)]
     pub receipt: Option<Receipt>,
-    /// Each cell's equity at each close, if the run had bars and was recomputed.
-    #[serde(skip)]
-    pub equity_curves: Vec<Vec<(Date, f64)>>,
-    #[serde(skip)]
-    pub(crate) daily_returns: Vec<Result<Vec<f64>, NoFigure>>,
+    /// What a recompute gave, if it held.
+    pub derived: Option<Derived>,
 }
 
 /// Checks a receipt. A mismatch is a [`Check`] that is not `ok`; an error means bad input.
@@ -97,14 +92,12 @@ pub(crate) fn verify_and_recover(
     }
     // A corrected figure must not pass for sound, so that is looked for unasked where it can be.
     let may_be_corrected = body.schema_version == v1::VERSION && evidence.bars.is_some();
-    if let Some(trajectory) =
-        evidence.trajectory.as_ref().filter(|_| evidence.is_enough_to_recompute(body))
+    if evidence.is_enough_to_recompute(body)
         && (evidence.recompute || may_be_corrected)
         && found.is_ok()
     {
-        let config = evidence.config(body)?;
-        match (recompute(&stored.body, body, &config, trajectory, recovered), evidence.recompute) {
-            (Ok(findings), true) => found.record_findings(findings, &config)?,
+        match (recompute(&stored.body, body, evidence, recovered), evidence.recompute) {
+            (Ok(derived), true) => found.record_derived(derived)?,
             (Err(Mismatch::Corrected(error)), _) | (Err(Mismatch::Unexplained(error)), true) => {
                 found.record("recompute", Err(error))?;
             }
@@ -126,10 +119,9 @@ impl Verification {
         Some(Error::failed_check(format!("{name} MISMATCH  {detail}")))
     }
 
-    fn record_findings(&mut self, Findings { cells, .. }: Findings, config: &Config) -> Result<()> {
-        let calls: u64 = cells.iter().map(|cell| cell.tool_calls).sum();
-        self.daily_returns = cells.iter().map(|cell| daily_returns(&cell.score, config)).collect();
-        self.equity_curves = cells.into_iter().map(|cell| cell.score.equity).collect();
+    fn record_derived(&mut self, derived: Derived) -> Result<()> {
+        let calls: u64 = derived.cells.iter().map(|cell| cell.tool_calls).sum();
+        self.derived = Some(derived);
         let detail = format!("{calls} tool calls asked again, and the whole body derived again");
         self.record("recompute", Ok(detail))
     }

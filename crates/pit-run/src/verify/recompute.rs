@@ -1,19 +1,25 @@
 //! Derives a receipt's body again, with no agent and no model.
 
-use std::path::Path;
-
 use pit_base::{Error, Result};
-use pit_episode::{Findings, Study};
+use pit_episode::{CellResult, Study};
 use pit_input::settings;
 use pit_release::Release;
 use serde_json::{Value, json};
 
+use super::Evidence;
 use crate::difference::agree;
 use crate::drivers::{Answers, follow};
 use crate::recovered::Recovered;
 use crate::stored::v1;
 use crate::stored::v2::{Body, Config, Header};
 use crate::{Receipt, TrajectoryReader};
+
+/// A run as a recompute has made it again.
+pub struct Derived {
+    pub study: Study,
+    /// In the order of the receipt's.
+    pub cells: Vec<CellResult>,
+}
 
 /// Why a body is not the one that its files give.
 pub(super) enum Mismatch {
@@ -28,15 +34,15 @@ impl From<Error> for Mismatch {
     }
 }
 
-/// `stored` is the body as its file has it, and `body` the same as it was parsed. `config` is the
-/// body's, with the data where the verifier has it.
+/// `stored` is the body as its file has it, and `body` the same as it was parsed.
 pub(super) fn recompute(
     stored: &Value,
     body: &Body,
-    config: &pit_episode::Config,
-    trajectory: &Path,
+    evidence: &Evidence,
     recovered: Option<&mut Recovered>,
-) -> Result<Findings, Mismatch> {
+) -> Result<Derived, Mismatch> {
+    let trajectory = evidence.trajectory.as_ref().expect("the evidence is enough to recompute");
+    let (config, keeps_journals) = (&evidence.config(body)?, evidence.keeps_journals);
     let (header, lines) = TrajectoryReader::open(trajectory)?;
     // The config is checked before it is acted on, so that an edited one is named as such.
     let declared = Header {
@@ -51,7 +57,9 @@ pub(super) fn recompute(
     let release = config.release(Release::open_to_verify)?;
     let study = Study::load(config.clone(), release, header.tools_version);
     if body.schema_version != v1::VERSION {
-        return Ok(as_version_2(stored, body, &study?, header, lines, recovered)?);
+        let study = study?;
+        let cells = as_version_2(stored, body, &study, header, lines, keeps_journals, recovered)?;
+        return Ok(Derived { study, cells });
     }
 
     let (study, error) = match study {
@@ -59,8 +67,8 @@ pub(super) fn recompute(
             // The files have been held against these already, by version 1's own reading.
             (study.spec.data.bars, study.spec.data.tickers) =
                 (body.bars_sha256, body.tickers_sha256);
-            match as_version_1(stored, &study, header, lines, recovered) {
-                Ok(findings) => return Ok(findings),
+            match as_version_1(stored, &study, header, lines, keeps_journals, recovered) {
+                Ok(cells) => return Ok(Derived { study, cells }),
                 Err(error) => (Some(study), error),
             }
         }
@@ -82,14 +90,16 @@ fn as_version_1(
     study: &Study,
     header: Header,
     lines: TrajectoryReader,
+    keeps_journals: bool,
     recovered: Option<&mut Recovered>,
-) -> Result<Findings> {
+) -> Result<Vec<CellResult>> {
     agree(&header.data, &(&study.spec.data).into())?;
     let raw_header = lines.raw_header.clone();
-    let run = follow(study, header, lines, Answers::AskAgainWordForWord, false, recovered)?;
+    let run =
+        follow(study, header, lines, Answers::AskAgainWordForWord, keeps_journals, recovered)?;
     let corpus = study.corpus.as_ref().ok_or_else(|| Error::failed_check("it names no release"))?;
     agree(stored, &v1::body(study, corpus, &raw_header, &run))?;
-    Ok(run.findings)
+    Ok(run.findings.cells)
 }
 
 fn as_version_2(
@@ -98,13 +108,14 @@ fn as_version_2(
     study: &Study,
     header: Header,
     lines: TrajectoryReader,
+    keeps_journals: bool,
     recovered: Option<&mut Recovered>,
-) -> Result<Findings> {
+) -> Result<Vec<CellResult>> {
     agree(&header.data, &(&study.spec.data).into())?;
-    let run = follow(study, header, lines, Answers::AskAgain, false, recovered)?;
+    let run = follow(study, header, lines, Answers::AskAgain, keeps_journals, recovered)?;
     // Both bodies have today's words for their codes, so only a code or a number can differ.
     agree(body, &Receipt::seal(&Body::new(study, &run))?.body)?;
     // Parsing passes over a key that the format does not have, and that nothing has checked.
     agree(stored, &json!(settings::from_value::<Body>(stored.clone())?))?;
-    Ok(run.findings)
+    Ok(run.findings.cells)
 }

@@ -68,7 +68,7 @@ impl Run {
     fn new(config: &Path, agent: AgentChoice, out: &Path) -> Result<Self> {
         let (config, console) = (Config::read(config)?, Console::new());
         let outputs = Outputs::new(None, None, Some(out.to_owned()));
-        let evidence = Evidence::of_run(&config, &outputs);
+        let evidence = Evidence { keeps_journals: true, ..Evidence::of_run(&config, &outputs) };
         let options = RunOptions { agent, ..RunOptions::default() };
         // The notes say what the tour already has.
         let receipt = pit_run::run(config, &options, &outputs, &|progress| {

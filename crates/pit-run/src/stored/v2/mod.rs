@@ -22,6 +22,6 @@ pub use receipt::{
 };
 pub use skill::{Alpha, Baseline, EventReturn, Events, FactorModel, RankIc, Skill, Statistics};
 pub use trajectory::{
-    Agent, Data, Decision, Egress, Event, Failure, Header, Line, Pick, Place, ProbeAnswer, Prompt,
-    ToolCall, VERSION,
+    Agent, Data, Decision, Egress, Event, Failure, Header, Line, Original, Pick, Place,
+    ProbeAnswer, Prompt, ToolCall, VERSION,
 };

@@ -13,8 +13,8 @@ use pit_world::{Clock, Leak, OrderOutcome, ToolsVersion};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Config, Egress, Gap, Header, Metrics, ModelChannel, Place, Protocol, Skill, Statistics,
-    VERSION,
+    Agent, Config, Egress, Gap, Header, Metrics, ModelChannel, Original, Place, Protocol, Skill,
+    Statistics, VERSION,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub struct Body {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub factors_sha256: Option<Digest>,
     pub trajectory: TrajectoryRecord,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rescored_from: Option<Original>,
     pub run_valid: bool,
     pub invalidated_by: Vec<String>,
     #[serde(default)]
@@ -234,6 +236,7 @@ impl Body {
             delisting_returns_sha256: study.spec.data.delisting_returns,
             factors_sha256: study.spec.data.factors,
             trajectory: *record,
+            rescored_from: header.rescored_from.clone(),
             run_valid: findings.flaws.is_empty(),
             invalidated_by: Vec::new(),
             invalidation_codes: findings.flaws.clone(),

@@ -59,6 +59,16 @@ pub struct Header {
     pub warnings: Vec<String>,
     #[serde(default)]
     pub warning_codes: Vec<Warning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rescored_from: Option<Original>,
+}
+
+/// The run whose decisions were scored again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Original {
+    pub run_id: String,
+    pub trajectory_sha256: Digest,
 }
 
 stored! {
@@ -166,6 +176,7 @@ impl Header {
             isolation,
             warnings: Vec::new(),
             warning_codes: warnings,
+            rescored_from: None,
         }
     }
 
