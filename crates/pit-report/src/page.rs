@@ -110,15 +110,20 @@ pub(crate) fn subtitle(facts: &[String]) -> Markup {
 }
 
 /// A table that scrolls sideways on a narrow screen, by keyboard too.
-pub(crate) fn table(label: &str, columns: &[&str], rows: Markup) -> Markup {
+pub(crate) fn table(name: &str, columns: &[&str], rows: Markup) -> Markup {
     html! {
-        .scroll role="region" aria-label=(label) tabindex="0" {
+        .scroll role="region" aria-label=(name) tabindex="0" {
             table {
-                thead { tr { @for column in columns { th scope="col" { (column) } } } }
+                thead { tr { @for column in columns { th scope="col" { (label(column)) } } } }
                 tbody { (rows) }
             }
         }
     }
+}
+
+/// A name in a table's header cell. A long one wraps.
+pub(crate) fn label(name: &str) -> Markup {
+    html! { span.label { (name) } }
 }
 
 /// Says why a part of a page is empty or short.

@@ -123,9 +123,9 @@ pub(crate) fn clip(text: &str, most: usize) -> String {
     if kept == text { kept.to_owned() } else { format!("{kept} […]") }
 }
 
-/// One of the harness's own messages, less the backticks that it has for a terminal.
+/// One of the harness's own messages, whole, less the backticks that it has for a terminal.
 pub(crate) fn message(text: &str) -> String {
-    clip(text, 600).replace('`', "")
+    text.replace('`', "")
 }
 
 /// A value as a receipt spells it, less the quotes of a string.

@@ -5,6 +5,7 @@ use pit_run::stored::v2::{CellResult, Skill};
 use pit_world::Clock;
 
 use crate::chart::Stroke;
+use crate::page::label;
 use crate::words::clip;
 
 pub(super) const MOST_REPEATS_DRAWN: u32 = 10;
@@ -33,7 +34,7 @@ pub(super) fn cell_name(cell: &CellResult, repeats: u32) -> String {
 pub(super) fn row_header(cell: &CellResult, repeats: u32, why_missing: Option<String>) -> Markup {
     html! {
         th scope="row" {
-            (cell_name(cell, repeats))
+            (label(&cell_name(cell, repeats)))
             @if !cell.reachable { " " span.tag { "not reachable" } }
             @if let Some(reason) = why_missing { small { (reason) } }
         }
