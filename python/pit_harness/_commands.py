@@ -5,7 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Literal
 
 from pit_harness._agent import Decide, Json, from_callable
@@ -83,8 +83,10 @@ def run(
 def tell(message: str, is_warning: bool, depth: int = 0) -> None:
     if is_warning:
         warnings.warn(message, HarnessWarning, stacklevel=3 + depth)
-    else:
-        print(message, file=sys.stderr)
+    elif sys.stderr is not None:
+        # A stream that is closed or full is no reason to stop a run.
+        with suppress(OSError, ValueError):
+            print(native.printable(message), file=sys.stderr)
 
 
 def verify(

@@ -1,7 +1,7 @@
 //! The one error type: where, what, and what to do about it.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 /// A result whose error is fit to show to a user.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -42,6 +42,17 @@ impl Error {
         let mut error = Self::new(cause);
         error.0.failed_check = true;
         error
+    }
+
+    /// A write that failed, at a file or in a folder.
+    pub fn cannot_write(path: impl AsRef<Path>, cause: &io::Error) -> Self {
+        let error = Self::new(format!("cannot write: {cause}")).in_file(path);
+        match cause.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                error.hint("make room on that disk, or write to another")
+            }
+            _ => error,
+        }
     }
 
     /// Names the file, unless code nearer the cause already has.
@@ -108,10 +119,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Errors from `fs_err` name their path already.
-impl From<std::io::Error> for Error {
-    fn from(error: std::io::Error) -> Self {
-        Self::new(error.to_string())
+/// Errors from `fs_err` name their path already, and those of our own writers hold one of ours.
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::new(error.to_string()))
     }
 }
 

@@ -1,5 +1,5 @@
 //! What every other crate shares: errors, canonical JSON, digests, atomic writes, seeded
-//! randomness, and the interrupt flag.
+//! randomness, the interrupt flag, and the way to the terminal.
 
 pub mod atomic;
 pub mod canonical;
@@ -7,13 +7,17 @@ mod digest;
 pub mod digits;
 mod error;
 pub mod interrupt;
+mod named_writer;
+pub mod open_files;
 mod parts;
 mod quiet;
 mod random;
 pub mod spool;
+pub mod terminal;
 
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Result, did_you_mean, nearest};
+pub use named_writer::NamedWriter;
 pub use parts::{clip, items};
 pub use quiet::quietly;
 pub use random::Random;

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::atomic::folder_of;
@@ -13,6 +13,7 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub struct Spool {
     file: File,
+    folder: PathBuf,
     end: AtomicU64,
 }
 
@@ -28,15 +29,16 @@ impl Spool {
     /// folder is avoided because it is often memory.
     pub fn beside(out: &Path) -> Result<Self> {
         let folder = out.ancestors().map(folder_of).find(|folder| folder.is_dir()).unwrap_or(out);
-        let file = tempfile::tempfile_in(folder)
-            .map_err(|error| Error::new(format!("cannot write: {error}")).in_file(folder))?;
-        Ok(Self { file, end: AtomicU64::new(0) })
+        let file =
+            tempfile::tempfile_in(folder).map_err(|error| Error::cannot_write(folder, &error))?;
+        Ok(Self { file, folder: folder.to_owned(), end: AtomicU64::new(0) })
     }
 
     /// Stores a text. Several threads may do so at once.
-    pub fn put(&self, text: &str) -> io::Result<Spooled> {
+    pub fn put(&self, text: &str) -> Result<Spooled> {
         let offset = self.end.fetch_add(text.len() as u64, Ordering::Relaxed);
-        self.file.write_all_at(text.as_bytes(), offset)?;
+        let written = self.file.write_all_at(text.as_bytes(), offset);
+        written.map_err(|error| Error::cannot_write(&self.folder, &error))?;
         Ok(Spooled { offset, length: text.len() })
     }
 

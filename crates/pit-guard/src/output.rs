@@ -1,6 +1,6 @@
 //! What an agent prints: passed on to our stderr up to a point, with the end kept for diagnostics.
 
-use std::io::{self, Write};
+use pit_base::terminal;
 
 const SHOWN_BYTES: usize = 256 << 10;
 const KEPT_BYTES: usize = 4 << 10;
@@ -8,6 +8,8 @@ const KEPT_BYTES: usize = 4 << 10;
 #[derive(Default)]
 pub(crate) struct Output {
     shown: usize,
+    /// The first bytes of a character whose others have yet to come.
+    unfinished: Vec<u8>,
     tail: Vec<u8>,
     pub(crate) bytes_in_request: usize,
 }
@@ -21,9 +23,16 @@ impl Output {
             self.shown += bytes.len();
             let note = "\n[the rest of this cell's output is not shown]\n";
             let note = if self.shown < SHOWN_BYTES { "" } else { note };
-            // A closed stderr is no reason to stop a run.
-            let _ = io::stderr().write_all(&[bytes, note.as_bytes()].concat());
+            terminal::relay(&(self.whole_characters(bytes) + note));
         }
+    }
+
+    fn whole_characters(&mut self, bytes: &[u8]) -> String {
+        let mut bytes = [&self.unfinished, bytes].concat();
+        let rest = bytes.utf8_chunks().last().map_or(&[][..], |chunk| chunk.invalid());
+        let may_go_on = str::from_utf8(rest).is_err_and(|error| error.error_len().is_none());
+        self.unfinished = bytes.split_off(bytes.len() - if may_go_on { rest.len() } else { 0 });
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 
     /// Starts the count and the kept end afresh.

@@ -1,10 +1,10 @@
 //! A command's output: data on stdout, and notes, warnings and progress on stderr.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use pit_base::Result;
+use pit_base::terminal::{self, tell};
 use pit_edgar::Progress as Stages;
 use pit_run::Progress;
 
@@ -37,11 +37,10 @@ impl Console {
     }
 
     fn print(&self, level: &str, text: &str) {
-        // An agent's traceback may be in it, and must not steer the terminal.
-        let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ");
+        let print = || tell(format_args!("{level}: {text}"));
         match self.0.length() {
-            Some(_) => self.0.suspend(|| eprintln!("{level}: {text}")),
-            None => eprintln!("{level}: {text}"),
+            Some(_) => self.0.suspend(print),
+            None => print(),
         }
     }
 }
@@ -64,8 +63,6 @@ impl Stages for Console {
 
 /// Prints a line of data. Unlike `println!`, it is content when the reader has gone, as `head` does.
 pub(crate) fn say(line: impl Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{line}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    terminal::say(line);
+    Ok(())
 }

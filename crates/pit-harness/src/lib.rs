@@ -9,6 +9,7 @@ mod runs;
 use std::ffi::OsString;
 
 use clap::Parser;
+use pit_base::terminal::{self, tell};
 
 pub use publish::{backtest, compare, sweep};
 pub use runs::{publish_session, rescore, run};
@@ -29,14 +30,20 @@ struct CommandLine {
 pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     let command = match CommandLine::try_parse_from(words) {
         Ok(line) => line.command,
-        Err(usage) => {
-            // With the terminal gone there is nowhere to report that printing failed.
-            let _ = usage.print();
+        // It quotes the words, among which a shell may have put any file's name.
+        Err(usage) if usage.use_stderr() => {
+            terminal::relay(&usage.render().to_string());
             return usage.exit_code() as u8;
         }
+        Err(help) => {
+            // With the terminal gone there is nowhere to report that printing failed.
+            let _ = help.print();
+            return help.exit_code() as u8;
+        }
     };
-    command.run().unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+    let (outcome, stdout) = (command.run(), terminal::check_stdout());
+    outcome.and_then(|code| stdout.map(|()| code)).unwrap_or_else(|error| {
+        tell(format_args!("error: {error}"));
         if pit_base::interrupt::is_raised() { INTERRUPTED } else { error.exit_code() }
     })
 }

@@ -9,6 +9,7 @@ use pit_base::{Error, Result};
 use pit_input::prices::PriceFiles;
 use pit_ledger::{Assumptions, Inputs, backtest, sweep};
 
+#[expect(clippy::print_stdout, reason = "it prints only its own figures, for a script")]
 fn main() -> Result<()> {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [policy, prices, assumptions] = &paths[..] else {

@@ -11,8 +11,10 @@ mod world;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use pit_base::terminal;
 use pit_guard::Interpreter;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 /// Runs a command line, and gives its exit code.
 #[pyfunction]
@@ -20,9 +22,20 @@ fn main(py: Python<'_>, words: Vec<OsString>) -> u8 {
     py.detach(|| pit_harness::main(words))
 }
 
+/// Text that cannot steer a terminal.
+#[pyfunction]
+fn printable(text: &Bound<'_, PyString>) -> String {
+    terminal::printable(&text.to_string_lossy())
+}
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    let host: Option<PathBuf> = module.py().import("sys")?.getattr("executable")?.extract()?;
+    let sys = module.py().import("sys")?;
+    terminal::fill_closed_streams();
+    if sys.getattr("__stderr__")?.is_none() {
+        terminal::forgo_stderr();
+    }
+    let host: Option<PathBuf> = sys.getattr("executable")?.extract()?;
     host.into_iter().for_each(Interpreter::set_host);
     module.add_class::<world::Bundle>()?;
     module.add_class::<world::Rows>()?;
@@ -36,5 +49,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(ledger::backtest, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::sweep, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::diagnose, module)?)?;
+    module.add_function(wrap_pyfunction!(printable, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use pit_base::{Result, interrupt};
+use pit_base::{Result, interrupt, terminal};
 use pit_run::Progress;
 use pyo3::prelude::*;
 
@@ -18,6 +18,8 @@ pub(crate) fn watched(
     tell: &Bound<'_, PyAny>,
     work: impl FnOnce(&Sender<Progress>) -> Result<String> + Send,
 ) -> PyResult<String> {
+    // The program may have closed one since it imported this module.
+    terminal::fill_closed_streams();
     let (sender, mut progress) = mpsc::channel();
     // Python handles Ctrl-C on the calling thread, so that one must not do the work.
     thread::scope(|scope| {

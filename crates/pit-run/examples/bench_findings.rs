@@ -14,6 +14,7 @@ use pit_run::stored::v2::Event;
 use pit_run::{Outputs, RunOptions, TrajectoryReader};
 use pit_world::ToolsVersion;
 
+#[expect(clippy::print_stdout, reason = "it prints only its own figures, for a script")]
 fn main() -> Result<()> {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [config, out] = &paths[..] else {

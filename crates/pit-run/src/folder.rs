@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+pub(crate) use pit_base::terminal::one_line as printable;
 use pit_base::{Error, Result};
 
 use crate::recovered::Recovered;
@@ -39,12 +40,4 @@ pub(crate) fn verified(
 
 pub(crate) fn refusal(path: &Path, cause: &str, hint: &str) -> Error {
     Error::new(printable(cause)).in_file(printable(&path.to_string_lossy())).hint(hint)
-}
-
-/// Users' text on one line, with nothing that steers a terminal or turns the text around it.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
-        " ",
-    )
 }

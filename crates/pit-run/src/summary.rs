@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use pit_base::terminal::one_line;
 use pit_episode::skill::Verdict;
 use pit_input::table::quote;
 use pit_world::OrderOutcome;
@@ -56,11 +57,7 @@ impl fmt::Display for Receipt {
         }
         if !body.run_valid {
             // An agent chose some of these words, and must not steer the terminal with them.
-            write!(
-                f,
-                "\n  INVALID: {}",
-                body.invalidated_by.join("; ").replace(char::is_control, " ")
-            )?;
+            write!(f, "\n  INVALID: {}", one_line(&body.invalidated_by.join("; ")))?;
         }
         Ok(())
     }

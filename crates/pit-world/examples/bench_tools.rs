@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 const REPEATS: usize = 101;
 
+#[expect(clippy::print_stdout, reason = "it prints only its own figures, for a script")]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, release, calls] = <[String; 3]>::try_from(std::env::args().collect::<Vec<_>>())
         .map_err(|_| "usage: bench_tools RELEASE CALLS")?;

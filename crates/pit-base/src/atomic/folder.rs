@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use tempfile::TempDir;
 
-use super::{DRAFT_PREFIX, cannot_write, folder_of};
-use crate::Result;
+use super::{DRAFT_PREFIX, folder_of};
+use crate::{Error, Result};
 
 /// A file that names the target, and is locked for as long as its writer lives.
 const CLAIM: &str = "claim";
@@ -52,7 +52,7 @@ impl AtomicFolder {
             std::fs::create_dir(scratch.path().join(NEW))?;
             Ok((claim, scratch))
         };
-        let (claim, scratch) = begin().map_err(|error| cannot_write(&target, &error))?;
+        let (claim, scratch) = begin().map_err(|error| Error::cannot_write(&target, &error))?;
         Ok(Self { _claim: claim, scratch, target })
     }
 

@@ -2,14 +2,15 @@
 
 mod folder;
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 pub use self::folder::AtomicFolder;
-use crate::{Error, Result};
+use crate::{Error, NamedWriter, Result};
 
 /// How the name of every draft begins.
 pub const DRAFT_PREFIX: &str = ".pit-draft-";
@@ -17,14 +18,14 @@ pub const DRAFT_PREFIX: &str = ".pit-draft-";
 /// Replaces `path` with `bytes`, making its folder if need be.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let mut file = AtomicFile::create(path)?;
-    file.write_all(bytes.as_ref()).map_err(|error| cannot_write(path, &error))?;
+    file.write_all(bytes.as_ref())?;
     file.commit()
 }
 
 /// A file that takes its name on [`commit`](Self::commit), and vanishes if it is dropped first.
 pub struct AtomicFile {
-    draft: BufWriter<NamedTempFile>,
-    path: PathBuf,
+    writer: NamedWriter<BufWriter<File>>,
+    draft: TempPath,
 }
 
 impl AtomicFile {
@@ -38,34 +39,32 @@ impl AtomicFile {
         }
         let folder = folder_of(path);
         fs_err::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new()
+        let (file, draft) = tempfile::Builder::new()
             .prefix(DRAFT_PREFIX)
             .permissions(std::fs::Permissions::from_mode(0o666))
             .tempfile_in(folder)
-            .map_err(|error| cannot_write(path, &error))?;
-        Ok(Self { draft: BufWriter::with_capacity(1 << 16, draft), path: path.to_owned() })
+            .map_err(|error| Error::cannot_write(path, &error))?
+            .into_parts();
+        Ok(Self { writer: NamedWriter::new(BufWriter::with_capacity(1 << 16, file), path), draft })
     }
 
     /// Flushes the draft to disk and gives it its name.
     pub fn commit(self) -> Result<()> {
-        let Self { draft, path } = self;
-        let publish = || -> io::Result<()> {
-            let draft = draft.into_inner()?;
-            draft.as_file().sync_all()?;
-            draft.persist(&path)?;
-            Ok(())
-        };
-        publish().map_err(|error| cannot_write(&path, &error))
+        let Self { writer, draft } = self;
+        let path = writer.path().to_owned();
+        let synced = writer.finish()?.get_ref().sync_all();
+        let published = synced.and_then(|()| Ok(draft.persist(&path)?));
+        published.map_err(|error| Error::cannot_write(&path, &error))
     }
 }
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.draft.write(bytes)
+        self.writer.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.draft.flush()
+        self.writer.flush()
     }
 }
 
@@ -82,8 +81,4 @@ pub fn resolved(path: &Path) -> PathBuf {
         Some(ancestor.canonicalize().ok()?.components().chain(rest.components()).collect())
     };
     absolute.ancestors().find_map(through).unwrap_or(absolute)
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Error {
-    Error::new(format!("cannot write: {error}")).in_file(path)
 }

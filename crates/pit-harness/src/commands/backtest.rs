@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pit_base::terminal::tell;
 use pit_base::{Error, Result};
 use pit_input::prices::{PriceBasis, PriceFiles};
 use pit_input::table::Roles;
@@ -85,8 +86,8 @@ pub(crate) fn run(args: Args) -> Result<u8> {
 }
 
 pub(super) fn warn(warnings: &[String], left_out: &[LeftOut]) {
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    left_out.iter().for_each(|value| eprintln!("left out: {}", value.reason));
+    warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    left_out.iter().for_each(|value| tell(format_args!("left out: {}", value.reason)));
 }
 
 pub(super) fn span(dates: &[impl std::fmt::Display]) -> String {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use pit_base::terminal::say_json;
 use pit_base::{Result, canonical};
 use pit_release::Release;
 
@@ -13,6 +14,6 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<u8> {
     let summary = Release::open(&args.release)?.summarize()?;
-    crate::console::say(canonical::to_pretty_string(&summary).trim_end())?;
+    say_json(canonical::to_pretty_string(&summary).trim_end());
     Ok(0)
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 use pit_base::Result;
+use pit_base::terminal::tell;
 use pit_edgar::{Fetch, FetchFacts, Server};
 use pit_input::table::parse_date;
 
@@ -61,6 +62,6 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     if !forms.is_empty() {
         next += &format!(" --forms {}", word(&forms.join(",")));
     }
-    eprintln!("next: {next}");
+    tell(format_args!("next: {next}"));
     Ok(0)
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use pit_base::terminal::tell;
 use pit_base::{Error, Result};
 use pit_calendar::{in_new_york, nyse};
 use pit_episode::Config;
@@ -58,7 +59,7 @@ fn serve_session(config: &Path, Args { arm, clock, out, .. }: &Args) -> Result<(
         Session::open(Config::read(config)?, arm, *clock, out.as_deref(), &|it| console.show(it))?;
     let receipt =
         if out.is_some() { "its receipt says so" } else { "gets a receipt only with --out" };
-    eprintln!("note: an MCP client is outside the guard, and {receipt}");
+    tell(format_args!("note: an MCP client is outside the guard, and {receipt}"));
     mcp::serve(SteppedSession { session, console })
 }
 
@@ -74,12 +75,12 @@ fn serve_instant(bundle: &Path, at: Timestamp, args: &Args) -> Result<()> {
 
     let day = in_new_york(at).date();
     if release.kinds().has_documents() && !bundle.window().contains(day) {
-        eprintln!("warning: {day} is outside the days loaded, {}", bundle.window());
+        tell(format_args!("warning: {day} is outside the days loaded, {}", bundle.window()));
     }
     if clock == Clock::Dump && at != nyse::bell(day) {
-        eprintln!("warning: the `dump` clock is safe at opening bells only");
+        tell("warning: the `dump` clock is safe at opening bells only");
     }
-    eprintln!("note: an MCP client is outside the guard, and gets no receipt");
+    tell("note: an MCP client is outside the guard, and gets no receipt");
     mcp::serve(tools)
 }
 

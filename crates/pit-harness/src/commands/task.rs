@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Subcommand};
+use pit_base::terminal::tell;
 use pit_base::{Error, Result};
 use pit_task::{Audit, Scoring, Seeds};
 
@@ -65,7 +66,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
             } else if let Some(seeds) = seeds {
                 pit_task::export_dataset(seeds, scoring, &out)?;
             }
-            eprintln!("wrote {}", out.display());
+            tell(format_args!("wrote {}", out.display()));
         }
         Action::Verify { task, output, reward } => {
             let grade = pit_task::verify(&task, &output)?;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use pit_base::Result;
+use pit_base::terminal::tell;
 use pit_run::Evidence;
 
 use crate::console::say;
@@ -82,7 +83,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     };
     for (flag, was, file) in [("trajectory", "was", &evidence.trajectory), data] {
         if file.is_none() {
-            eprintln!("note: the {flag} {was} not checked; `--{flag}` names it");
+            tell(format_args!("note: the {flag} {was} not checked; `--{flag}` names it"));
         }
     }
     Ok(u8::from(!verification.is_ok()))

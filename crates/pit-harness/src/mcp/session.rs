@@ -1,6 +1,7 @@
 //! A whole run that the client steps: the tools, and `submit_decision`.
 
 use pit_base::Result;
+use pit_base::terminal::tell;
 use pit_episode::decision::SUBMIT;
 use pit_run::{Session, Transition};
 use pit_world::{Answer, Definition};
@@ -66,7 +67,7 @@ impl Service for SteppedSession {
 impl SteppedSession {
     fn publish(&self) -> Result<()> {
         let receipt = crate::publish_session(&self.session, &|it| self.console.show(it))?;
-        receipt.iter().for_each(|receipt| eprintln!("{receipt}"));
+        receipt.iter().for_each(tell);
         Ok(())
     }
 }

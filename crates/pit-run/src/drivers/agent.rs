@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::BufWriter;
 use std::sync::Arc;
 
 use pit_base::{Digest, Result, canonical};
@@ -15,7 +14,7 @@ use pit_guard::Egress;
 use pit_world::Definition;
 use serde_json::Value;
 
-use crate::scratch::finish_writing;
+use crate::scratch::{ScratchFile, finish_writing};
 use crate::stored::v2::{self, Event, Pick, Place, ProbeAnswer, ToolCall};
 use crate::trajectory::write_line;
 use crate::{Observer, Progress, words};
@@ -36,7 +35,7 @@ pub(crate) struct AgentDriver<'a> {
 struct Log<'a> {
     /// `None` in the probe.
     place: Option<Place>,
-    lines: BufWriter<File>,
+    lines: ScratchFile,
     channel: Option<Arc<Channel>>,
     observer: &'a Observer<'a>,
     saw_egress: bool,
@@ -49,7 +48,7 @@ impl<'a> AgentDriver<'a> {
         agent: Box<dyn Agent + 'a>,
         channel: Option<Arc<Channel>>,
         place: Option<Place>,
-        lines: BufWriter<File>,
+        lines: ScratchFile,
         observer: &'a Observer,
     ) -> Result<Self> {
         let (saw_egress, saw_unknown_symbol, causes_shown) = Default::default();

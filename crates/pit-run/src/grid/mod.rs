@@ -1,5 +1,6 @@
 //! Gets a study's jobs done, here or on Ray, and joins their lines in one fixed order.
 
+mod backlog;
 mod local;
 mod ray;
 mod worker;
@@ -7,11 +8,13 @@ mod worker;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use pit_base::Result;
 use serde::Deserialize;
 
+use self::backlog::Backlog;
 pub use self::ray::serve_remote_job;
 use self::worker::Finished;
 pub(crate) use self::worker::{Worker, WorkerSettings};
@@ -28,6 +31,12 @@ pub enum Executor {
     Ray,
 }
 
+/// Where a job's lines are, until they join the trajectory.
+enum Lines {
+    Own(File),
+    Kept(Range<u64>),
+}
+
 impl Worker<'_> {
     /// Runs every job, and gives the whole trajectory in a file that has no name.
     pub(crate) fn run(&self, executor: Executor, jobs: Option<usize>) -> Result<File> {
@@ -35,6 +44,7 @@ impl Worker<'_> {
         write_line(None, Event::RunStart(Box::new(self.header.clone())), &mut trajectory)?;
         self.advance(0, 0);
 
+        let mut backlog = Backlog::in_folder(&self.settings.scratch)?;
         let (mut waiting, mut joined, mut aborted, mut first_error) =
             (BTreeMap::new(), 0, false, None);
         let mut collect = |index, result: Result<Finished>| {
@@ -42,12 +52,22 @@ impl Worker<'_> {
             if result.is_err() {
                 self.jobs_wanted.fetch_min(index, Relaxed);
             }
-            waiting.insert(index, result);
-            let mut join = || -> Result<()> {
+            let join = || -> Result<()> {
+                let job = match result {
+                    Ok((lines, saw_egress)) if index == joined => {
+                        Ok((Lines::Own(lines), saw_egress))
+                    }
+                    Ok((lines, saw_egress)) => Ok((Lines::Kept(backlog.keep(lines)?), saw_egress)),
+                    Err(error) => Err(error),
+                };
+                waiting.insert(index, job);
                 // Jobs after the one that aborts are dropped even if they ended first.
                 while !aborted && let Some(job) = waiting.remove(&joined) {
-                    let (mut lines, saw_egress) = job?;
-                    io::copy(&mut lines, &mut trajectory)?;
+                    let (lines, saw_egress) = job?;
+                    match lines {
+                        Lines::Own(mut file) => _ = io::copy(&mut file, &mut trajectory)?,
+                        Lines::Kept(place) => backlog.copy(place, &mut trajectory)?,
+                    }
                     aborted = self.aborts(joined, saw_egress);
                     joined += 1;
                 }

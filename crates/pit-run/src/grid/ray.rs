@@ -173,6 +173,7 @@ pub fn serve_remote_job(observer: &Observer) -> Result<()> {
     })?;
 
     let (mut lines, saw_egress) = worker.run_job(index)?;
+    #[expect(clippy::disallowed_methods, reason = "this is a pipe to Ray, and every byte counts")]
     let mut output = io::stdout().lock();
     writeln!(output, "{}", json!(TaskStart { saw_egress, tokens: worker.tokens() }))?;
     io::copy(&mut lines, &mut output)?;
