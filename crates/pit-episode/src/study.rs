@@ -8,12 +8,15 @@ use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_calendar::{edgar, nyse};
 use pit_input::factors::Factors;
+use pit_input::prices::DateRange;
 use pit_ledger::Market;
 use pit_release::{Arm, ArmRows, Kinds, Release, Salt, Window};
 use pit_world::{Toolbox, ToolsVersion};
 
 use crate::config::SessionSource;
 use crate::corpus::PROBED_ARMS;
+use crate::data_scope::DataScope;
+use crate::market_files::Reading;
 use crate::portfolio::MarketData;
 use crate::probe::{self, Material, Question};
 use crate::scoring::{Scope, Scorer};
@@ -32,19 +35,20 @@ pub struct Study {
     /// For a portfolio, and for the tools that show prices.
     pub market: Option<Arc<MarketData>>,
     pub(crate) factors: Option<Factors>,
+    reading: Option<Reading>,
     rows: Arc<ArmRows>,
     pub(crate) worlds: Worlds,
 }
 
-impl DataDigests {
-    /// Those of a config's market data.
-    pub fn of_market(config: &Config) -> Result<Self> {
-        let factors = config.factors_path.as_deref().map(Factors::read).transpose()?;
-        let of_prices = match MarketData::load(config, None)? {
-            Some(market) => market.digests,
-            None => Scorer::load(config)?.as_ref().map(Scorer::digests).unwrap_or_default(),
+impl Reading {
+    /// Reads a config's market data as a study would, if it has any.
+    pub fn of_market(config: &Config) -> Result<Option<Self>> {
+        let mut reading = match MarketData::load(config, None)? {
+            Some(market) => Some(market.reading),
+            None => Scorer::load(config)?.map(|scorer| scorer.reading),
         };
-        Ok(Self { factors: factors.as_ref().map(Factors::digest), ..of_prices })
+        reading.as_mut().map(|it| it.read_factors(config)).transpose()?;
+        Ok(reading)
     }
 }
 
@@ -114,13 +118,15 @@ impl Study {
             _ => nyse::sessions(window.start, window.end).collect(),
         };
         let sessions = Sessions::new(days.into_iter(), window, &config)?;
-        let of_market =
-            market.as_ref().map(|it| it.digests).or(scorer.as_ref().map(|it| it.digests()));
-        let factors = config.factors_path.as_deref().map(Factors::read).transpose()?;
+        let mut reading = market
+            .as_ref()
+            .map(|it| &it.reading)
+            .or(scorer.as_ref().map(|it| &it.reading))
+            .cloned();
+        let factors = reading.as_mut().map_or(Ok(None), |it| it.read_factors(&config))?;
         let data = DataDigests {
             release: release.map(Release::content_digest),
-            factors: factors.as_ref().map(Factors::digest),
-            ..of_market.unwrap_or_default()
+            ..reading.as_ref().map(|it| it.digests).unwrap_or_default()
         };
         let spec = Spec {
             tools: config.tools_with(kinds),
@@ -133,8 +139,17 @@ impl Study {
         };
         let worlds =
             Worlds::new(&spec, &salt, corpus.as_ref(), scorer.as_deref(), market.as_deref())?;
-        let mut study =
-            Self { spec, corpus, questions: Vec::new(), scorer, market, factors, rows, worlds };
+        let mut study = Self {
+            spec,
+            corpus,
+            questions: Vec::new(),
+            scorer,
+            market,
+            factors,
+            reading,
+            rows,
+            worlds,
+        };
         study.scorer_of_picks().iter().try_for_each(|scorer| scorer.check_rows(study.scope()))?;
         study.market_of_portfolio().iter().try_for_each(|market| market.check(&study.spec))?;
         if study.spec.config.probe {
@@ -168,6 +183,16 @@ impl Study {
             .filter(|_| self.spec.kinds.has_documents())
             .map(|it| it.release.window());
         of_release.or(self.market.as_ref().map(|it| it.window())).unwrap_or(self.spec.window)
+    }
+
+    /// The part of the market's files that it has, if it has any.
+    pub fn data_scope(&self) -> Option<DataScope> {
+        let Window { start, end } = self.spec.window;
+        let last_exit = self.scorer_of_picks().and_then(|scorer| {
+            Some(scorer.prices.market.dates()[scorer.days(self.scope()).ok()?.end - 1])
+        });
+        let days = DateRange { first: start, last: end.max(last_exit.unwrap_or(end)) };
+        Some(self.reading.as_ref()?.scope.clone().covering(days))
     }
 
     /// The rows as they really are, those of the look-back included.

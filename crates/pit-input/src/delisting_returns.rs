@@ -1,6 +1,6 @@
 //! What a holder got when each security ended.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
@@ -46,6 +46,11 @@ impl DelistingReturns {
 
     pub fn of(&self, name: &str) -> Option<f64> {
         self.0.get(&symbol::plain(name)).copied()
+    }
+
+    pub fn keep_only(&mut self, names: impl IntoIterator<Item = String>) {
+        let names: BTreeSet<_> = names.into_iter().map(|name| symbol::plain(&name)).collect();
+        self.0.retain(|name, _| names.contains(name));
     }
 
     /// The digest of what it says, however its file spells it.

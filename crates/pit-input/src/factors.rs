@@ -6,7 +6,7 @@ use std::path::Path;
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
 
-use crate::prices::{DATE, date_column};
+use crate::prices::{DATE, DateRange, date_column};
 use crate::table::{Table, quote};
 
 const RISK_FREE: [&str; 2] = ["RF", "risk_free"];
@@ -88,6 +88,17 @@ impl Factors {
 
     pub fn on(&self, date: Date) -> Option<&FactorDay> {
         self.days.get(&date)
+    }
+
+    pub fn days(&self) -> Option<DateRange> {
+        DateRange::of(self.days.keys().copied())
+    }
+
+    /// Forgets the days outside a range, and counts them.
+    pub fn cut_to(&mut self, days: DateRange) -> usize {
+        let count = self.days.len();
+        self.days.retain(|date, _| days.contains(*date));
+        count - self.days.len()
     }
 
     /// The digest of what it says, however its file spells it.

@@ -64,6 +64,17 @@ impl Universe {
         canonical::digest(&Vec::from_iter(self.0.iter().map(|it| (&it.symbol, it.start, it.end))))
     }
 
+    /// Forgets who comes or goes after `day`, and counts those changes.
+    pub fn cut_after(&mut self, day: Date) -> usize {
+        let changes = self.0.iter().flat_map(|it| [it.start, it.end]);
+        let later = changes.filter(|date| *date > Some(day)).count();
+        self.0.retain(|it| it.start <= Some(day));
+        self.0.iter_mut().for_each(|it| it.end = it.end.filter(|end| *end <= day));
+        self.0.sort();
+        self.0.dedup();
+        later
+    }
+
     /// The last day on which a member comes or goes.
     pub fn last_change(&self) -> Option<Date> {
         self.0.iter().filter_map(|it| it.end.or(it.start)).max()

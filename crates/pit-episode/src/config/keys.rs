@@ -1,6 +1,7 @@
 //! The keys of a config, their defaults, and what follows from them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, ToSpan};
@@ -14,6 +15,7 @@ use pit_world::{Clock, Needs};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Assumptions, Costs, DecideAt, DecideEvery, Env, Model};
+use crate::data_scope::DataScope;
 use crate::decision::DecisionKind;
 
 /// Everything that the user chooses of a run, but for its agent.
@@ -81,6 +83,9 @@ pub struct Config {
     /// The file that it was read from.
     #[serde(skip)]
     pub file: Option<PathBuf>,
+    /// That of an earlier run, to which the reading of the market's files must keep.
+    #[serde(skip)]
+    pub data_scope: Option<Arc<DataScope>>,
 }
 
 impl Default for Config {
@@ -128,6 +133,7 @@ impl Default for Config {
             model: Model::default(),
             models: Vec::new(),
             file: None,
+            data_scope: None,
         }
     }
 }

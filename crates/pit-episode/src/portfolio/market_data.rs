@@ -6,21 +6,20 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Hasher, Result};
-use pit_input::delisting_returns::DelistingReturns;
-use pit_input::prices::{self, Series};
+use pit_input::prices::Series;
 use pit_input::securities::{Levels, Securities, Security};
 use pit_input::symbol::SymbolIndex;
 use pit_input::table::quote;
 use pit_input::tickers::{SeriesChange, TickerDoubt, Tickers};
-use pit_input::universe::Universe;
 use pit_ledger::Market;
 use pit_release::{Salt, Window};
 use pit_world::Bars;
 
 use super::Rebalancer;
 use super::decoy::Decoy;
+use crate::market_files::{MarketFiles, Reading};
 use crate::scoring::prices::{Prices, benchmark};
-use crate::{Config, DataDigests, Spec};
+use crate::{Config, Spec};
 
 /// A `security` is an index into both `bars` and `prices`.
 pub struct MarketData {
@@ -31,7 +30,7 @@ pub struct MarketData {
     /// Each security's last day, if the ticker map ends it.
     pub(super) ends: Vec<Option<Date>>,
     pub(crate) benchmark: Option<usize>,
-    pub(crate) digests: DataDigests,
+    pub(crate) reading: Reading,
     /// The symbol that keeps the prices from being shown as they traded.
     pub rebased_for: Option<String>,
     /// The series as the files have them, with the reader's doubts.
@@ -50,19 +49,10 @@ impl MarketData {
             return Ok(None);
         };
         let in_bars = |error: Error| error.in_file(&files.prices);
-        let tickers = config.tickers_path.as_deref().map(Tickers::read_for_series).transpose()?;
-        let universe = config.universe_path.as_deref().map(Universe::read).transpose()?;
-        let returns =
-            config.delisting_returns_path.as_deref().map(DelistingReturns::read).transpose()?;
-        let mut data = prices::read(&files, None)?;
+        let MarketFiles { prices: mut data, tickers, universe, returns, mut reading } =
+            MarketFiles::read(config, &files, Tickers::read_for_series)?;
         let as_filed = Market::of(&mut data).map_err(in_bars)?;
-        let digests = DataDigests {
-            bars: Some(digest(&data.series, as_filed.dates())),
-            tickers: tickers.as_ref().map(Tickers::digest),
-            universe: universe.as_ref().map(Universe::digest),
-            delisting_returns: returns.as_ref().map(DelistingReturns::digest),
-            ..DataDigests::default()
-        };
+        reading.digests.bars = Some(digest(&data.series, as_filed.dates()));
         let rebased_for = Levels::first_obstacle(&data.series).map(|series| series.symbol.clone());
         if config.decision.is_portfolio() {
             rebased_for
@@ -108,7 +98,7 @@ impl MarketData {
             path: files.prices.clone(),
             prices,
             benchmark,
-            digests,
+            reading,
             rebased_for,
             as_filed,
             late_splits,

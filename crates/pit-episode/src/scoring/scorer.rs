@@ -5,8 +5,6 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
-use pit_input::delisting_returns::DelistingReturns;
-use pit_input::prices;
 use pit_input::tickers::Tickers;
 use pit_ledger::{Auction, Market};
 use pit_release::{ArmRows, Row};
@@ -15,6 +13,7 @@ use super::Fate;
 use super::listings::{Listing, Listings};
 use super::prices::{Entry, Holding, Prices, benchmark};
 use crate::decision::Choice;
+use crate::market_files::{MarketFiles, Reading};
 use crate::{Config, DataDigests};
 
 /// Says what a pick would trade, and what one share of it would come to.
@@ -24,7 +23,7 @@ pub struct Scorer {
     pub(crate) tickers: Tickers,
     pub(crate) listings: Listings,
     pub(crate) benchmark: Option<usize>,
-    digests: DataDigests,
+    pub(crate) reading: Reading,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -41,17 +40,10 @@ impl Scorer {
     pub fn load(config: &Config) -> Result<Option<Self>> {
         let Some(files) = config.price_files() else { return Ok(None) };
         let in_bars = |error: Error| error.in_file(&files.prices);
-        let tickers = config.tickers_path.as_deref().map(Tickers::read).transpose()?;
-        let returns =
-            config.delisting_returns_path.as_deref().map(DelistingReturns::read).transpose()?;
-        let mut data = prices::read(&files, None)?;
+        let MarketFiles { prices: mut data, tickers, returns, mut reading, .. } =
+            MarketFiles::read(config, &files, Tickers::read)?;
         let mut market = Market::of(&mut data).map_err(in_bars)?;
-        let digests = DataDigests {
-            bars: Some(market.digest_v1()),
-            tickers: tickers.as_ref().map(Tickers::digest),
-            delisting_returns: returns.as_ref().map(DelistingReturns::digest),
-            ..DataDigests::default()
-        };
+        reading.digests.bars = Some(market.digest_v1());
         let tickers = tickers.unwrap_or_default();
         let listings = Listings::join(&tickers, &data.series, &mut market);
         drop(data);
@@ -59,12 +51,12 @@ impl Scorer {
         let listed_return = |symbol: usize| returns.as_ref()?.of(&names[symbol]);
         let prices = Prices::new(market, Auction::Open, config, listed_return).map_err(in_bars)?;
         let benchmark = benchmark(config, |name| prices.market.symbol(name)).map_err(in_bars)?;
-        Ok(Some(Self { config: config.clone(), prices, tickers, listings, benchmark, digests }))
+        Ok(Some(Self { config: config.clone(), prices, tickers, listings, benchmark, reading }))
     }
 
     /// The digests of what its files say, whatever their names and layout.
     pub fn digests(&self) -> DataDigests {
-        self.digests
+        self.reading.digests
     }
 
     /// The market's days from the first session to the day when the last one's picks are due to
@@ -90,7 +82,7 @@ impl Scorer {
 
     /// The series that the ticker map gives a company on `date`, or with no map every one.
     pub(crate) fn listed_on(&self, date: Date) -> BTreeSet<usize> {
-        if self.digests.tickers.is_none() {
+        if self.reading.digests.tickers.is_none() {
             return (0..self.prices.market.symbols().len()).collect();
         }
         self.listings.all().filter(|it| it.spell.covers(date)).filter_map(|it| it.series).collect()

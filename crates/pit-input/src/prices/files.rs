@@ -77,6 +77,7 @@ pub(super) enum Holds {
     Splits,
 }
 
+#[derive(Clone)]
 pub(super) struct NamedFile {
     pub(super) path: PathBuf,
     pub(super) holds: Holds,

@@ -24,13 +24,30 @@ pub(super) fn records(
     rules: Rules,
 ) -> Result<(Vec<Record>, Vec<Date>)> {
     let wanted = symbols.map(|all| all.iter().map(|symbol| caseless(symbol)).collect());
-    let (sheets, beside) = read_sheets(files, wanted.as_ref(), rules)?;
+    let Listing { prices, beside } = Listing::of(files, rules)?;
+    let sheets = match &prices[..] {
+        [file] if file.path == files.prices => {
+            vec![Sheet::read(file, &files.columns, wanted.as_ref(), rules)?]
+        }
+        _ => read_folder(files, &prices, wanted.as_ref(), rules)?,
+    };
+    of_sheets(files, sheets, &beside, symbols, rules)
+}
+
+/// The same, from the sheets of prices and the files beside them.
+pub(super) fn of_sheets(
+    files: &PriceFiles,
+    sheets: Vec<Sheet>,
+    beside: &[NamedFile],
+    symbols: Option<&[&str]>,
+    rules: Rules,
+) -> Result<(Vec<Record>, Vec<Date>)> {
     let spellings = sheets.iter().flat_map(|sheet| &sheet.symbols).cloned().collect();
     let names = Names::new(&spellings, rules);
     let (histories, sessions) =
         join(sheets, symbols, &names, &spellings).map_err(|e| e.in_file(&files.prices))?;
     let symbols = histories.keys().cloned().collect();
-    let mut actions = ActionTables::read(files, &beside, &symbols, &names, rules)?;
+    let mut actions = ActionTables::read(files, beside, &symbols, &names, rules)?;
     let records = histories.into_iter().map(|(symbol, mut history)| {
         history.lists_splits |= actions.lists_splits(&symbol);
         let listed = actions.take(&symbol);
@@ -41,28 +58,33 @@ pub(super) fn records(
     Ok((records.collect::<Result<_>>()?, sessions))
 }
 
-/// The sheets of prices, and the files beside them.
-fn read_sheets(
-    files: &PriceFiles,
-    wanted: Wanted,
-    rules: Rules,
-) -> Result<(Vec<Sheet>, Vec<NamedFile>)> {
-    if fs_err::metadata(&files.prices)?.is_dir() {
-        if files.symbol.is_some() {
-            return Err(Error::new("`--symbol` names one file, and this is a folder")
-                .in_file(&files.prices)
-                .hint("name each file for its symbol, as in SPY.csv"));
+/// The files that a path of prices stands for.
+pub(super) struct Listing {
+    pub(super) prices: Vec<NamedFile>,
+    /// The tables among which their dividends and splits may be.
+    pub(super) beside: Vec<NamedFile>,
+}
+
+impl Listing {
+    pub(super) fn of(files: &PriceFiles, rules: Rules) -> Result<Self> {
+        if fs_err::metadata(&files.prices)?.is_dir() {
+            if files.symbol.is_some() {
+                return Err(Error::new("`--symbol` names one file, and this is a folder")
+                    .in_file(&files.prices)
+                    .hint("name each file for its symbol, as in SPY.csv"));
+            }
+            let beside = tables_under(&files.prices, rules)?;
+            let prices =
+                beside.iter().filter(|file| file.holds == Holds::Prices).cloned().collect();
+            return Ok(Self { prices, beside });
         }
-        let named = tables_under(&files.prices, rules)?;
-        return Ok((read_folder(files, &named, wanted, rules)?, named));
+        let mut file = NamedFile::new(&files.prices, rules);
+        file.symbol = files.symbol.as_deref().map_or(file.symbol, rules.tidy);
+        // The file may be a pipe, or lie in a folder that cannot be listed.
+        let mut beside = tables_in(atomic::folder_of(&files.prices), rules).unwrap_or_default();
+        beside.retain(|file| !file.symbol.is_empty());
+        Ok(Self { prices: vec![file], beside })
     }
-    let mut file = NamedFile::new(&files.prices, rules);
-    file.symbol = files.symbol.as_deref().map_or(file.symbol, rules.tidy);
-    let sheet = Sheet::read(&file, &files.columns, wanted, rules)?;
-    // The file may be a pipe, or lie in a folder that cannot be listed.
-    let mut beside = tables_in(atomic::folder_of(&files.prices), rules).unwrap_or_default();
-    beside.retain(|file| !file.symbol.is_empty());
-    Ok((vec![sheet], beside))
 }
 
 /// The error for a symbol that is not among the `known` ones.
@@ -83,8 +105,7 @@ fn read_folder(
 ) -> Result<Vec<Sheet>> {
     let is_needed =
         |file: &&NamedFile| wanted.is_none_or(|it| it.contains(&caseless(&file.symbol)));
-    let (named, others): (Vec<&NamedFile>, Vec<&NamedFile>) =
-        files.iter().filter(|file| file.holds == Holds::Prices).partition(is_needed);
+    let (named, others): (Vec<&NamedFile>, Vec<&NamedFile>) = files.iter().partition(is_needed);
     let read = |files: &[&NamedFile]| -> Vec<Result<Sheet>> {
         files.par_iter().map(|file| Sheet::read(file, columns, wanted, rules)).collect()
     };

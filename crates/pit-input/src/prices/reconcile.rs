@@ -6,12 +6,13 @@ use pit_base::Result;
 use super::bad_row::BadRow;
 use super::basis::{DividendBasis, PriceBasis};
 use super::doubt::PriceDoubt;
+use super::extent::{Extent, Surplus};
 use super::files::PriceFiles;
 use super::record::{ListedActions, Record};
 use super::rules::Rules;
 use super::series::{Dividend, Series, is_whole_cents};
 use super::splits::{self, Splits};
-use super::{dividend_basis, dividends, gather};
+use super::{dividend_basis, dividends, gather, within};
 use crate::table::Quoted;
 
 /// What some price files hold.
@@ -24,19 +25,47 @@ pub struct PriceData {
     pub doubts: Vec<PriceDoubt>,
     /// The rows that no job may use, each with its symbol.
     pub bad_rows: Vec<(String, BadRow)>,
+    pub extent: Extent,
 }
 
 /// Reads every symbol, or only `symbols`. Each of those must be there, and faults in the others
 /// do not matter.
 pub fn read(files: &PriceFiles, symbols: Option<&[&str]>) -> Result<PriceData> {
     let (records, sessions) = gather::records(files, symbols, Rules::CURRENT)?;
-    let mut data = PriceData { sessions, ..PriceData::default() };
+    Ok(reconcile(records, sessions, files.basis))
+}
+
+/// Reads what the files held when they had this extent, and counts the rest in `surplus`. Faults in
+/// the rest do not matter. It is a failed check if they lack a symbol or the last day.
+pub fn read_within(
+    files: &PriceFiles,
+    extent: &Extent,
+    surplus: &mut Surplus,
+) -> Result<PriceData> {
+    let (records, sessions) = within::records(files, extent, surplus)?;
+    let mut data = reconcile(records, sessions, files.basis);
+    // An action outside the bars may have no effect, and another layout may then lack it.
+    for (symbol, found) in &mut data.extent.symbols {
+        found.actions = extent.symbols.get(symbol).map_or(found.actions, |it| it.actions);
+    }
+    Ok(data)
+}
+
+fn reconcile(records: Vec<Record>, sessions: Vec<Date>, declared: Option<PriceBasis>) -> PriceData {
+    let has_bar = |day: &Date| {
+        records.iter().any(|it| it.bars.binary_search_by_key(day, |bar| bar.date).is_ok())
+    };
+    let extent = Extent {
+        symbols: records.iter().map(|it| (it.symbol.clone(), it.extent())).collect(),
+        days_without_bars: sessions.iter().copied().filter(|day| !has_bar(day)).collect(),
+    };
+    let mut data = PriceData { sessions, extent, ..PriceData::default() };
     for record in records {
-        let (series, bad_rows) = into_series(record, files.basis, &mut data.doubts);
+        let (series, bad_rows) = into_series(record, declared, &mut data.doubts);
         data.bad_rows.extend(bad_rows.into_iter().map(|row| (series.symbol.clone(), row)));
         data.series.push(series);
     }
-    Ok(data)
+    data
 }
 
 fn into_series(

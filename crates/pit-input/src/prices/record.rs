@@ -6,6 +6,7 @@ use jiff::civil::Date;
 
 use super::bad_row::BadRow;
 use super::basis::{DividendBasis, PriceBasis};
+use super::extent::{DateRange, SymbolExtent};
 use super::series::{Bar, BarRange, Dividend, Split, is_whole_cents};
 
 /// What one source lists for one symbol.
@@ -19,6 +20,13 @@ pub(super) struct ListedActions {
     pub(super) last_ex_date: Option<Date>,
     pub(super) splits: Vec<Split>,
     pub(super) bad_rows: Vec<BadRow>,
+}
+
+impl ListedActions {
+    /// The day of each dividend and each split.
+    pub(super) fn dates(&self) -> impl Iterator<Item = Date> {
+        self.dividends.iter().map(|it| it.ex_date).chain(self.splits.iter().map(|it| it.date))
+    }
 }
 
 /// What the layout of a symbol's files says of its closes.
@@ -56,6 +64,13 @@ pub(super) struct Record {
 }
 
 impl Record {
+    pub(super) fn extent(&self) -> SymbolExtent {
+        let bars =
+            DateRange { first: self.bars[0].date, last: self.bars[self.bars.len() - 1].date };
+        let listed = DateRange::of(self.sources.iter().flat_map(ListedActions::dates));
+        SymbolExtent { bars, actions: listed.map_or(bars, |listed| listed.with(bars)) }
+    }
+
     pub(super) fn convention(&self) -> Option<PriceBasis> {
         let conventions = &self.closes.conventions;
         conventions.first().copied().flatten().filter(|_| conventions.len() == 1)

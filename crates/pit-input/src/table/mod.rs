@@ -22,5 +22,5 @@ pub(crate) use decode::Decoding;
 pub use moment::{Moment, parse_date};
 pub use number::{parse_money, parse_number};
 pub use roles::Roles;
-pub use text::{Quoted, quote, same_name};
+pub use text::{Quoted, quote, quote_some, same_name};
 pub use writer::{CsvWriter, Field};

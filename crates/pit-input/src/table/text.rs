@@ -22,6 +22,17 @@ pub fn quote(text: &str) -> String {
     format!("`{}{rest}`", shown.collect::<String>())
 }
 
+/// The first few of some names, each as [`quote`] shows it, and the count of the rest.
+pub fn quote_some<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    const MOST: usize = 5;
+    let mut names = names.into_iter();
+    let shown = Vec::from_iter(names.by_ref().take(MOST).map(|name| quote(name))).join(", ");
+    match names.count() {
+        0 => shown,
+        rest => format!("{shown} and {rest} more"),
+    }
+}
+
 /// Users' text that is stored as it is, and prints as [`quote`] shows it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Quoted(pub String);

@@ -1,5 +1,6 @@
 //! Which symbol a company traded under on a given day.
 
+mod extent;
 mod locate;
 mod map;
 mod read;

@@ -6,6 +6,7 @@ use pit_base::{Error, Result};
 use pit_episode::Config;
 
 use crate::Outputs;
+use crate::stored::v1;
 use crate::stored::v2::Body;
 
 /// The files to hold a receipt against. Each one that is given is checked.
@@ -88,8 +89,9 @@ impl Evidence {
         Err(Error::new(problem).hint("the receipt's `config` has the names of the run's files"))
     }
 
-    /// The run's config, with its data where the verifier has it.
+    /// The run's config, with its data where the verifier has it, to be read as far as the run had it.
     pub(super) fn config(&self, body: &Body) -> Result<Config> {
+        let scope = body.data_scope.as_ref().filter(|_| body.schema_version != v1::VERSION);
         Ok(Config {
             bundle_path: self.bundle.clone(),
             bars_path: self.bars.clone(),
@@ -99,6 +101,7 @@ impl Evidence {
             universe_path: self.universe.clone(),
             delisting_returns_path: self.delisting_returns.clone(),
             factors_path: self.factors.clone(),
+            data_scope: scope.map(|scope| scope.to_live().into()),
             ..body.config.to_live()?
         })
     }

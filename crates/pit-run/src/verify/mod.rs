@@ -1,24 +1,25 @@
 //! Holds a receipt against the files that it binds, and can derive it again from them.
 
 mod evidence;
+mod market;
 mod recompute;
 
 use std::fmt;
 use std::path::Path;
 
 use pit_base::{Digest, Error, Result, canonical};
-use pit_episode::{Config, DataDigests};
 use pit_gateway::Recording;
 use pit_release::Release;
 use serde::Serialize;
 
 pub use self::evidence::Evidence;
+use self::market::same;
 pub use self::recompute::Derived;
 use self::recompute::{Mismatch, recompute};
 use crate::drivers::recording_key;
 use crate::recovered::Recovered;
 use crate::stored::v1;
-use crate::stored::v2::{Body, Event, Line, ReleaseRecord};
+use crate::stored::v2::{Event, Line, ReleaseRecord};
 use crate::summary::truth;
 use crate::{Receipt, TrajectoryReader};
 
@@ -74,17 +75,8 @@ pub(crate) fn verify_and_recover(
     trajectory.into_iter().try_for_each(|outcome| found.record("trajectory", outcome))?;
     release.into_iter().try_for_each(|outcome| found.record("bundle content_digest", outcome))?;
     if evidence.bars.is_some() {
-        let digests = market_digests(body, &evidence.config(body)?)?;
-        for (name, recorded, derived) in [
-            ("bars", body.bars_sha256, digests.bars),
-            ("tickers", body.tickers_sha256, digests.tickers),
-            ("universe", body.universe_sha256, digests.universe),
-            ("delisting returns", body.delisting_returns_sha256, digests.delisting_returns),
-            ("factors", body.factors_sha256, digests.factors),
-        ] {
-            if let Some((recorded, derived)) = recorded.zip(derived) {
-                found.record(name, same(recorded, derived))?;
-            }
+        for (name, outcome) in market::check(body, &evidence.config(body)?) {
+            found.record(name, outcome)?;
         }
     }
     if let (Some(recording), Some(trajectory)) = (&evidence.recording, &evidence.trajectory) {
@@ -149,20 +141,6 @@ impl fmt::Display for Verification {
             lines.insert(1, format!("run_valid {valid}  protocol_complete {complete}"));
         }
         f.write_str(&lines.join("\n"))
-    }
-}
-
-fn same(recorded: Digest, found: Digest) -> Result<String> {
-    if recorded == found {
-        return Ok(found.to_string());
-    }
-    Err(Error::failed_check(format!("the receipt has {recorded}, and this comes to {found}")))
-}
-
-fn market_digests(body: &Body, config: &Config) -> Result<DataDigests> {
-    match body.schema_version {
-        v1::VERSION => v1::digests(config),
-        _ => DataDigests::of_market(config),
     }
 }
 

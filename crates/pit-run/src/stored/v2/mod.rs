@@ -4,6 +4,7 @@
 //! makes it again from the code, and compares only the code.
 
 mod config;
+mod data_scope;
 mod metrics;
 mod protocol;
 mod receipt;
@@ -11,6 +12,7 @@ mod skill;
 mod trajectory;
 
 pub use config::{Config, ModelChannel};
+pub use data_scope::DataScope;
 pub use metrics::{
     DailyEstimate, DailySplit, Estimate, Finding, Frequency, Gap, HitRate, Interval, KnowableRows,
     Metrics, Probe, Timing,

@@ -13,8 +13,8 @@ use pit_world::{Clock, Leak, OrderOutcome, ToolsVersion};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Config, Egress, Gap, Header, Metrics, ModelChannel, Original, Place, Protocol, Skill,
-    Statistics, VERSION,
+    Agent, Config, DataScope, Egress, Gap, Header, Metrics, ModelChannel, Original, Place,
+    Protocol, Skill, Statistics, VERSION,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,9 @@ pub struct Body {
     pub delisting_returns_sha256: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub factors_sha256: Option<Digest>,
+    /// The part of the market's files that those digests cover. Version 1 has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data_scope: Option<DataScope>,
     pub trajectory: TrajectoryRecord,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rescored_from: Option<Original>,
@@ -235,6 +238,7 @@ impl Body {
             universe_sha256: study.spec.data.universe,
             delisting_returns_sha256: study.spec.data.delisting_returns,
             factors_sha256: study.spec.data.factors,
+            data_scope: study.data_scope().as_ref().and_then(DataScope::new),
             trajectory: *record,
             rescored_from: header.rescored_from.clone(),
             run_valid: findings.flaws.is_empty(),
