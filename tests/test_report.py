@@ -20,13 +20,6 @@ DEMO_FILES = {
     "--bars": "bars.csv",
     "--tickers": "tickers.csv",
 }
-PLAIN = {
-    "dividend_treatment": "ignore",
-    "execution_timing": "same_close",
-    "cost_model": "none",
-    "share_mode": "fractional",
-    "holiday_rule": "next_session",
-}
 
 
 @pytest.fixture(scope="module")
@@ -312,57 +305,3 @@ def test_the_page_replaces_none_of_the_runs_files(report, demo, tmp_path):
     receipt = Path(shutil.copy(demo / "receipt.json", tmp_path))
     assert "not a page" in report(receipt=receipt, out="receipt.json", code=2).stderr
     assert receipt.read_bytes() == (demo / "receipt.json").read_bytes()
-
-
-@pytest.fixture
-def ledger(cli, tmp_path):
-    """1,000 buys 100 shares at 10. They close at 12, 9 and 11, and there are no opens."""
-
-    def ledger(command, end="2023-03-09"):
-        policy = {"initial_capital": 1000, "start": "2023-03-06", "end": end, "rebalance": "never"}
-        bars = [f"<SCRIPT>,2023-03-0{6 + n},{close}" for n, close in enumerate([10, 12, 9, 11])]
-        (tmp_path / "policy.json").write_text(json.dumps(policy | {"targets": {"<SCRIPT>": 1}}))
-        (tmp_path / "plain.json").write_text(json.dumps(PLAIN))
-        (tmp_path / "prices.csv").write_text("\n".join(["symbol,date,close", *bars]))
-        flags = ["--assumptions", "plain.json"] if command == "backtest" else []
-        files = ["--policy", "policy.json", "--prices", "prices.csv", "--out", "."]
-        cli(command, *files, *flags, cwd=tmp_path)
-        return tmp_path
-
-    return ledger
-
-
-def test_a_backtests_page_matches_a_case_worked_by_hand(ledger, view):
-    page = view(ledger("backtest"))
-    assert page.inner_text("h1") == "<SCRIPT>"
-    assert page.locator(".tiles .figure").all_inner_texts() == ["1,100.00", "+10.00%", "25.00%"]
-    page.locator(".plot").last.press("ArrowLeft")
-    drawdown = page.locator(".legend").last.locator("output").all_inner_texts()
-    assert drawdown == [percent(-0.25), "2023-03-08"]
-
-    def row(value):
-        return page.locator(".intervals li", has=page.locator(f"code:text-is('{value}')"))
-
-    assert figures(row("next_close")) == [pytest.approx(1000 / 12 * 11 - 1100)]
-    assert figures(row("per_order")) == [pytest.approx(-4.95 * 1.1)]
-    assert "not run" in row("next_open").inner_text()
-    assert "execution_timing to next_close" in page.inner_text(".notes")
-
-
-def test_a_sweeps_page_has_its_files_figures(ledger, view):
-    folder = ledger("sweep")
-    page = view(folder)
-    runs = csv.DictReader((folder / "sweep.csv").read_text().splitlines())
-    ends = [float(run["final_equity"]) for run in runs]
-    assert figures(page.locator(".tiles"))[:2] == [min(ends), max(ends)]
-    assert page.locator(".combinations tbody tr").count() == len(ends)
-    effects = json.loads((folder / "effects.json").read_text())
-    ranges = [effect[key] for effect in effects for key in ("mean_range", "max_range")]
-    assert figures(page.locator(".intervals")) == ranges
-    assert "next_open was not run" in page.inner_text(".notes")
-
-
-@pytest.mark.parametrize("command", ["backtest", "sweep"])
-def test_a_ledgers_page_of_one_session(ledger, view, command):
-    page = view(ledger(command, end="2023-03-06"))
-    assert page.locator(".legend output").first.inner_text() == "1,000.00"

@@ -7,14 +7,15 @@ use pit_base::atomic::resolved;
 use pit_base::{Error, Result};
 use pit_input::prices::PriceFiles;
 use pit_ledger::{Assumptions, Backtest, Inputs, Sweep};
-use pit_report::Page;
+use pit_report::{Page, PageKind};
 use pit_run::Comparison;
 
 /// Compares the runs in some folders, and writes the result into `out` if it is given.
 pub fn compare(runs: &[PathBuf], trials: Option<u64>, out: Option<&Path>) -> Result<Comparison> {
+    let place = out.map(|folder| PageKind::Comparison.place_in(folder)).transpose()?;
     let comparison = pit_run::compare(runs, trials, out)?;
-    if let Some(folder) = out {
-        Page::of_comparison(&comparison).save(&folder.join(Page::FILE_NAME))?;
+    if let Some(place) = place {
+        place.save(&Page::of_comparison(&comparison))?;
     }
     Ok(comparison)
 }
@@ -27,8 +28,9 @@ pub fn backtest(inputs: &Inputs, assumptions: &Path, out: Option<&Path>) -> Resu
     let result = pit_ledger::backtest(&policy, &market, assumptions)
         .map_err(|error| error.in_file(&inputs.files.prices))?;
     if let Some(folder) = out {
+        let place = PageKind::Backtest.place_in(folder)?;
         result.write(folder)?;
-        Page::of_backtest(&policy, &market, &result).save(&folder.join(Page::FILE_NAME))?;
+        place.save(&Page::of_backtest(&policy, &market, &result))?;
     }
     Ok(result)
 }
@@ -40,8 +42,9 @@ pub fn sweep(inputs: &Inputs, out: Option<&Path>) -> Result<Sweep> {
     let result =
         pit_ledger::sweep(&policy, &market).map_err(|error| error.in_file(&inputs.files.prices))?;
     if let Some(folder) = out {
+        let place = PageKind::Sweep.place_in(folder)?;
         result.write(folder)?;
-        Page::of_sweep(&policy, &result).save(&folder.join(Page::FILE_NAME))?;
+        place.save(&Page::of_sweep(&policy, &result))?;
     }
     Ok(result)
 }

@@ -9,7 +9,7 @@ use pit_input::table::CsvWriter;
 use serde::Serialize;
 
 use crate::simulation::Simulation;
-use crate::{Assumptions, Fill, Market, Policy, Statistics};
+use crate::{Assumptions, DividendCoverage, Fill, Market, Policy, Statistics};
 
 /// The result of a backtest.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -21,6 +21,8 @@ pub struct Backtest {
     pub trades: Vec<Trade>,
     pub stats: Statistics,
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub dividends: DividendCoverage,
 }
 
 /// An order of a rebalance, as it filled.
@@ -52,6 +54,7 @@ pub fn backtest(policy: &Policy, market: &Market, assumptions: Assumptions) -> R
         trades,
         stats,
         warnings: simulation.warnings(Some(assumptions)),
+        dividends: simulation.dividend_coverage(),
     })
 }
 

@@ -5,6 +5,7 @@
 mod backtest;
 mod bad_rows;
 mod book;
+mod coverage;
 mod diagnose;
 mod doubts;
 mod equity;
@@ -24,6 +25,7 @@ mod warnings;
 
 pub use backtest::{Backtest, Trade, backtest};
 pub use book::{Book, DayEnd, Fill, Terms, Totals};
+pub use coverage::DividendCoverage;
 pub use diagnose::{Comparison, Departure, Diagnosis, Difference, TOLERANCE, diagnose};
 pub use equity::Equity;
 pub use fees::{CostRates, Fees};
@@ -37,4 +39,4 @@ pub use pit_input::prices::{PriceBasis, PriceDoubt};
 pub use policy::Policy;
 pub use rebalance::Order;
 pub use statistics::{SESSIONS_A_YEAR, Statistics};
-pub use sweep::{Effect, LeftOut, Sweep, SweepRun, sweep};
+pub use sweep::{Effect, LeftOut, Sweep, SweepRun, is_negligible, sweep};

@@ -13,7 +13,10 @@ use crate::backtest::write_json;
 use crate::equity::CurveBuffer;
 use crate::menu::every;
 use crate::simulation::Simulation;
-use crate::{Assumptions, DividendTreatment, Equity, ExecutionTiming, Market, Policy, Statistics};
+use crate::{
+    Assumptions, DividendCoverage, DividendTreatment, Equity, ExecutionTiming, Market, Policy,
+    Statistics,
+};
 
 /// The result of a sweep.
 #[derive(Debug, Clone, Serialize)]
@@ -27,6 +30,8 @@ pub struct Sweep {
     /// The values that the data cannot support.
     pub left_out: Vec<LeftOut>,
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub dividends: DividendCoverage,
 }
 
 /// One combination of a sweep.
@@ -58,6 +63,11 @@ pub struct LeftOut {
     pub reason: String,
 }
 
+/// Whether a difference between two figures of this much equity is only rounding, so that they tie.
+pub fn is_negligible(difference: f64, equity: f64) -> bool {
+    difference.abs() <= 1e-10 * equity.abs()
+}
+
 /// Runs `policy` under every combination that `market` supports.
 pub fn sweep(policy: &Policy, market: &Market) -> Result<Sweep> {
     let simulation = Simulation::new(policy, market)?;
@@ -84,6 +94,7 @@ pub fn sweep(policy: &Policy, market: &Market) -> Result<Sweep> {
         effects,
         left_out,
         warnings: simulation.warnings(None),
+        dividends: simulation.dividend_coverage(),
     })
 }
 
@@ -131,6 +142,12 @@ impl Sweep {
         let by_equity =
             |a: &&SweepRun, b: &&SweepRun| a.stats.final_equity.total_cmp(&b.stats.final_equity);
         self.runs.iter().min_by(by_equity).zip(self.runs.iter().max_by(by_equity))
+    }
+
+    /// The runs that end with the same equity as `run`, itself among them.
+    pub fn tied_with(&self, run: &SweepRun) -> Vec<&SweepRun> {
+        let end = run.stats.final_equity;
+        self.runs.iter().filter(|it| is_negligible(it.stats.final_equity - end, end)).collect()
     }
 
     /// Writes `sweep.csv` and `effects.json` into `folder`.

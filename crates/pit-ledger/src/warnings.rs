@@ -2,9 +2,8 @@
 
 use pit_input::table::quote;
 
-use crate::market::within;
 use crate::simulation::Simulation;
-use crate::{Assumptions, DividendTreatment};
+use crate::{Assumptions, DividendCoverage, DividendTreatment};
 
 /// A window may begin or end this many days from the prices, as over a long weekend.
 const SLACK_DAYS: i64 = 5;
@@ -29,29 +28,17 @@ impl Simulation<'_> {
         if self.days.len() > 4 && last.duration_since(first) > slack * self.days.len() as i32 {
             warnings.push("these bars are not daily, which volatility and Sharpe assume".into());
         }
-        let names = |wanted: &dyn Fn(usize) -> bool| {
-            let symbols = self.targets.iter().map(|target| target.0).filter(|s| wanted(*s));
-            symbols.map(|symbol| quote(&self.market.symbols()[symbol])).collect::<Vec<_>>()
-        };
-        let adjusted = names(&|symbol| self.market.is_dividend_adjusted(symbol));
-        if !adjusted.is_empty() {
-            let adjusted = adjusted.join(", ");
+        let DividendCoverage { in_prices, lacking, .. } = self.dividend_coverage();
+        let names = |all: &[String]| Vec::from_iter(all.iter().map(|it| quote(it))).join(", ");
+        if !in_prices.is_empty() {
             warnings.push(format!(
-                "the closes of {adjusted} are adjusted, so dividends are in the result even under \
-                 `ignore`"
+                "the closes of {} are adjusted, so dividends are in the result even under `ignore`",
+                names(&in_prices)
             ));
         }
-        let dividends = within(&self.market.dividends, self.days.clone());
-        let unpaid = names(&|symbol| {
-            counts_dividends
-                && !self.market.is_dividend_adjusted(symbol)
-                && dividends.iter().all(|dividend| dividend.symbol != symbol)
-        });
-        if !unpaid.is_empty() {
-            warnings.push(format!(
-                "the data has no dividends for {} on these dates",
-                unpaid.join(", ")
-            ));
+        if counts_dividends && !lacking.is_empty() {
+            warnings
+                .push(format!("the data has no dividends for {} on these dates", names(&lacking)));
         }
         warnings.extend(self.stopped_orders(assumptions));
         warnings

@@ -5,10 +5,13 @@
 
 mod chart;
 mod comparison;
+mod drawdown;
 mod ledger;
 mod page;
 mod run;
+mod shared_folder;
 mod statistics;
 mod words;
 
 pub use page::Page;
+pub use shared_folder::{PageKind, PagePlace};

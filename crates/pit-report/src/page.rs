@@ -12,9 +12,13 @@ const STYLE: &str = concat!(
     include_str!("../assets/page.css"),
     include_str!("../assets/charts.css"),
     include_str!("../assets/sessions.css"),
+    include_str!("../assets/ledger.css"),
 );
-const SCRIPT: &str =
-    concat!(include_str!("../assets/charts.js"), include_str!("../assets/sessions.js"));
+const SCRIPT: &str = concat!(
+    include_str!("../assets/charts.js"),
+    include_str!("../assets/sessions.js"),
+    include_str!("../assets/combinations.js")
+);
 
 /// A finished page. The same inputs give the same bytes.
 pub struct Page(String);
@@ -67,6 +71,11 @@ impl Page {
         Self(page.into_string())
     }
 
+    /// The one script of every page, as a Content-Security-Policy names it.
+    pub fn script_source() -> String {
+        format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(SCRIPT)))
+    }
+
     /// Writes the page whole or not at all. It replaces no file but one that is named as HTML.
     pub fn save(&self, path: &Path) -> Result<()> {
         let is_html =
@@ -83,9 +92,9 @@ impl Page {
 
 /// Allows our own style and script, by their hashes, and nothing else.
 fn security_policy() -> String {
-    let [style, script] = [STYLE, SCRIPT].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
+    let (style, script) = (BASE64_STANDARD.encode(Sha256::digest(STYLE)), Page::script_source());
     format!(
-        "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; \
+        "default-src 'none'; style-src 'sha256-{style}'; script-src {script}; \
          img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
 }

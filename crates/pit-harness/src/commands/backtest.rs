@@ -18,7 +18,8 @@ pub(crate) struct Args {
     /// A choice for each of the five assumptions, in JSON or YAML
     #[arg(long, value_name = "FILE")]
     assumptions: PathBuf,
-    /// The folder for equity.csv, trades.csv, stats.json, assumptions.json and report.html
+    /// The folder for equity.csv, trades.csv, stats.json, assumptions.json, and the page as
+    /// report.html and backtest.html
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }

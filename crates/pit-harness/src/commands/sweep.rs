@@ -12,7 +12,8 @@ use crate::console::say;
 pub(crate) struct Args {
     #[command(flatten)]
     inputs: InputArgs,
-    /// The folder for sweep.csv, effects.json and report.html
+    /// The folder for sweep.csv, effects.json and sweep.html, which is report.html too unless a
+    /// backtest's page has that name
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }
@@ -33,6 +34,15 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     say(format_args!("  {:<20}{:>14}{:>14}", "", "on average", "at most"))?;
     for Effect { key, mean_range, max_range, .. } in &sweep.effects {
         say(format_args!("  {key:<20}{mean_range:>14.2}{max_range:>14.2}"))?;
+    }
+    if let Some((lowest, highest)) = sweep.extremes() {
+        match [lowest, highest].map(|run| sweep.tied_with(run).len()) {
+            [1, 1] => {}
+            [all, _] if all == sweep.runs.len() => say("all the combinations tie")?,
+            [low, high] => say(format_args!(
+                "some combinations tie: {low} end at the lowest equity, and {high} at the highest"
+            ))?,
+        }
     }
     Ok(0)
 }

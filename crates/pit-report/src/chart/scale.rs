@@ -6,6 +6,8 @@ use crate::words::Unit;
 
 /// As many labels as fit side by side on a phone.
 const MOST_STEPS: usize = 5;
+/// An axis spans at least this share of the largest value on it.
+const LEAST_SPAN: f64 = 0.01;
 
 /// A linear axis that begins and ends on round numbers.
 #[derive(Clone, Copy)]
@@ -21,6 +23,7 @@ impl Scale {
         let finite = values.into_iter().filter(|value| value.is_finite());
         let widen = |(low, high): (f64, f64), (it, _): (f64, f64)| (it.min(low), it.max(high));
         let (low, high) = finite.map(|it| (it, it)).reduce(widen).unwrap_or_default();
+        let (low, high) = with_room(unit, low, high);
         let finest = match unit {
             Unit::Count => 1.0,
             Unit::Money | Unit::MoneyChange | Unit::Ratio => 0.01,
@@ -46,6 +49,24 @@ impl Scale {
         let steps = ((last - first) as usize).min(MOST_STEPS + 2);
         let values = (0..=steps).map(move |index| (first + index as f64) * self.step);
         values.map(|value| (value, self.unit.tick(value, self.step)))
+    }
+}
+
+/// The ends of an axis on which a flat line looks flat, and rounding does not pass for a move.
+fn with_room(unit: Unit, low: f64, high: f64) -> (f64, f64) {
+    let (middle, size) = (low / 2.0 + high / 2.0, low.abs().max(high.abs()));
+    let is_zero = size < 1e-9;
+    match unit {
+        Unit::Count => (low, high),
+        Unit::Money if is_zero => (0.0, 1.0),
+        Unit::Share | Unit::Probability if is_zero => (0.0, 0.01),
+        Unit::MoneyChange | Unit::Ratio if is_zero => (-1.0, 1.0),
+        Unit::BasisPoints if is_zero => (-0.0001, 0.0001),
+        _ if is_zero => (-0.01, 0.01),
+        _ => {
+            let room = LEAST_SPAN * size / 2.0;
+            (low.min(middle - room), high.max(middle + room))
+        }
     }
 }
 
@@ -96,6 +117,14 @@ mod tests {
         assert_eq!(labels(Unit::Count, &[0.0, 2.0]), ["0", "1", "2"]);
         assert_eq!(labels(Unit::Count, &[]), ["0", "1"]);
         assert!(labels(Unit::Money, &[f64::MIN, f64::NAN, f64::MAX]).len() < 10);
+    }
+
+    #[test]
+    fn a_flat_line_lies_in_the_middle_of_an_axis_of_some_size() {
+        let around_a_million = ["994k", "996k", "998k", "1,000k", "1,002k", "1,004k", "1,006k"];
+        assert_eq!(labels(Unit::Money, &[1e6, 1e6]), around_a_million);
+        assert_eq!(labels(Unit::Money, &[1e6, 1e6 + 1e-9]), around_a_million);
+        assert_eq!(labels(Unit::Return, &[0.0, 1e-16]), ["−1.0%", "−0.5%", "0%", "+0.5%", "+1.0%"]);
     }
 
     #[test]

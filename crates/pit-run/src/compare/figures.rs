@@ -1,6 +1,6 @@
 //! One run's row in a comparison.
 
-use pit_episode::skill::{NoFigure, Verdict};
+use pit_episode::skill::{BaselineKind, NoFigure, Verdict};
 use pit_stats::moments::{Moments, variance};
 use pit_stats::ratios::deflated_sharpe;
 use pit_stats::step_down::MIN_SESSIONS;
@@ -33,6 +33,9 @@ pub struct RunFigures {
     pub notes: Vec<String>,
     pub cautions: Vec<String>,
     pub caution_codes: Vec<Caution>,
+    /// What alpha is measured against, with its return over the run's days.
+    #[serde(skip)]
+    pub baseline: Option<(BaselineKind, f64)>,
     /// The return so far at each of the comparison's dates.
     #[serde(skip)]
     pub curve: Vec<f64>,
@@ -87,9 +90,15 @@ impl RunFigures {
             deflated_sharpe: deflated.ok(),
             cautions: caution_codes.iter().map(|it| it.words().1.to_owned()).collect(),
             caution_codes,
+            baseline: skills.first().map(|skill| skill.against).zip(mean(baseline_return)),
             curve: curve.clone(),
         }
     }
+}
+
+fn baseline_return(cell: &CellResult) -> Option<f64> {
+    let skill = cell.skill.as_ref()?;
+    Some(skill.baselines.get(&skill.against)?.statistics.total_return)
 }
 
 fn moments(run: &Recomputed) -> Result<Moments, NoFigure> {

@@ -56,6 +56,11 @@ impl Pair {
         pairs
     }
 
+    /// Whether the two have the same mean, but for rounding.
+    pub fn is_tie(&self) -> bool {
+        self.mean.is_some_and(|mean| mean.abs() < 1e-13)
+    }
+
     /// Whether the first beats the second at 5%, after the correction.
     pub fn differs(&self) -> bool {
         self.p_adjusted <= 2.0 * TAIL

@@ -104,7 +104,8 @@ impl Comparison {
 }
 
 fn sentence(leader: &RunFigures, is_winner: bool, pairs: &[Pair]) -> String {
-    let name = format!("“{}”", printable(&leader.name));
+    let quoted = |name: &str| format!("“{}”", printable(name));
+    let name = quoted(&leader.name);
     let differing = pairs.iter().filter(|pair| pair.differs()).count();
     let untested: Option<Vec<&String>> = pairs.iter().map(|pair| pair.note.as_ref()).collect();
     if is_winner {
@@ -116,9 +117,16 @@ fn sentence(leader: &RunFigures, is_winner: bool, pairs: &[Pair]) -> String {
         "There is no winner: no two runs are shown to differ by more than luck would explain."
             .into()
     } else {
+        let tied = pairs.iter().filter(|pair| pair.first == leader.name && pair.is_tie());
+        let tied: Vec<String> = tied.map(|pair| quoted(&pair.second)).collect();
+        let standing = if tied.is_empty() {
+            format!("{name} has the highest mean return but is not shown to beat every other run")
+        } else {
+            format!("{name} and {} tie for the highest mean return", tied.join(" and "))
+        };
         format!(
-            "There is no winner: {name} has the highest mean return but is not shown to beat every \
-             other run, though {differing} of the {} pairs differ by more than luck would explain.",
+            "There is no winner: {standing}, though {differing} of the {} pairs differ by more than \
+             luck would explain.",
             pairs.len()
         )
     }

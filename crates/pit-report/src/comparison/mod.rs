@@ -1,0 +1,87 @@
+//! The page of a comparison: who won, each run's curve and figures, and every pair.
+
+mod pairs;
+mod runs;
+
+use maud::html;
+use pit_run::{Caution, Comparison, RunFigures};
+
+use crate::Page;
+use crate::chart::{Line, LineChart, Scale, Stroke};
+use crate::page::{Note, Section, Standing, notes, subtitle};
+use crate::words::{Unit, counted};
+
+/// Beyond this, the other runs' lines would hide a run's own.
+const MOST_RUNS_OVERLAID: usize = 8;
+
+impl Page {
+    pub fn of_comparison(comparison: &Comparison) -> Self {
+        let Comparison { runs, window, sessions, sentence, synthetic, .. } = comparison;
+        let facts =
+            [format!("{} to {}", window.start, window.end), counted(sessions, "trading day")];
+        let (faults, mut doubts) = cautions(runs);
+        doubts.extend(synthetic.then(|| {
+            Standing::Caution.note("The data is synthetic.", "Its companies are invented.")
+        }));
+        let sound = Standing::Sound.note(
+            "Every run is valid, and was recomputed.",
+            "They share their data, their days and their assumptions. Each is judged on the real \
+             names and on what could be known at each decision: the arm main under the clock pit.",
+        );
+        let opening = html! {
+            (subtitle(&facts))
+            @if !faults.is_empty() { (notes(faults)) }
+            p.verdict #summary { (sentence) }
+            (runs::standings(comparison))
+            (notes([sound].into_iter().chain(doubts).collect()))
+        };
+        let title = format!("{} compared", counted(runs.len(), "run"));
+        let sections = [curves(comparison), runs::section(comparison), pairs::section(comparison)];
+        Self::new("comparison", &title, opening, &sections)
+    }
+}
+
+/// The faults and then the doubts, each once with the runs that it bears on.
+fn cautions(runs: &[RunFigures]) -> (Vec<Note>, Vec<Note>) {
+    let mut all: Vec<(&Caution, &String)> = Vec::new();
+    for caution in runs.iter().flat_map(|run| run.caution_codes.iter().zip(&run.cautions)) {
+        if !all.contains(&caution) {
+            all.push(caution);
+        }
+    }
+    let (mut faults, mut doubts) = (Vec::new(), Vec::new());
+    for (code, words) in all {
+        let affected = runs.iter().filter(|run| run.caution_codes.contains(code));
+        let names: Vec<&str> = affected.map(|run| run.name.as_str()).collect();
+        let who = if names.len() == runs.len() { "Each run".to_owned() } else { names.join(", ") };
+        let (standing, notes) = match code {
+            Caution::PricesInAgentFiles => (Standing::Fault, &mut faults),
+            _ => (Standing::Caution, &mut doubts),
+        };
+        notes.push(standing.note(format!("{who}:"), format!("{words}.")));
+    }
+    (faults, doubts)
+}
+
+fn curves(Comparison { runs, dates, .. }: &Comparison) -> Section {
+    let scale =
+        Scale::spanning(Unit::Return, runs.iter().flat_map(|run| &run.curve).copied().chain([0.0]));
+    let is_overlaid = runs.len() <= MOST_RUNS_OVERLAID;
+    let panel = |run: &RunFigures| {
+        let others = runs.iter().filter(|other| is_overlaid && other.name != run.name);
+        let faint = others.map(|other| Line {
+            name: None,
+            stroke: Stroke::Dotted,
+            values: other.curve.clone(),
+        });
+        let lines: Vec<Line> =
+            faint.chain([Line::named("return", Stroke::Solid, run.curve.clone())]).collect();
+        let title = &run.name;
+        LineChart { title, measure: "return so far", dates, scale, lines: &lines }.draw()
+    };
+    let body = html! {
+        .panels.pair[matches!(runs.len(), 2 | 4)] { @for run in runs { (panel(run)) } }
+        p.remark { "All are on one scale." @if is_overlaid { " Faint lines are the other runs." } " The report.html in a run’s own folder leads from each day to the decisions behind it." }
+    };
+    Section { id: "curves", short_title: "Curves", title: "What each run earned", body }
+}
