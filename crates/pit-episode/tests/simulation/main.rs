@@ -33,6 +33,7 @@ fn agents_with_no_skill_seldom_differ() {
     simulate(worlds(2), measure::comparisons);
 }
 
+#[expect(clippy::print_stdout, reason = "the test runner takes it")]
 fn simulate(seeds: u64, measure: fn(&World, &mut Rates)) {
     let broken_promises = |design: Design| {
         let releases = if design.decision.is_portfolio() { 0 } else { RELEASES.min(seeds) };

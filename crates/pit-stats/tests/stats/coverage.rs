@@ -117,6 +117,7 @@ impl World {
 }
 
 /// Prints, for each window, the coverage and in brackets the share of worlds with an interval.
+#[expect(clippy::print_stdout, reason = "the test runner takes it")]
 fn assert_covered(kinds: impl IntoIterator<Item = World>) {
     let (seeds, mut short, mut all) = (worlds(25), Vec::new(), (0, 0));
     for world in kinds {
