@@ -94,7 +94,7 @@ impl<'a> Episode<'a> {
         let book = match (study.scorer_of_picks(), study.market_of_portfolio()) {
             (Some(scorer), _) => Book::Picks(Box::new(Account::new(scorer, study.scope())?)),
             (_, Some(market)) => {
-                let guise = study.worlds.of(&cell).guise().expect("a portfolio's world has prices");
+                let guise = study.guise(&cell).expect("a portfolio's world has prices");
                 Book::Portfolio(Box::new(Holdings::new(market, &study.spec, &cell.arm, guise)))
             }
             _ => Book::Unscored,
@@ -118,10 +118,13 @@ impl<'a> Episode<'a> {
         Ok(Self { study, tools, facts, book, result })
     }
 
-    /// Has a portfolio keep every trade and position, for the run's tables.
+    /// Has a portfolio keep every trade and position, and any book what each position made of each
+    /// day's move, for the run's tables and its page. It must come before the first decision.
     pub fn keep_journal(&mut self) {
-        if let Book::Portfolio(holdings) = &mut self.book {
-            holdings.keep_journal();
+        match &mut self.book {
+            Book::Unscored => {}
+            Book::Picks(account) => account.keep_attribution(),
+            Book::Portfolio(holdings) => holdings.keep_journal(),
         }
     }
 

@@ -11,7 +11,7 @@ use pit_input::factors::Factors;
 use pit_input::prices::DateRange;
 use pit_ledger::Market;
 use pit_release::{Arm, ArmRows, Kinds, Release, Salt, Window};
-use pit_world::{Toolbox, ToolsVersion};
+use pit_world::{Guise, Toolbox, ToolsVersion};
 
 use crate::config::SessionSource;
 use crate::corpus::PROBED_ARMS;
@@ -164,6 +164,11 @@ impl Study {
 
     pub fn market_of_portfolio(&self) -> Option<&MarketData> {
         self.market.as_deref().filter(|_| self.spec.config.decision.is_portfolio())
+    }
+
+    /// The names, levels and dates under which a cell is shown prices, if it is shown any.
+    pub fn guise(&self, cell: &Cell) -> Option<Guise<'_>> {
+        self.worlds.of(cell).guise()
     }
 
     /// How many daily returns a cell will have, if the run has bars.

@@ -93,6 +93,8 @@ pub struct Book<'a> {
     borrowing: f64,
     /// The cash due from each of the market's dividends. It is in no total until it is paid.
     earned: Vec<f64>,
+    /// The cash that each symbol has brought in, less what it took. Empty unless it was asked for.
+    cash_flows: Vec<f64>,
     // The events still to come. A pair is a day and an index into the market's dividends.
     splits: &'a [CorporateAction],
     ex_dates: &'a [(usize, usize)],
@@ -119,6 +121,7 @@ impl<'a> Book<'a> {
             traded: 0.0,
             borrowing: 0.0,
             earned: vec![0.0; ex_dates.len()],
+            cash_flows: Vec::new(),
             splits: &market.splits,
             ex_dates,
             payments,
@@ -135,6 +138,34 @@ impl<'a> Book<'a> {
             ex_dates: from_day(book.ex_dates),
             payments: from_day(book.payments),
             ..book
+        }
+    }
+
+    /// Has a book that is still all cash keep what [`profits`](Self::profits) needs.
+    pub fn track_profits(&mut self) {
+        self.cash_flows = vec![0.0; self.shares.len()];
+    }
+
+    /// What each symbol has earned up to this session's close, with its dividends, fees and cost of
+    /// borrowing. They add up to equity less the first cash. There are none unless they are tracked.
+    pub fn profits(&self) -> impl Iterator<Item = f64> {
+        self.cash_flows.iter().enumerate().map(|(symbol, cash)| cash + self.closing_value(symbol))
+    }
+
+    /// A position's value at this session's close, negative for a short one.
+    pub fn closing_value(&self, symbol: usize) -> f64 {
+        match self.shares[symbol] {
+            0.0 => 0.0,
+            shares => shares * self.price(symbol, Auction::Close),
+        }
+    }
+
+    /// Takes in cash on account of a symbol, or pays it out if `amount` is negative.
+    #[inline(always)]
+    fn credit(&mut self, symbol: usize, amount: f64) {
+        self.cash += amount;
+        if let Some(flow) = self.cash_flows.get_mut(symbol) {
+            *flow += amount;
         }
     }
 
@@ -184,7 +215,8 @@ impl<'a> Book<'a> {
             let kept = self.terms.shares.round(exact);
             // Cash in lieu of a fraction. There is none if 2.9999999999 shares were rounded to 3.
             if exact.abs() > kept.abs() {
-                self.cash += (exact - kept) * self.market.previous_close(split.symbol, self.day);
+                let price = self.market.previous_close(split.symbol, self.day);
+                self.credit(split.symbol, (exact - kept) * price);
             }
             self.shares[split.symbol] = kept;
         }
@@ -231,10 +263,10 @@ impl<'a> Book<'a> {
             let bought = self.terms.shares.round(amount / price);
             self.shares[symbol] += bought;
             if self.terms.shares == ShareMode::Whole {
-                self.cash += (amount - bought * price).max(0.0);
+                self.credit(symbol, (amount - bought * price).max(0.0));
             }
         } else {
-            self.cash += amount;
+            self.credit(symbol, amount);
         }
     }
 
@@ -250,7 +282,7 @@ impl<'a> Book<'a> {
         let fee = self.terms.fees.on(shares, price);
         self.terms.is_placed(shares, price).then(|| {
             self.shares[symbol] += shares;
-            self.cash -= shares * price + fee;
+            self.credit(symbol, -(shares * price + fee));
             self.traded += shares.abs() * price;
             self.totals.trades += 1;
             self.totals.total_costs += fee;
@@ -285,7 +317,11 @@ impl<'a> Book<'a> {
     pub fn pay_for_borrowing(&mut self, rate: f64, day: usize) {
         let dates = self.market.dates();
         let days = dates[day].duration_since(dates[self.day]).as_hours() / 24;
-        let fee = self.short_value(Auction::Close) * rate * days as f64 / 365.0;
+        let fee_on = |value: f64| value * rate * days as f64 / 365.0;
+        for symbol in 0..self.cash_flows.len() {
+            self.cash_flows[symbol] += fee_on(self.closing_value(symbol).min(0.0));
+        }
+        let fee = fee_on(self.short_value(Auction::Close));
         self.cash -= fee;
         self.borrowing += fee;
         self.totals.total_costs += fee;
@@ -294,7 +330,8 @@ impl<'a> Book<'a> {
     /// Settles a position at `price`, as when its security is delisted. It is no trade and has no
     /// fee.
     pub fn close_out(&mut self, symbol: usize, price: f64) {
-        self.cash += std::mem::take(&mut self.shares[symbol]) * price;
+        let shares = std::mem::take(&mut self.shares[symbol]);
+        self.credit(symbol, shares * price);
     }
 
     /// The cash, which includes the proceeds of short sales.

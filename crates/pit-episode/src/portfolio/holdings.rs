@@ -14,7 +14,7 @@ use super::{Journal, MarketData, PortfolioScore};
 use crate::Spec;
 use crate::decision::Decision;
 use crate::scoring::artefact::{Artefact, EntryCount};
-use crate::scoring::{NoReturn, Score};
+use crate::scoring::{Attribution, NoReturn, Score};
 
 const MOST_UNKNOWN_NAMED: usize = 10;
 
@@ -61,6 +61,11 @@ impl<'a> Holdings<'a> {
 
     pub(crate) fn keep_journal(&mut self) {
         self.ledger.journal = Some(Journal::default());
+        self.ledger.book.track_profits();
+        // The days before the first decision have been run already, all in cash.
+        let mut attribution = Attribution::default();
+        attribution.days.resize(self.ledger.days.len(), Vec::new());
+        self.ledger.attribution = Some(attribution);
     }
 
     /// Carries out this session's decision, and runs on to the next or to the end of the window.
@@ -189,7 +194,7 @@ impl<'a> Holdings<'a> {
             });
         let portfolio = Some(PortfolioScore { journal: ledger.journal, ..score });
         let score = Score::of(spec.config.initial_capital, dates, ledger.days, no_return);
-        Score { benchmark_return, artefacts, portfolio, ..score }
+        Score { benchmark_return, attribution: ledger.attribution, artefacts, portfolio, ..score }
     }
 
     /// That of the same targets, had every delisting had this return.

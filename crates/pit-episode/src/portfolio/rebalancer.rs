@@ -7,8 +7,8 @@ use pit_world::{OrderOutcome, SESSIONS_UNTIL_DELISTED};
 use super::Journal;
 use super::orders::{PlacedOrder, rebalance};
 use crate::Config;
-use crate::scoring::Fate;
 use crate::scoring::prices::Prices;
+use crate::scoring::{Attribution, Fate};
 
 /// Each security's target, in order. `None` keeps its shares, and one that is left out is sold.
 pub(crate) type Weights = [(usize, Option<f64>)];
@@ -27,6 +27,7 @@ pub(crate) struct Rebalancer<'a> {
     /// It takes the place of every declared delisting return.
     pub(super) delisting_return: Option<f64>,
     pub(super) journal: Option<Journal>,
+    pub(super) attribution: Option<Attribution>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,8 +48,8 @@ impl<'a> Rebalancer<'a> {
     ) -> Self {
         let book =
             Book::starting_on(first_day, &prices.market, config.initial_capital, config.terms());
-        let (days, delistings, delisting_return, journal) = Default::default();
-        Self { prices, ends, config, first_day, book, days, delistings, delisting_return, journal }
+        let (days, delistings, delisting_return, journal, attribution) = Default::default();
+        Self { prices, ends, config, first_day, book, days, delistings, delisting_return, journal, attribution }
     }
 
     /// Runs every day before `date`, and books the delistings that are known by then.
@@ -121,6 +122,9 @@ impl<'a> Rebalancer<'a> {
 
         let close = self.book.day_end();
         self.days.push(close);
+        if let Some(attribution) = &mut self.attribution {
+            attribution.add_close(&self.book);
+        }
         if let Some(Journal { trades, positions }) = &mut self.journal {
             trades.extend(orders.iter().filter_map(|it| Some((date, it.0, it.2?))));
             let position =

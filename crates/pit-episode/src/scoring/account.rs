@@ -11,7 +11,7 @@ use pit_release::ArmRows;
 use super::artefact::{Artefact, EntryCount};
 use super::lots::{Candidate, Portfolio};
 use super::prices::Holding;
-use super::{Fate, NoReturn, Outcome, Scope, Score, Scorer, Trade};
+use super::{Attribution, Fate, NoReturn, Outcome, Scope, Score, Scorer, Trade};
 use crate::decision::{Choice, Pick};
 
 /// Trades a cell's picks, one session after another.
@@ -25,6 +25,7 @@ pub struct Account<'a> {
     sessions_traded: usize,
     /// The close of each day of `span` that has been run.
     days: Vec<DayEnd>,
+    attribution: Option<Attribution>,
     picks: Vec<Outcome>,
     entries: EntryCount,
     what_if: Option<WhatIf>,
@@ -49,10 +50,16 @@ impl<'a> Account<'a> {
             portfolio,
             sessions_traded: 0,
             days,
+            attribution: None,
             picks,
             entries,
             what_if: None,
         })
+    }
+
+    pub(crate) fn keep_attribution(&mut self) {
+        self.portfolio.book.track_profits();
+        self.attribution = Some(Attribution::default());
     }
 
     /// What a pick at the next session comes to, given its row's position if that is knowable.
@@ -123,6 +130,7 @@ impl<'a> Account<'a> {
                 plan.and_then(|holding| Ok((holding, sizes.next().expect("each has a size")?)));
             sized.iter().for_each(|(it, _)| self.entries.add(scorer.prices.is_stale(it.entry)));
             let trade = sized.ok().map(|(holding, shares)| Trade {
+                security: holding.entry.symbol,
                 shares,
                 entry_price: holding.entry.price,
                 exit_date: scorer.prices.market.dates()[holding.exit_day],
@@ -158,14 +166,14 @@ impl<'a> Account<'a> {
     fn clone_book(&self) -> Self {
         let (span, portfolio, days) =
             (self.span.clone(), self.portfolio.clone(), self.days.clone());
-        Self { span, portfolio, days, picks: Vec::new(), ..*self }
+        Self { span, portfolio, days, attribution: None, picks: Vec::new(), ..*self }
     }
 
     /// Runs on until every holding has ended, or the bars have.
     pub fn close(mut self) -> Score {
         self.run_to_end();
         let artefacts = self.artefacts();
-        let Self { scorer, span, portfolio, days, picks, .. } = self;
+        let Self { scorer, span, portfolio, days, attribution, picks, .. } = self;
         let dates = &scorer.prices.market.dates()[span.start..];
         // What is still held counts at the last close, and so then does the benchmark.
         let held = span.len().max(days.len() + usize::from(portfolio.holds_anything())) - 1;
@@ -173,6 +181,7 @@ impl<'a> Account<'a> {
             Score::of(scorer.config.initial_capital, dates, days, unpriced_delisting(&picks));
         Score {
             benchmark_return: scorer.benchmark_return(dates[0], held),
+            attribution,
             artefacts,
             picks,
             ..score
@@ -197,7 +206,7 @@ impl<'a> Account<'a> {
         let portfolio = Portfolio::new(&self.scorer.prices, &self.scorer.config);
         let (span, days, picks, what_if) =
             (self.span.clone(), Vec::new(), Vec::new(), Some(what_if));
-        let mut again = Self { span, portfolio, sessions_traded: 0, days, picks, what_if, ..*self };
+        let mut again = Self { span, portfolio, sessions_traded: 0, days, attribution: None, picks, what_if, ..*self };
         let mut later = &self.picks[..];
         for session in self.scope.sessions {
             let picks;
@@ -225,6 +234,9 @@ impl<'a> Account<'a> {
         let sizes =
             self.portfolio.run_day(self.span.start + self.days.len(), candidates, idle_weight);
         self.days.push(self.portfolio.day_end());
+        if let Some(attribution) = &mut self.attribution {
+            attribution.add_close(&self.portfolio.book);
+        }
         sizes
     }
 }

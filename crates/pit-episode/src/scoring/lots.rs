@@ -21,7 +21,7 @@ pub(crate) struct Candidate {
 
 #[derive(Clone)]
 pub(crate) struct Portfolio<'a> {
-    book: Book<'a>,
+    pub(super) book: Book<'a>,
     lots: Lots<'a>,
     borrow_rate: f64,
 }

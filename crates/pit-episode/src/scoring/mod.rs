@@ -2,6 +2,7 @@
 
 mod account;
 pub(crate) mod artefact;
+mod attribution;
 mod corrections;
 mod fate;
 mod gaps;
@@ -15,6 +16,7 @@ mod warnings;
 
 pub use account::Account;
 pub use artefact::Artefact;
+pub use attribution::{Attribution, Contribution};
 pub use corrections::Reach;
 pub use fate::Fate;
 pub use gaps::{CutoffSplit, Estimate, NoInterval, Picker, RowGap};

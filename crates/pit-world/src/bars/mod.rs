@@ -87,6 +87,11 @@ impl Bars {
         self.directory.of_security(security, day).map_or("", |listing| &listing.spell.ticker)
     }
 
+    /// The CIK that the ticker map gives a security on a day.
+    pub fn cik(&self, security: usize, day: Date) -> Option<u64> {
+        self.directory.of_security(security, day)?.cik
+    }
+
     /// The members of the universe's file on any of `days` that have no bars, and all of them.
     pub fn members_without_bars(&self, first: Date, last: Date) -> (Vec<&str>, usize) {
         let spells = self.universe.iter().flat_map(|universe| &universe.0);
