@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from pages import settled
 from run_files import ROOT, Run, write_daily_index
 
 
@@ -144,14 +145,14 @@ def view(browser):
         page = context.new_page()
         opened.append((folder / "report.html").as_uri())
         page.goto(opened[-1])
-        return page
+        return settled(page)
 
     yield view
     for page in context.pages:
         page.evaluate("document.querySelectorAll('details').forEach(it => it.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert page.evaluate("[window.ran, document.images.length]") == [None, 0]
-        assert "NaN" not in page.inner_html("main")
+        assert "NaN" not in re.sub(r"<script.*?</script>", "", page.inner_html("main"))
     context.close()
     assert (requests, complaints) == (opened, [])
 

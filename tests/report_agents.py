@@ -47,3 +47,24 @@ def list_new_filings(prompt, tools):
 
 def score_thousands(prompt, tools):
     return {f"SYMBOL{number}": number for number in range(20_000)}
+
+
+def buy_one_and_short_the_rest(prompt, tools):
+    rows = tools.pit_list(new_only=True)["rows"]
+    for row in rows:
+        tools.pit_read(row["row_key"])
+    return [
+        {"row_key": row["row_key"], "side": "long" if row["cik"] == 1 else "short"}
+        | {"note": f"Why {row['cik']}."}
+        for row in rows
+    ]
+
+
+def read_and_hold(prompt, tools):
+    """Asks for each symbol's prices, reads every new filing, and holds a quarter of each."""
+    symbols = [member["symbol"] for member in tools.pit_universe()["symbols"]]
+    for symbol in symbols:
+        tools.pit_bars([symbol], sessions=1)
+    for row in tools.pit_list(new_only=True)["rows"]:
+        tools.pit_read(row["row_key"])
+    return dict.fromkeys(symbols, 0.25)

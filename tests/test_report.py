@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from model_server import ModelServer
-from pages import figures, read_body
+from pages import figures, notes_of, read_body, settled, turn_to
 from report_agents import MARKUP
 
 ENV = {"PIT_HARNESS_PYTHON": sys.executable, "PYTHONPATH": "."}
@@ -80,7 +80,7 @@ def percent(share):
 
 def test_the_demos_page_has_the_receipts_figures(view, demo):
     page, body = view(demo), read_body(demo)
-    notes = page.inner_text(".notes")
+    notes = notes_of(page)
     for words in ["is valid", "is synthetic", "Isolation: builtin", "was recomputed", "P1_model"]:
         assert words in notes
 
@@ -129,21 +129,21 @@ def test_the_keyboard_reads_a_curve_and_steps_through_sessions(view, demo):
     leaky, _, _, day = page.locator("#returns .legend").first.locator("output").all_inner_texts()
     assert (day, leaky) == (second["date"], percent(float(second["equity"]) / 1e6 - 1))
 
-    page.select_option("#session", index=9)
-    page.select_option("#cell", label="shifted · pit")
+    turn_to(turn_to(page, day=9), "shifted · pit")
     lines = [json.loads(line) for line in (demo / "trajectory.jsonl").read_text().splitlines()]
     cell = [it for it in lines if (it.get("arm"), it.get("clock")) == ("shifted", "pit")]
     prompts = [line for line in cell if line["kind"] == "prompt"]
     for button, index in [("#next", 10), ("#next", 11), ("#previous", 10)]:
         page.press(button, "Enter")
+        settled(page)
         prompt = prompts[index]
         _, *calls, decision = (it for it in cell if it["session_date"] == prompt["session_date"])
-        assert f"from line {lines.index(prompt) + 1} " in page.inner_text("#position")
+        assert f"from line {lines.index(prompt) + 1} " in page.inner_text("#session")
         assert page.text_content(".prompt pre") == prompt["payload"]["text"]
         assert page.locator(".tools b").all_inner_texts() == [it["payload"]["tool"] for it in calls]
         picks = [pick["row_key"] for pick in decision["payload"]["picks"]]
         assert page.locator(".decision code").all_inner_texts() == picks
-        assert "came out after this decision" not in page.text_content("#steps")
+        assert page.locator("#session .tag").count() == 0
 
 
 def test_filings_and_agents_text_stays_text(cli, run, view, tmp_path):
@@ -167,15 +167,12 @@ def test_filings_and_agents_text_stays_text(cli, run, view, tmp_path):
     page = view(tmp_path)
     assert page.inner_text(".decision bdi") == f"{COMPANY} 8-K"
     assert page.text_content(".decision pre") == page.text_content(".tools pre") == MARKUP
-    assert page.locator(".decision .tag").all_inner_texts() == [
-        "rejected",
-        "came out after this decision",
-    ]
+    assert page.locator(".decision .tag").all_inner_texts() == ["rejected", "early"]
     assert "2023-03-06 16:00:00" in page.inner_text(".decision")
     assert MARKUP in page.text_content("#checks")
-    page.select_option("#session", label="2023-03-08 · failed")
+    turn_to(page, day="2023-03-08")
     assert MARKUP in page.text_content(".decision pre")
-    notes = page.inner_text(".notes")
+    notes = notes_of(page)
     assert "1 of 3 decisions (33.3%) failed: 1 raised" in notes
     assert "2 picks named no knowable filing" in notes
 
@@ -183,7 +180,7 @@ def test_filings_and_agents_text_stays_text(cli, run, view, tmp_path):
 def test_a_run_with_no_bars_and_few_stamps(run, view, tmp_path):
     run()
     page = view(tmp_path)
-    notes, timing = page.inner_text(".notes"), page.inner_text("#timing")
+    notes, timing = notes_of(page), page.inner_text("#timing")
     assert "Time stamps: 383 of 3,357 filings (11.4%)" in notes
     assert "only answer from memory" in notes and "There are no returns" in notes
     assert "3,059 filings" in timing and "309 of 383 stamped filings" in timing
@@ -195,7 +192,7 @@ def test_one_session(run, view, january, tmp_path):
     run(**january | {"start": "2023-01-10", "end": "2023-01-10"})
     page = view(tmp_path)
     page.press("#next", "Enter")
-    assert "session 1 of 1," in page.inner_text("#position")
+    assert "session 1 of 1," in settled(page).inner_text("#session")
     assert "No filing has an entry session" in page.inner_text("#timing")
 
 
@@ -219,44 +216,47 @@ def test_a_models_run_with_repeats_a_cutoff_and_the_probe(cli, run, view, januar
         config["model"] = server.settings(training_cutoff="2023-01-06")
         body = run(agent="llm", **config).body
     page = view(tmp_path)
-    assert "straddles the training cutoff" in page.inner_text(".notes")
+    assert "straddles the training cutoff" in notes_of(page)
     assert "before less after" in page.inner_text("#gaps")
     mean = (body["cells"][0]["total_return"] + body["cells"][1]["total_return"]) / 2
-    assert figures(page.locator(".tiles")) == [pytest.approx(mean)]
+    assert figures(page.locator("#result"))[0] == pytest.approx(mean)
     assert page.locator("#returns path.faint").count() == 2
     company = body["metrics"]["probe"]["findings"][0]
     assert f"{company['hits']} of {company['answered']} right" in page.inner_text("#probe")
-    page.select_option("#cell", label="redacted · pit · repeat 2")
-    page.select_option("#session", index=3)
+    turn_to(page, "redacted · pit · repeat 2", day=3)
     replies = page.locator(".model pre:last-child").all_text_contents()
     assert [reply.split("(")[0] for reply in replies] == ["pit_list", "pit_read", "submit_decision"]
+    assert page.locator(".cause > details pre").last.text_content().startswith("submit_decision")
 
     (tmp_path / "trajectory.jsonl").rename(tmp_path / "earlier.jsonl")
     run("--rescore", "earlier.jsonl", **config, initial_capital=500)
     again = view(tmp_path)
     assert read_body(tmp_path)["run_id"] in again.inner_text(".subtitle")
-    assert "--recording would add" in again.inner_text("#sessions")
+    assert f"those of run {body['run_id']}" in again.inner_text(".notes")
+    assert "--recording would add" in again.inner_text("#days")
 
 
 def test_a_large_trajectory_is_cut_and_says_so(run, view, tmp_path):
     done = run(agent="report_agents:talk_at_length", clocks=["leaky"], end="2023-03-03")
     assert len(done.trajectory) > 9e6 and (tmp_path / "report.html").stat().st_size < 600e3
     page = view(tmp_path)
-    assert "cut short in 3 sessions" in page.inner_text("#sessions .absent")
-    assert page.inner_text(".decision h3") == "Decision: 300 picks"
-    left_out = 300 - page.locator(".decision li").count()
-    assert page.inner_text(".decision .remark").startswith(f"{left_out} more picks left out")
+    assert "cut short in 3 sessions" in page.inner_text("#days .absent")
+    assert page.inner_text(".decision h4") == "Decision: 300 picks"
+    assert page.locator(".decision pre").last.text_content().endswith("[…]")
+    listing = page.locator(".tools details").first
+    left_out = 300 - listing.locator("li").count()
+    assert listing.locator(".remark").text_content().startswith(f"{left_out} more rows left out")
 
 
 def test_the_page_says_what_each_flag_would_add(report, view, tmp_path):
     report()
     page = view(tmp_path)
-    assert "not recomputed" in page.inner_text(".notes")
+    assert "not recomputed" in notes_of(page)
     assert "--tickers" in page.inner_text("#returns .absent")
-    assert "--trajectory" in page.inner_text("#sessions .absent")
+    assert "--trajectory" in page.inner_text("#days .absent")
     assert page.inner_text("#checks").count("not checked") == 3
     report("--trajectory")
-    assert view(tmp_path).locator("#steps bdi").count() == 0
+    assert view(tmp_path).locator("#session bdi").count() == 0
     report("--trajectory", "--bundle")
     assert view(tmp_path).locator(".decision bdi").count() > 0
 

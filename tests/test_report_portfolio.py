@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pit_harness
 import pytest
-from pages import figures, read_body
+from pages import figures, notes_of, read_body, turn_to
 from report_agents import MARKUP
 
 ENV = {"PIT_HARNESS_PYTHON": sys.executable, "PYTHONPATH": "."}
@@ -46,24 +46,24 @@ def sections(page):
 
 def test_a_run_on_bars_alone_speaks_of_no_filings(run):
     page = run("momentum", clocks=["leaky", "dump", "pit"])
-    assert sections(page) == ["Returns", "Skill", "Gaps", "Sessions", "Checks"]
+    assert sections(page) == ["Returns", "Caveats", "Skill", "Gaps", "Days", "Checks"]
     assert page.locator(".absent").count() == 0
     assert not re.search(r"filing|\bpicks?\b|\brows?\b|bundle|release", page.inner_text("main"))
-    assert "weights at every open · 4 decisions · 3 cells" in page.inner_text(".subtitle")
-    notes = page.inner_text(".notes")
+    assert "weights at every open · 4 decisions" in page.inner_text(".subtitle")
+    notes = notes_of(page)
     for words in ["today's bar", "no dated universe", "shown rebased, except under leaky"]:
         assert words in notes
-    assert "the last day's universe" in page.inner_text(".tiles")
+    assert "the last day's universe" in page.inner_text(".terms")
     assert "pit_bars the universe, 22 sessions" in page.inner_text(".tools")
 
 
 def test_a_run_with_a_release_has_timing_and_says_that_it_is_synthetic(view, demo):
     page = view(demo / "portfolio")
-    assert sections(page) == ["Returns", "Skill", "Gaps", "Timing", "Sessions", "Checks"]
-    notes = page.inner_text(".notes")
+    assert sections(page) == ["Returns", "Caveats", "Skill", "Gaps", "Timing", "Days", "Checks"]
+    notes = notes_of(page)
     for words in ["is synthetic", "filings before they existed, today's bar"]:
         assert words in notes
-    assert not re.search(r"\bpicks?\b|\benter", page.inner_text("main"), re.IGNORECASE)
+    assert not re.search(r"\b[Pp]icks?\b|\benter|Entered", page.inner_text("main"))
 
 
 def test_prices_as_traded_come_with_their_caveat(run, tmp_path):
@@ -75,7 +75,7 @@ def test_prices_as_traded_come_with_their_caveat(run, tmp_path):
 
 def test_each_kind_of_answer_in_the_stepper_and_the_notes(run):
     page = run("report_agents:hold_and_stumble", max_failed_share=0.5)
-    assert [it.split(" · ")[1] for it in page.locator("#session option").all_inner_texts()] == [
+    assert [it.split(" · ")[-1] for it in page.locator("#day option").all_inner_texts()] == [
         "4 weights",
         "kept every position",
         "failed",
@@ -85,9 +85,9 @@ def test_each_kind_of_answer_in_the_stepper_and_the_notes(run):
     assert shown == ["−50.00%", "25.00%", "10.00%", "kept its shares"]  # noqa: RUF001
     assert page.locator(".target bdi").nth(1).text_content() == MARKUP
     assert "pit_bars 2 symbols, 3 sessions" in page.inner_text(".tools")
-    page.select_option("#session", index=2)
+    turn_to(page, day=2)
     assert "Every position was kept" in page.inner_text(".decision")
-    notes = page.text_content(".notes")
+    notes = notes_of(page)
     assert "1 malformed. A failed decision keeps every position" in notes
     assert "1 of 5 orders (20.0%) could not be filled whole: 1 unknown symbol" in notes
     assert MARKUP[:60] in notes
@@ -104,12 +104,13 @@ def test_scores_have_their_rank_ic(run, tmp_path):
     assert len(scores) == 41 and scores == sorted(scores, reverse=True)
 
 
-def test_a_long_list_of_scores_keeps_its_highest(run):
+def test_a_long_list_of_scores_keeps_its_two_ends(run):
     page = run("report_agents:score_thousands", decision="scores", end="2023-02-01")
-    assert page.inner_text(".decision h3") == "Decision: 20,000 scores"
-    assert page.locator(".target bdi").first.inner_text() == "SYMBOL19999"
+    assert page.inner_text(".decision h4") == "Decision: 20,000 scores"
+    symbols = page.locator(".target bdi")
+    assert (symbols.first.inner_text(), symbols.last.inner_text()) == ("SYMBOL19999", "SYMBOL0")
     assert "more scores left out" in page.inner_text(".decision")
-    assert "cut short in 1 session" in page.inner_text("#sessions .absent")
+    assert "cut short in 1 session" in page.inner_text("#days .absent")
     assert "No decision has a rank IC" in page.inner_text("#rank-ic")
 
 
@@ -124,15 +125,15 @@ def test_a_filing_is_future_only_after_the_decisions_own_instant(cli, run, tmp_p
     config = {"bundle_path": "release", "decide_at": "close", "clocks": ["leaky"]}
     page = run("report_agents:list_new_filings", end="2023-02-01", **config)
     listed = page.locator(".tools li li").all_text_contents()
-    assert {it[:4]: "came out after" in it for it in listed} == {"NOON": False, "LATE": True}
+    assert {it[:4]: "early" in it for it in listed} == {"NOON": False, "LATE": True}
     assert "at each decision" in page.inner_text("#timing")
 
 
 def test_the_flags_that_the_page_names_give_its_curves(cli, run, view, demo, tmp_path):
     (tmp_path / "members.csv").write_text("symbol,start,end\nZMARKET,2020-01-02,\n")
     page = run("equal_weight", universe_path="members.csv")
-    assert "The universe is that of members.csv" in page.inner_text(".notes")
-    assert "no dated universe" not in page.inner_text(".notes")
+    assert "The universe is that of members.csv" in notes_of(page)
+    assert "no dated universe" not in notes_of(page)
 
     cli("report", "out/receipt.json", cwd=tmp_path)
     bare = view(tmp_path)
@@ -163,14 +164,14 @@ def test_prices_in_agent_files_come_first_as_a_fault(run, demo, tmp_path, decisi
 def test_harmless_agent_files_are_named(run, tmp_path):
     (tmp_path / "<b>notes.txt").write_text("Buy low.")
     page = run("report_agents:hold_and_stumble", end="2023-02-01", agent_files=["<b>notes.txt"])
-    assert "could read its agent_files: “<b>notes.txt”" in page.inner_text(".notes")
-    assert page.locator(".fault").count() == 0 and page.locator(".tiles").count() == 1
+    assert "could read its agent_files: “<b>notes.txt”" in notes_of(page)
+    assert page.locator(".fault").count() == 0 and page.locator("#result").count() == 1
 
 
 def test_an_external_run_claims_no_guard(view, four_days, tmp_path):
     env = pit_harness.Env(four_days | {"end": "2023-02-01"}, out=tmp_path)
     env.reset()
     env.step({"ZMARKET": 1})
-    notes = view(tmp_path).inner_text(".notes")
+    notes = notes_of(view(tmp_path))
     assert "Nothing watched the network" in notes and "Isolation: external" in notes
-    assert not re.search(r"The run is valid\.|No attempt|guard was on", notes)
+    assert not re.search(r"The run is valid\.|No attempt|sealed off", notes)

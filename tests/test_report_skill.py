@@ -4,7 +4,7 @@ import json
 
 import pytest
 from frozen_runs import FrozenRun, cases, unpack
-from pages import figures, read_body
+from pages import figures, notes_of, read_body
 from portfolio_runs import market_of, play, random_bars, small_market
 from report_agents import MARKUP
 
@@ -49,7 +49,7 @@ def test_the_demos_page_has_the_receipts_figures(view, demo):
     page, body = view(demo), read_body(demo)
     cell = headline(body)
     skill = cell["skill"]
-    assert page.inner_text(".subtitle + .verdict").startswith(skill["sentence"])
+    assert page.inner_text(".verdict").startswith(skill["sentence"])
 
     rows = table(page, "Skill").locator("tbody tr").all()
     for row, it in zip(rows, body["cells"], strict=True):
@@ -107,8 +107,9 @@ def test_the_headlines_artefacts_are_cautions_and_the_others_are_in_the_section(
             cell["artefact_codes"] = [{"code": "stale_opens", "entries": entries, "share": 0.5}]
 
     page = forged(change)
-    assert "50% of 40 entries" in page.locator(".notes .caution").first.inner_text()
-    assert "70 entries" not in page.inner_text(".notes")
+    assert "50% of 40 entries" in page.locator("#caveats .caution").first.inner_text()
+    assert "A flaw in the data may account for it" in page.inner_text("#result")
+    assert "70 entries" not in notes_of(page)
     assert "70 entries" in page.inner_text(".artefacts")
     assert "40 entries" not in page.inner_text("#skill")
 

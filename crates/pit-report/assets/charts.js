@@ -38,4 +38,45 @@ for (const chart of document.querySelectorAll("figure.lines")) {
     }
   });
   moveTo(last);
+
+  // Where the lines are a run's cells, a click or Enter chooses one of them on the day that is read.
+  if (!chart.closest("[data-cells]")) continue;
+  const paths = [...chart.querySelectorAll("path.line:not(.faint)")];
+  const entries = [...chart.querySelectorAll(".legend li:not(.date)")];
+  let line = Math.max(0, paths.findIndex((path) => path.classList.contains("solid")));
+
+  const mark = (index) => {
+    line = (index + paths.length) % paths.length;
+    for (const all of [paths, entries]) all.forEach((it, place) => it.classList.toggle("marked", place === line));
+  };
+  const outlines = paths.map((path) => (path.getAttribute("d").match(/[\d.]+ [\d.]+/g) ?? []).map((it) => it.split(" ").map(Number)));
+  const markNearest = (event) => {
+    const { left, top, width, height } = plot.firstChild.getBoundingClientRect();
+    const side = paths[0].ownerSVGElement.viewBox.baseVal.width;
+    const [x, y] = [(side * (event.clientX - left)) / width, (side * (event.clientY - top)) / height];
+    const distances = outlines.map((points) => {
+      const nearest = points.reduce((best, it) => (Math.abs(it[0] - x) < Math.abs(best[0] - x) ? it : best), [Infinity, Infinity]);
+      return Math.abs(nearest[1] - y);
+    });
+    // Of lines that lie on each other, the one that is marked stays so.
+    const least = Math.min(...distances);
+    if (distances[line] > least) mark(distances.indexOf(least));
+  };
+  const choose = () => {
+    const detail = { line, date: series.at(-1).readings[current] };
+    plot.dispatchEvent(new CustomEvent("choose", { bubbles: true, detail }));
+  };
+
+  plot.addEventListener("pointermove", markNearest);
+  plot.addEventListener("pointerdown", markNearest);
+  plot.addEventListener("click", choose);
+  plot.addEventListener("keydown", (event) => {
+    const act = { ArrowUp: () => mark(line - 1), ArrowDown: () => mark(line + 1), Enter: choose }[event.key];
+    if (act) {
+      event.preventDefault();
+      act();
+    }
+  });
+  plot.setAttribute("aria-label", `${plot.getAttribute("aria-label")} Enter opens the day.`);
+  mark(line);
 }

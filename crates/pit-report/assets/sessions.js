@@ -1,50 +1,30 @@
 
-// Draws one session at a time from the JSON that src/run/replay/session.rs writes.
-// Strings become text nodes, never markup.
-for (const stepper of document.querySelectorAll("#stepper")) {
-  const [cellMenu, sessionMenu, previous, next, position, steps] =
-    ["cell", "session", "previous", "next", "position", "steps"].map((id) =>
-      document.getElementById(id),
-    );
-  const blocks = stepper.querySelectorAll("script");
-  let sessions = [];
+// Draws one session from the JSON that src/run/replay/session.rs writes.
+const sessionView = (() => {
+  const earlyTag = (is_certain, words = "") =>
+    [" ", make(is_certain ? "span.tag.warning" : "span.tag", words, is_certain ? "early" : "may be early")];
 
-  // make("p.remark", "text", node, [more], falsyToSkip)
-  const make = (selector, ...children) => {
-    const [tag, ...classes] = selector.split(".");
-    const element = document.createElement(tag);
-    element.classList.add(...classes);
-    element.append(...children.flat(Infinity).filter(Boolean));
-    return element;
-  };
-  const size = (list) => list.shown.length + list.left_out;
-  const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-  const isEventful = ({ decision, blocked }) =>
-    decision.failure || (decision.shown && size(decision) > 0) || size(blocked) > 0;
-  const listOf = (list, noun, draw) => [
-    make("ol", list.shown.map((item) => make("li", draw(item)))),
-    list.left_out > 0 && make("p.remark", `${counted(list.left_out, `more ${noun}`)} left out of this page.`),
-  ];
-  const foldable = (summary, details) =>
-    details ? make("details", make("summary", summary), details) : make("div.unfoldable", summary);
-
-  const filing = ({ key, title, filed, future, text }) => [
+  const row = ({ key, title, filed, early, text }) => [
     title && make("bdi", title),
-    future && [" ", make("span.tag.warning", "came out after this decision")],
-    make("small", make("code", key), filed && [" · ", make("time", filed)]),
+    early && earlyTag(early.is_certain),
+    make("small", make("code", key), filed && [" · ", make("time", filed)], early && ` · ${early.why}`),
     text && make("pre", text),
   ];
 
-  const toolCall = ({ tool, arguments: given, refusal, subject, rows }) =>
-    foldable(
+  const toolCall = ({ tool, arguments: given, refusal, subject, rows }, open) => {
+    const early = rows.shown.filter((it) => it.early?.is_certain).length;
+    return foldable(
       [
         make("b", tool),
         " ",
         refusal ? make("span.tag.warning", refusal) : make("span.unset", subject ?? counted(size(rows), "row")),
+        early > 0 && earlyTag(true, size(rows) > 1 ? `${spell.count(early)} ` : ""),
         given !== "{}" && make("small", make("code", given)),
       ],
-      size(rows) > 0 && listOf(rows, "row", filing),
+      size(rows) > 0 && listOf(rows, "row", row),
+      open,
     );
+  };
 
   const modelCall = ({ status, tokens, asked, said }) =>
     foldable(
@@ -60,96 +40,73 @@ for (const stepper of document.querySelectorAll("#stepper")) {
       ],
     );
 
+  const outcomeOfPick = ({ symbol, fate, exit_date, gain }) =>
+    make(
+      "div.outcome",
+      make("span", symbol && [make("bdi", symbol), " "], make("span.unset", fate, exit_date && [" ", make("time", exit_date)])),
+      gain !== null && make("b", figure("return", gain)),
+    );
+
   const pick = (picked) => [
     make("b", picked.side),
     " ",
     picked.rejected && [make("span.tag.warning", "rejected"), " "],
-    filing(picked),
+    row(picked),
     make("small", picked.symbol && `${picked.symbol} · `, `weight ${picked.weight}`, "confidence" in picked && ` · confidence ${picked.confidence}`),
+    picked.outcomes.map(outcomeOfPick),
     picked.note && make("pre", picked.note),
   ];
 
-  // A decision keeps six decimals, so four of a percentage lose nothing.
-  const percent = { style: "percent", minimumFractionDigits: 2, maximumFractionDigits: 4 };
-  const target = (format, ifNull) => ([symbol, number]) =>
-    make(
-      "div.target",
-      make("bdi", symbol),
-      number === null
-        ? make("span.unset", ifNull)
-        : make("span", number.toLocaleString("en", format).replace("-", "−")),
-    );
+  const target = (unit, ifNull) => ([symbol, number]) =>
+    make("div.target", make("bdi", symbol), number === null ? make("span.unset", ifNull) : make("span", spell[unit](number)));
 
   // Each kind of decision that is a list: its noun, how to draw an item, and how to read them.
   const lists = {
     picks: ["pick", pick],
     weights: [
       "weight",
-      target(percent, "kept its shares"),
+      target("weight", "kept its shares"),
       "Target shares of equity, largest first. A position that is not named is sold.",
     ],
     scores: [
       "score",
-      target({ minimumFractionDigits: 6 }, "no score"),
+      target("score", "no score"),
       "Highest first. The top fifth is bought and the bottom fifth sold short; fewer than ten are each held by sign and size.",
     ],
   };
 
-  const outcome = (decision) =>
-    ({ failed: "failed", kept: "kept every position" })[decision.kind] ??
-    counted(size(decision), lists[decision.kind][0]);
+  const outcome = (kind, count) =>
+    ({ failed: "failed", kept: "kept every position" })[kind] ?? counted(count, lists[kind][0]);
 
   const decided = (decision) => {
-    if (decision.kind === "kept") return make("p.unset", "The agent answered null, so nothing was traded.");
-    if (decision.kind === "failed") {
+    const { kind, shown, left_out } = decision;
+    if (kind === "kept") return make("p.unset", "The agent answered null, so nothing was traded.");
+    if (kind === "failed") {
       return [make("pre", decision.failure), decision.kept && make("p.unset", "Every position was kept.")];
     }
-    const [noun, draw, reading] = lists[decision.kind];
-    return [listOf(decision, noun, draw), reading && make("p.remark", reading)];
+    const [noun, draw, reading] = lists[kind];
+    const items = shown.map((item) => make("li", draw(item)));
+    // Scores lose their middle, and the others their end.
+    const gap = kind === "scores" ? Math.ceil(shown.length / 2) : shown.length;
+    if (left_out > 0) items.splice(gap, 0, make("li", leftOut(decision, noun)));
+    return [make("ol", items), reading && make("p.remark", reading)];
   };
 
-  const part = (name, title, ...body) => make(`div.${name}`, make("h3", title), body);
+  const part = (name, title, ...body) => make(`div.${name}`, make("h4", title), body);
 
-  const draw = () => {
-    const index = sessionMenu.selectedIndex;
-    const { date, line, prompt, tools, model, blocked, decision } = sessions[index];
-    position.textContent = `${date}: session ${index + 1} of ${sessions.length}, from line ${line} of the trajectory.`;
-    // A button that is truly disabled would drop the keyboard's focus.
-    previous.setAttribute("aria-disabled", index === 0);
-    next.setAttribute("aria-disabled", index === sessions.length - 1);
-    steps.replaceChildren(
+  const steps = ({ prompt, tools, model, blocked, decision }) =>
+    make(
+      "div.steps",
       part("prompt", "Prompt", make("pre", prompt)),
       make(
         "div",
-        part("tools", counted(size(tools), "tool call"), listOf(tools, "call", toolCall)),
+        part("tools", counted(size(tools), "tool call"), listOf(tools, "call", (call) => toolCall(call))),
         size(model) > 0 && part("model", counted(size(model), "model call"), listOf(model, "call", modelCall)),
         size(blocked) > 0 &&
           part("blocked", "Blocked by the guard", listOf(blocked, "attempt", (text) => make("code", text))),
       ),
-      part("decision", `Decision: ${outcome(decision)}`, decided(decision)),
+      part("decision", `Decision: ${outcome(decision.kind, decision.shown && size(decision))}`, decided(decision)),
     );
-  };
 
-  const goTo = (index) => {
-    sessionMenu.selectedIndex = Math.max(0, Math.min(sessions.length - 1, index));
-    draw();
-  };
-
-  const openCell = () => {
-    const kept = sessionMenu.selectedIndex;
-    sessions = JSON.parse(blocks[cellMenu.selectedIndex].textContent);
-    sessionMenu.replaceChildren(
-      ...sessions.map(({ date, decision, blocked }) =>
-        make("option", `${date} · ${outcome(decision)}`, size(blocked) > 0 && " · blocked"),
-      ),
-    );
-    goTo(kept >= 0 ? kept : sessions.findIndex(isEventful));
-  };
-
-  cellMenu.addEventListener("change", openCell);
-  sessionMenu.addEventListener("change", draw);
-  previous.addEventListener("click", () => goTo(sessionMenu.selectedIndex - 1));
-  next.addEventListener("click", () => goTo(sessionMenu.selectedIndex + 1));
-  openCell();
-  stepper.hidden = false;
-}
+  return { steps, outcome, pick, toolCall };
+})();

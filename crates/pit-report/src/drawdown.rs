@@ -29,22 +29,48 @@ pub(crate) fn deepest_fall(capital: f64, dates: &[Date], equity: &[f64]) -> Opti
 impl Fall {
     /// To stand under the figure in a table.
     pub(crate) fn dates(&self) -> Markup {
+        self.dates_with(|day| html! { time { (day) } })
+    }
+
+    /// The same, with each date as `show` writes it.
+    pub(crate) fn dates_with(&self, show: impl Fn(Date) -> Markup) -> Markup {
         html! {
-            small { "from " @if let Some(peak) = self.peak { time { (peak) } } @else { "the start" } }
-            small { "to " time { (self.trough) } }
+            small { "from " @if let Some(peak) = self.peak { (show(peak)) } @else { "the start" } }
+            small { "to " (show(self.trough)) }
+        }
+    }
+
+    pub(crate) fn in_words(&self, show: impl Fn(Date) -> Markup) -> Markup {
+        html! {
+            "from " @if let Some(peak) = self.peak { "the peak of " (show(peak)) } @else { "the start" }
+            " to " (show(self.trough))
+            @if let Some(day) = self.recovery { ", made good by " (show(day)) } @else { ", not made good" }
         }
     }
 }
 
 impl fmt::Display for Fall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.peak {
-            Some(peak) => write!(f, "from the peak of {peak} to {}", self.trough)?,
-            None => write!(f, "from the start to {}", self.trough)?,
-        }
-        match self.recovery {
-            Some(day) => write!(f, ", made good by {day}"),
-            None => f.write_str(", not made good"),
-        }
+        f.write_str(&self.in_words(|day| html! { (day) }).into_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+
+    fn days_of(equity: &[f64]) -> Option<(Option<i8>, i8, Option<i8>)> {
+        let dates = Vec::from_iter((1..=31).map(|day| date(2024, 1, day)));
+        let Fall { peak, trough, recovery } = deepest_fall(100.0, &dates, equity)?;
+        Some((peak.map(Date::day), trough.day(), recovery.map(Date::day)))
+    }
+
+    #[test]
+    fn the_deepest_fall_is_measured_as_a_share_of_its_own_peak() {
+        assert_eq!(days_of(&[100., 100., 80., 90., 100., 200., 170.]), Some((Some(2), 3, Some(5))));
+        assert_eq!(days_of(&[90., 95., 90.]), Some((None, 1, None)));
+        assert_eq!(days_of(&[100., 101.]), None);
     }
 }

@@ -1,7 +1,7 @@
 //! Runs, comparisons, backtests and sweeps, each as one HTML file that needs no network.
 //!
 //! Text from filings, agents and users reaches a page in two ways only: through maud, which escapes
-//! it, or as JSON that the page's script sets as text. `docs/report.md` describes the pages.
+//! it, or as packed JSON that the page's script sets as text. `docs/report.md` describes the pages.
 
 mod chart;
 mod comparison;

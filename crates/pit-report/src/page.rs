@@ -5,7 +5,6 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use pit_base::{Error, Result, VERSION, atomic};
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 const STYLE: &str = concat!(
@@ -16,7 +15,10 @@ const STYLE: &str = concat!(
 );
 const SCRIPT: &str = concat!(
     include_str!("../assets/charts.js"),
+    include_str!("../assets/elements.js"),
     include_str!("../assets/sessions.js"),
+    include_str!("../assets/positions.js"),
+    include_str!("../assets/days.js"),
     include_str!("../assets/combinations.js")
 );
 
@@ -57,7 +59,7 @@ impl Page {
                         }
                     }
                     main {
-                        h1 { (title) }
+                        h1.long[title.chars().count() > 60] { (title) }
                         (opening)
                         @for section in sections {
                             section id=(section.id) { h2 { (section.title) } (section.body) }
@@ -97,16 +99,6 @@ fn security_policy() -> String {
         "default-src 'none'; style-src 'sha256-{style}'; script-src {script}; \
          img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
-}
-
-/// Data for the script.
-pub(crate) fn data_block(data: &impl Serialize) -> Markup {
-    html! { script type="application/json" { (PreEscaped(inert_json(data))) } }
-}
-
-/// JSON with no `<` in it, so that no text can close its element or open a comment.
-pub(crate) fn inert_json(data: &impl Serialize) -> String {
-    serde_json::to_string(data).expect("a page's data has only string keys").replace('<', "\\u003c")
 }
 
 /// The line of facts under a page's title. It breaks only between them.
@@ -153,6 +145,12 @@ pub(crate) struct Note {
     standing: Standing,
     headline: String,
     detail: String,
+}
+
+impl Note {
+    pub(crate) fn is_sound(&self) -> bool {
+        self.standing == Standing::Sound
+    }
 }
 
 impl Standing {

@@ -72,6 +72,16 @@ impl Unit {
     }
 }
 
+/// The difference between two returns, in percentage points.
+pub(crate) fn points(value: Option<f64>) -> Markup {
+    match value {
+        Some(value) => {
+            html! { data value=(value) { (Unit::Return.text(value).replace('%', "")) } " points" }
+        }
+        None => html! { "n/a" },
+    }
+}
+
 fn grouped(digits: &str) -> String {
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
@@ -126,6 +136,11 @@ pub(crate) fn clip(text: &str, most: usize) -> String {
 /// One of the harness's own messages, whole, less the backticks that it has for a terminal.
 pub(crate) fn message(text: &str) -> String {
     text.replace('`', "")
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A value as a receipt spells it, less the quotes of a string.

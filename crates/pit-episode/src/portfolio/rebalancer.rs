@@ -49,7 +49,18 @@ impl<'a> Rebalancer<'a> {
         let book =
             Book::starting_on(first_day, &prices.market, config.initial_capital, config.terms());
         let (days, delistings, delisting_return, journal, attribution) = Default::default();
-        Self { prices, ends, config, first_day, book, days, delistings, delisting_return, journal, attribution }
+        Self {
+            prices,
+            ends,
+            config,
+            first_day,
+            book,
+            days,
+            delistings,
+            delisting_return,
+            journal,
+            attribution,
+        }
     }
 
     /// Runs every day before `date`, and books the delistings that are known by then.

@@ -206,7 +206,16 @@ impl<'a> Account<'a> {
         let portfolio = Portfolio::new(&self.scorer.prices, &self.scorer.config);
         let (span, days, picks, what_if) =
             (self.span.clone(), Vec::new(), Vec::new(), Some(what_if));
-        let mut again = Self { span, portfolio, sessions_traded: 0, days, attribution: None, picks, what_if, ..*self };
+        let mut again = Self {
+            span,
+            portfolio,
+            sessions_traded: 0,
+            days,
+            attribution: None,
+            picks,
+            what_if,
+            ..*self
+        };
         let mut later = &self.picks[..];
         for session in self.scope.sessions {
             let picks;

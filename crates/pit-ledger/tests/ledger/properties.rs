@@ -63,6 +63,7 @@ fn replay(policy: &Policy, market: &Market, result: &Backtest) -> Vec<Close> {
     let terms = Terms { dividends: dividend_treatment, shares: share_mode, fees };
     let at_open = result.assumptions.execution_timing == ExecutionTiming::NextOpen;
     let mut book = Book::new(market, policy.initial_capital, terms);
+    book.track_profits();
     let close = |(day, date): (usize, &jiff::civil::Date)| {
         book.run_session(day, |book, auction| {
             let is_now =
@@ -79,6 +80,8 @@ fn replay(policy: &Policy, market: &Market, result: &Backtest) -> Vec<Close> {
                 );
             }
         });
+        let explained = policy.initial_capital + book.profits().sum::<f64>();
+        assert_near(&[explained], &[book.equity(Auction::Close)]);
         let shares = (0..SYMBOLS.len()).map(|symbol| book.shares(symbol)).collect();
         Close {
             cash: book.cash(),

@@ -1,10 +1,12 @@
 //! How every section names and draws a cell.
 
+use jiff::civil::Date;
 use maud::{Markup, html};
-use pit_run::stored::v2::{CellResult, Skill};
+use pit_run::stored::v2::{Body, CellResult, Skill};
 use pit_world::Clock;
 
 use crate::chart::Stroke;
+use crate::drawdown::{Fall, deepest_fall};
 use crate::page::label;
 use crate::words::clip;
 
@@ -35,15 +37,37 @@ pub(super) fn row_header(cell: &CellResult, repeats: u32, why_missing: Option<St
     html! {
         th scope="row" {
             (label(&cell_name(cell, repeats)))
-            @if !cell.reachable { " " span.tag { "not reachable" } }
+            @if !cell.reachable { " " span.tag { "look-ahead" } }
             @if let Some(reason) = why_missing { small { (reason) } }
         }
     }
 }
 
+/// The cell that a page opens with, and its place among the receipt's: `main` under `pit`, or else the
+/// nearest thing to it.
+pub(super) fn lead(body: &Body) -> Option<(usize, &CellResult)> {
+    let cells = body.cells.iter().enumerate();
+    cells.min_by_key(|(_, it)| (!it.is_headline(), it.clock != Clock::Pit, !it.reachable))
+}
+
+/// The dates of a cell's deepest drawdown.
+pub(super) fn fall_of(body: &Body, curve: &[(Date, f64)]) -> Option<Fall> {
+    let (dates, equity): (Vec<Date>, Vec<f64>) = curve.iter().copied().unzip();
+    deepest_fall(body.config.initial_capital, &dates, &equity)
+}
+
+/// A date that leads to that day of the cell at `place`. `assets/days.js` reads the address.
+pub(super) fn day_link(place: usize, date: Date) -> Markup {
+    html! { a href={ "#day-" (place) "-" (date) } { time { (date) } } }
+}
+
 /// The cells that a table has room for.
 pub(super) fn listed(cells: &[CellResult]) -> impl Iterator<Item = &CellResult> {
-    cells.iter().filter(|cell| cell.repeat <= MOST_REPEATS_LISTED)
+    cells.iter().filter(|cell| is_listed(cell))
+}
+
+pub(super) fn is_listed(cell: &CellResult) -> bool {
+    cell.repeat <= MOST_REPEATS_LISTED
 }
 
 pub(super) fn with_skill<'a>(

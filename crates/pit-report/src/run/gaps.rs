@@ -33,7 +33,7 @@ pub(super) fn section(body: &Body) -> Section {
             }))
         } @else {
             p {
-                "A gap is one cell's "
+                "A " dfn { "gap" } " is one cell's "
                 @if has_daily { "daily return less another's, averaged over the sessions." }
                 @else { (per_row_meaning) }
                 " Each line is a 95% interval, and a filled point marks one that leaves out zero. \

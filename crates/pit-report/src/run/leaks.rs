@@ -36,5 +36,5 @@ pub(super) fn section(body: &Body) -> Option<Section> {
         p { "By the day, with a 95% interval. A filled point marks one that leaves out zero." }
         (intervals(&daily, &scale(&daily), "basis points a day"))
     };
-    Some(Section { id: "leaks", short_title: "Leaks", title: "What each leak was worth", body })
+    Some(Section { id: "leaks", short_title: "Leaks", title: "Each leak by itself", body })
 }

@@ -1,5 +1,6 @@
 //! The page of a run, made only from files that match its receipt.
 
+mod answer;
 mod caveats;
 mod cells;
 mod estimate;
@@ -12,6 +13,7 @@ mod replay;
 mod returns;
 mod skill;
 mod sources;
+mod terms;
 mod timing;
 mod verdict;
 
@@ -24,7 +26,7 @@ use pit_run::stored::v2::Body;
 use pit_run::{Evidence, Verification, verify};
 
 use crate::Page;
-use crate::page::{notes, subtitle};
+use crate::page::subtitle;
 use crate::words::{clip, counted};
 
 impl Page {
@@ -42,27 +44,25 @@ impl Page {
     pub fn of_verified(verification: &Verification, evidence: &Evidence) -> Result<Self> {
         let receipt = verification.receipt.as_ref().filter(|_| verification.is_ok());
         let receipt = receipt.ok_or_else(|| Error::failed_check("the receipt did not verify"))?;
-        let body = &receipt.body;
+        let (body, derived) = (&receipt.body, verification.derived.as_ref());
         let opening = html! {
             (subtitle(&outline(body)))
-            @if let Some(fault) = caveats::leak(body) { (notes(vec![fault])) }
-            @if let Some(verdict) = verdict::opening(body) { (verdict) }
-            h2 #summary { "What this run does and does not show" }
-            (notes(caveats::of(body, evidence)))
+            (caveats::first(body, derived.is_some()))
+            (answer::of(body, derived))
+            (caveats::pointer(body))
         };
         // A section that this kind of run can never fill is left out.
         let is_of_picks = !body.config.is_portfolio();
-        let cells = verification.derived.iter().flat_map(|derived| &derived.cells);
-        let curves: Vec<_> = cells.map(|cell| cell.score.equity.clone()).collect();
         let sections = [
-            Some(returns::section(body, &curves)),
+            Some(returns::section(body, derived)),
+            Some(caveats::section(body)),
             leaks::section(body),
             skill::section(body),
             rank_ic::section(body),
             Some(gaps::section(body)),
             sources::shown_release(body).map(|_| timing::section(body)),
             (is_of_picks || body.config.probe).then(|| probe::section(body)),
-            Some(replay::section(body, evidence)?),
+            Some(replay::section(body, evidence, derived)?),
             Some(provenance::section(body, &verification.checks, evidence)),
         ];
         let sections: Vec<_> = sections.into_iter().flatten().collect();
@@ -90,7 +90,6 @@ fn outline(body: &Body) -> Vec<String> {
         Some(counted(body.protocol.clock_policy.sessions, step)),
         sources::shown_release(body).map(|release| counted(release.rows, sources::document(body))),
         sources::shown_facts(body).map(|count| counted(count.facts, "fact")),
-        Some(counted(body.cells.len(), "cell")),
         Some(format!("run {}", clip(&body.run_id, 16))),
     ];
     facts.into_iter().flatten().collect()

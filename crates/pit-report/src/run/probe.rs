@@ -13,6 +13,7 @@ pub(super) fn section(body: &Body) -> Section {
         Some(Probe { verdict, findings }) => {
             let rows: Vec<IntervalRow> = findings.iter().flat_map(rows).collect();
             html! {
+                p { "The " dfn { "probe" } " asks the agent about what it was not shown, to see whether it remembers." }
                 p { b { "Verdict: " (in_words(verdict)) "." } " " (meaning(*verdict)) }
                 p {
                     "Each point is a share of right answers, with its 95% Wilson interval. The \
@@ -23,7 +24,7 @@ pub(super) fn section(body: &Body) -> Section {
         }
         None if body.config.probe => absent(html! { "The run ended before the probe did." }),
         None => absent(html! {
-            "The probe was not run. With " code { "\"probe\": true" } " in the config, the agent is \
+            "The " dfn { "probe" } ", a test of the agent's memory, was not run. With " code { "\"probe\": true" } " in the config, the agent is \
             asked to name masked companies, shifted periods, past price moves and past winners."
         }),
     };

@@ -14,6 +14,7 @@ const MOST_ATTEMPTS: usize = 50;
 pub(super) fn section(body: &Body, checks: &[Check], evidence: &Evidence) -> Section {
     let attempts = &body.network.attempts;
     let body = html! {
+        p { "The " dfn { "receipt" } " is the run's record of its results, and holds a digest of each of its files." }
         dl.facts {
             @for Check { name, detail, .. } in checks {
                 dt { (name) } dd { b { "ok" } " " code { (detail) } }
@@ -28,8 +29,8 @@ pub(super) fn section(body: &Body, checks: &[Check], evidence: &Evidence) -> Sec
         (folded("Config", &body.config))
         p.remark {
             "The run was made by pit-harness " (clip(&body.harness_version, 40)) ". A page is no \
-            proof, since anyone can edit it: to check a run, get its files and use "
-            code { "pit-harness verify --recompute" } "."
+            proof, since anyone can edit it: to check a run, get its folder and use "
+            code { "pit-harness verify DIR" } "."
         }
         @if !attempts.is_empty() {
             h3 { (counted(attempts.len(), "blocked attempt")) " on the network" }

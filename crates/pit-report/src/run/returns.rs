@@ -1,20 +1,25 @@
-//! What each cell earned: the headline, the equity curves and the table.
+//! What each cell earned: the equity curves and the table.
 
 use jiff::civil::Date;
 use maud::{Markup, html};
-use pit_run::Evidence;
 use pit_run::stored::v2::{Body, CellResult};
+use pit_run::{Derived, Evidence};
 
-use super::cells::{MOST_REPEATS_DRAWN, MOST_REPEATS_LISTED, listed, repeats, row_header, stroke};
-use super::sources::{leaked_prices, meaning};
+use super::cells::{
+    MOST_REPEATS_DRAWN, MOST_REPEATS_LISTED, day_link, fall_of, is_listed, repeats, row_header,
+    stroke,
+};
+use super::terms;
 use crate::chart::{Line, LineChart, Scale};
-use crate::page::{Section, absent, table, tile};
-use crate::words::{Unit, clip, count, counted, message};
+use crate::page::{Section, absent, table};
+use crate::words::{Unit, clip, count, message};
 
-pub(super) fn section(body: &Body, curves: &[Vec<(Date, f64)>]) -> Section {
+pub(super) fn section(body: &Body, derived: Option<&Derived>) -> Section {
+    let results = derived.iter().flat_map(|derived| &derived.cells);
+    let curves: Vec<&[(Date, f64)]> = results.map(|cell| &cell.score.equity[..]).collect();
     let has_returns = body.cells.iter().any(|cell| cell.total_return.is_some());
     let body = html! {
-        @if has_returns && body.run_valid && leaked_prices(body).is_none() { (headline(body)) }
+        (terms::of_grid(body))
         @if body.bars_sha256.is_none() {
             (absent(html! {
                 "This run had no bars, so it has no returns. Give its config " code { "bars_path" }
@@ -32,49 +37,22 @@ pub(super) fn section(body: &Body, curves: &[Vec<(Date, f64)>]) -> Section {
                 "."
             }))
         } @else {
-            (charts(body, curves))
+            (charts(body, &curves))
         }
-        (cell_table(body))
+        (cell_table(body, &curves))
     };
-    Section { id: "returns", short_title: "Returns", title: "Returns by arm and clock", body }
+    Section { id: "returns", short_title: "Returns", title: "Returns", body }
 }
 
 fn arms(cells: &[CellResult]) -> impl Iterator<Item = &[CellResult]> {
     cells.chunk_by(|a, b| a.arm == b.arm)
 }
 
-/// The first arm's return under each clock.
-fn headline(body: &Body) -> Markup {
-    let arm = arms(&body.cells).next().unwrap_or_default();
-    // The clock of one source has a section to itself, if there is a `pit` to set it beside.
-    let has_tile = |cells: &&[CellResult]| {
-        body.leaks().all(|(leak, _)| cells[0].clock.only_leak() != Some(leak))
-    };
-    html! {
-        dl.tiles {
-            @for repeats in arm.chunk_by(|a, b| a.clock == b.clock).filter(has_tile) { (clock_tile(body, repeats)) }
-        }
-    }
-}
-
-fn clock_tile(body: &Body, repeats: &[CellResult]) -> Markup {
-    let CellResult { arm, clock, .. } = &repeats[0];
-    let name = html! {
-        (stroke(*clock).swatch()) b { (clock) } " "
-        span {
-            "clock, return in " (clip(arm, 40))
-            @if repeats.len() > 1 { ", mean of " (counted(repeats.len(), "repeat")) }
-        }
-    };
-    let meaning = meaning(*clock, body);
-    tile(name, Unit::Return.figure(body.mean_return(arm, clock.name())), &meaning)
-}
-
-fn charts(body: &Body, curves: &[Vec<(Date, f64)>]) -> Markup {
+fn charts(body: &Body, curves: &[&[(Date, f64)]]) -> Markup {
     let capital = body.config.initial_capital;
     // Every curve starts at the same session, and runs until its last holding ends.
     let longest = curves.iter().max_by_key(|curve| curve.len());
-    let dates: Vec<Date> = longest.into_iter().flatten().map(|(date, _)| *date).collect();
+    let dates: Vec<Date> = longest.into_iter().copied().flatten().map(|(date, _)| *date).collect();
     let line = |cell: &CellResult, curve: &[(Date, f64)]| Line {
         name: (cell.repeat == 1).then(|| cell.clock.name()),
         stroke: stroke(cell.clock),
@@ -93,11 +71,23 @@ fn charts(body: &Body, curves: &[Vec<(Date, f64)>]) -> Markup {
     let values = panels.iter().flat_map(|(_, lines)| lines).flat_map(|line| &line.values);
     let scale = Scale::spanning(Unit::Return, values.copied().chain([0.0]));
     let repeats = repeats(&body.cells);
+    // The cells of a panel's named lines, by their places in the receipt.
+    let places = |arm: &[CellResult]| {
+        let named =
+            body.cells.iter().enumerate().filter(|(_, it)| it.arm == arm[0].arm && it.repeat == 1);
+        Vec::from_iter(named.map(|(place, _)| place.to_string())).join(" ")
+    };
     html! {
-        .panels.pair[matches!(panels.len(), 2 | 4)] {
-            @for (title, lines) in &panels {
-                (LineChart { title, measure: "return so far", dates: &dates, scale, lines }.draw())
+        .panels.pair[matches!(panels.len(), 2 | 4)].tall[panels.len() == 1] {
+            @for ((title, lines), arm) in panels.iter().zip(arms(&body.cells)) {
+                div data-cells=(places(arm)) {
+                    (LineChart { title, measure: "return so far", dates: &dates, scale, lines }.draw())
+                }
             }
+        }
+        p.remark.on-screen {
+            "Click a curve to see that day's positions and the decisions behind them. With the keyboard, \
+            left and right choose the day, up and down the curve, and Enter opens it."
         }
         @if repeats > 1 {
             p.remark {
@@ -113,7 +103,7 @@ fn excess_and_exposure(cell: &CellResult) -> Option<(f64, f64)> {
     cell.excess_return.zip(cell.skill.as_ref()?.exposure)
 }
 
-fn cell_table(body: &Body) -> Markup {
+fn cell_table(body: &Body, curves: &[&[(Date, f64)]]) -> Markup {
     let (is_scored, repeats) = (body.bars_sha256.is_some(), repeats(&body.cells));
     let has_excess = body.cells.iter().any(|cell| excess_and_exposure(cell).is_some());
     let mut columns = vec!["Cell"];
@@ -125,7 +115,8 @@ fn cell_table(body: &Body) -> Markup {
         columns.extend(["Sharpe", "Drawdown", "Trades", "Costs"]);
     }
     columns.extend(["Decisions", "Failed", "Tool calls"]);
-    let row = |cell: &CellResult| {
+    let row = |(place, cell): (usize, &CellResult)| {
+        let drawdown = curves.get(place).and_then(|it| fall_of(body, it));
         let stats = cell.statistics;
         let (excess, exposure) = excess_and_exposure(cell).unzip();
         let why_missing = cell.no_return_reason.as_deref().filter(|_| is_scored).map(message);
@@ -136,7 +127,10 @@ fn cell_table(body: &Body) -> Markup {
                     td { b { (Unit::Return.figure(cell.total_return)) } }
                     @if has_excess { td { (Unit::Share.figure(exposure)) } td { (Unit::Return.figure(excess)) } }
                     td { (Unit::Ratio.figure(stats.and_then(|stats| stats.sharpe))) }
-                    td { (Unit::Share.figure(stats.map(|stats| stats.max_drawdown))) }
+                    td {
+                        (Unit::Share.figure(stats.map(|stats| stats.max_drawdown)))
+                        @if let Some(it) = drawdown { (it.dates_with(|day| day_link(place, day))) }
+                    }
                     td { (count(cell.trades)) }
                     td { (Unit::Money.figure(stats.map(|stats| stats.total_costs))) }
                 }
@@ -148,7 +142,7 @@ fn cell_table(body: &Body) -> Markup {
     };
     html! {
         (table("Cells", &columns, html! {
-            @for cell in listed(&body.cells) { (row(cell)) }
+            @for cell in body.cells.iter().enumerate().filter(|(_, it)| is_listed(it)) { (row(cell)) }
         }))
         @if has_excess {
             p.remark {

@@ -38,6 +38,17 @@ pub(super) fn leaked_prices(body: &Body) -> Option<&String> {
     body.warnings.get(body.warning_codes.iter().position(is_leak)?)
 }
 
+/// The sources that the agent was shown, each of which `leaky` lets run ahead.
+pub(super) fn shown_leaks(body: &Body) -> Vec<Leak> {
+    let leaks = [
+        shown_release(body).and(Some(Leak::Documents)),
+        price_levels(body).and(Some(Leak::Bars)),
+        shown_facts(body).and(Some(Leak::Facts)),
+        price_levels(body).and(Some(Leak::Universe)),
+    ];
+    leaks.into_iter().flatten().collect()
+}
+
 /// The usual mistake with one source.
 pub(super) fn mistake(leak: Leak, body: &Body) -> String {
     match leak {
@@ -82,6 +93,7 @@ pub(super) fn meaning(clock: Clock, body: &Body) -> String {
         ),
     };
     let sentences = [
+        (clock == Clock::Pit).then(|| "Point in time.".to_owned()),
         shown_release(body).and(Some(row)),
         has_facts.then_some(fact),
         price_levels(body).and(Some(bar)),

@@ -8,7 +8,7 @@ use crate::page::Standing::{Caution, Fault, Sound};
 use crate::run::sources::leaked_prices;
 use crate::words::{message, names};
 
-pub(crate) fn leak(body: &Body) -> Option<Note> {
+pub(super) fn leak(body: &Body) -> Option<Note> {
     let headline = "The agent was given later prices, so do not use this run's figures.";
     leaked_prices(body).map(|warning| Fault.note(headline, message(warning) + "."))
 }

@@ -8,7 +8,7 @@ use pit_gateway::{ModelCall, Recording};
 use pit_run::conversation::{Conversation, Message};
 use pit_run::stored::v2::Body;
 
-use super::allowance::BYTES;
+use super::allowance::{BYTES, chars_each};
 use crate::words::{clip, spelled};
 
 /// The recording's exchanges, by the digests that the trajectory has of them.
@@ -25,7 +25,8 @@ pub(super) struct Exchange {
 impl Exchanges {
     pub(super) fn read(body: &Body, recording: Option<&Path>) -> Result<Self> {
         let calls = body.model_use.as_ref().map_or(0, |model_use| model_use.calls);
-        let most_chars = (BYTES / 8 / calls.max(1)).clamp(200, 4000);
+        // No session will have room for more, so no more is held.
+        let most_chars = chars_each(4 * BYTES, calls);
         let mut exchanges = BTreeMap::new();
         if let Some(recording) = recording {
             Recording::visit(recording, |recorded| {

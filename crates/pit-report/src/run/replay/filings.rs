@@ -1,18 +1,20 @@
 //! The documents behind a trajectory's row keys.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use pit_base::Result;
 use pit_calendar::in_new_york;
-use pit_release::{ArmRows, LoadedRelease, Release};
+use pit_release::{ArmRows, Release, Row};
+use pit_run::Derived;
 use pit_run::stored::v2::Body;
 use serde::Serialize;
 
 use crate::words::clip;
 
-/// The run's rows, if its release was given.
-pub(super) struct Filings(Option<LoadedRelease>);
+/// The rows of each arm, if the run's release was given.
+pub(super) struct Filings(Vec<Arc<ArmRows>>);
 
 /// One arm's rows, seen from one decision.
 #[derive(Clone, Copy)]
@@ -30,22 +32,38 @@ pub(super) struct ShownRow {
     /// Its true acceptance or publication, or else its true date.
     #[serde(skip_serializing_if = "String::is_empty")]
     filed: String,
-    /// Whether it came out only after the decision.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    future: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    early: Option<Early>,
+    /// A story's true symbols, or a filing's true CIK, by which a position finds it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    about: Vec<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
     text: String,
 }
 
+/// A row that the public did not have before the decision, or cannot be shown to have had.
+#[derive(Serialize)]
+struct Early {
+    is_certain: bool,
+    why: String,
+}
+
 impl Filings {
-    pub(super) fn load(body: &Body, release: Option<&Path>) -> Result<Self> {
-        let Some(path) = release else { return Ok(Self(None)) };
+    pub(super) fn load(
+        body: &Body,
+        release: Option<&Path>,
+        derived: Option<&Derived>,
+    ) -> Result<Self> {
+        if let Some(corpus) = derived.and_then(|derived| derived.study.corpus.as_ref()) {
+            return Ok(Self(corpus.loaded.arms().to_vec()));
+        }
+        let Some(path) = release else { return Ok(Self(Vec::new())) };
         let (config, release) = (body.config.to_live()?, Release::open_to_verify(path)?);
-        Ok(Self(Some(release.load(&config.selection(&release))?)))
+        Ok(Self(release.load(&config.selection(&release))?.arms().to_vec()))
     }
 
     pub(super) fn at(&self, arm: &str, decided_at: Timestamp) -> FilingsAt<'_> {
-        let arm = self.0.as_ref().and_then(|loaded| Some(loaded.arm(arm).ok()?.as_ref()));
+        let arm = self.0.iter().map(Arc::as_ref).find(|rows| rows.arm().name == arm);
         FilingsAt { arm, decided_at }
     }
 }
@@ -57,12 +75,12 @@ impl FilingsAt<'_> {
         let found = self.arm.and_then(|arm| Some((arm, arm.position(key.parse().ok()?)?)));
         let Some((arm, position)) = found else { return Ok(unknown) };
         let row = arm.true_row(position);
-        let came_out_at = row.came_out_at();
-        let wall_time = |at| in_new_york(at).strftime("%Y-%m-%d %H:%M:%S").to_string();
+        let symbols = row.symbols().iter().map(|symbol| clip(symbol, 100));
         Ok(ShownRow {
-            title: clip(&arm.row(position).title(), 200),
-            filed: came_out_at.map_or_else(|| row.times.filed_date.to_string(), wall_time),
-            future: came_out_at.is_some_and(|at| at > self.decided_at),
+            title: clip(&arm.row(position).title(), 300),
+            filed: row.came_out_at().map_or_else(|| row.times.filed_date.to_string(), wall_time),
+            early: early(row, self.decided_at),
+            about: symbols.chain(row.cik.map(|cik| cik.to_string())).collect(),
             text: match text_chars {
                 0 => String::new(),
                 most => clip(&arm.text(position)?, most),
@@ -70,4 +88,23 @@ impl FilingsAt<'_> {
             ..unknown
         })
     }
+}
+
+/// It goes by the evidence that the `pit` clock does, for which the very instant is too late.
+fn early(row: &Row, decided_at: Timestamp) -> Option<Early> {
+    let (day, published) = (in_new_york(decided_at).date(), row.times.index_date);
+    let (is_certain, why) = match row.times.public_at() {
+        Some(at) if at >= decided_at && Some(at) == row.came_out_at() => {
+            (true, "too late for this decision".to_owned())
+        }
+        Some(at) if at >= decided_at => (true, format!("public only from {}", wall_time(at))),
+        None if published > day => (true, format!("published only on {published}")),
+        None if published == day => (false, "of this very day, with no time stamp".to_owned()),
+        _ => return None,
+    };
+    Some(Early { is_certain, why })
+}
+
+fn wall_time(at: Timestamp) -> String {
+    in_new_york(at).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }

@@ -1,0 +1,38 @@
+//! The harness's own words, explained before the first section that needs them.
+
+use maud::{Markup, html};
+use pit_release::Arm;
+use pit_run::stored::v2::Body;
+
+use super::cells::{repeats, stroke};
+use super::sources::meaning;
+use crate::words::clip;
+
+/// Cells, and this run's arms and clocks.
+pub(super) fn of_grid(body: &Body) -> Markup {
+    html! {
+        p {
+            "The agent was run once for each " dfn { "cell" } ", which is one arm under one clock"
+            @if repeats(&body.cells) > 1 { " in one repeat of the whole" } ". An " dfn { "arm" }
+            " is a version of the data. A " dfn { "clock" } " is a rule for when data becomes "
+            dfn { "knowable" } ", so that the agent can see it."
+        }
+        dl.facts.terms {
+            @for &clock in &body.config.clocks {
+                dt { (stroke(clock).swatch()) dfn { (clock) } } dd { (meaning(clock, body)) }
+            }
+            @for name in &body.config.arms { dt { dfn { (clip(name, 40)) } " arm" } dd { (arm(name)) } }
+        }
+    }
+}
+
+pub(super) fn arm(name: &str) -> &'static str {
+    match name {
+        Arm::MAIN => "Names and dates are the true ones.",
+        "redacted" => "Names are masked, so that a model cannot recall the company.",
+        "shifted" => "Dates are moved, so that a model cannot recall the period.",
+        "blind" => "Names are masked and dates are moved, so that a model can recall neither.",
+        Arm::DECOY => "Past prices are false, so that only memory can tell the true direction.",
+        _ => "The documents were rewritten by whoever made the run, and names are masked.",
+    }
+}
