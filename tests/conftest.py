@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from model_server import ModelServer
 from pages import settled
 from run_files import ROOT, Run, write_daily_index
 
@@ -39,6 +40,20 @@ def cli(program):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def demo(cli, tmp_path_factory):
+    """The demo's folder, which no test may change."""
+    folder = tmp_path_factory.mktemp("demo") / "demo"
+    cli("demo", "--out", folder)
+    return folder
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -257,7 +257,7 @@ def test_what_is_not_two_sound_runs_is_refused(cli, runs, demo, refusal, tmp_pat
 def test_a_folder_without_its_config_gets_one_by_rescore(cli, runs, refusal, tmp_path):
     old = shutil.copytree(runs["b"], tmp_path / "old")
     (old / KEPT).unlink()
-    assert "--rescore" in refusal(runs["a"], old)
+    assert "this data of the run is not there" in refusal(runs["a"], old)
     cli("run", "--config", runs["b"] / KEPT, "--rescore", old / "trajectory.jsonl", "--out", old)
     found = pit_harness.compare(runs["a"], old)
     # The receipt says what the run was.

@@ -1,6 +1,7 @@
 """What each earlier version stored still opens, verifies and replays. Never regenerate a sample."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -17,6 +18,7 @@ from frozen_runs import (
     without_digests,
 )
 from run_files import Run
+from run_folders import RECORDING
 
 CASES = {version: cases(version) for version in VERSIONS}
 
@@ -81,6 +83,17 @@ def test_it_recomputes_and_prints_what_it_did(cli, run):
     printed = cli("verify", *run.files, "--recompute", cwd=run.folder).stdout
     assert "recompute ok" in printed
     assert printed.splitlines() == run.printed("verify").splitlines()
+
+
+@each_run()
+def test_its_folder_passes_and_a_built_in_agent_decides_again(cli, run, tmp_path):
+    names = {"receipt": "receipt.json", "trajectory": "trajectory.jsonl", "recording": RECORDING}
+    for key, name in names.items():
+        if run.case[key]:
+            shutil.copy(run.folder / run.case[key], tmp_path / name)
+    printed = cli("verify", tmp_path, *run.case["data"], cwd=run.folder).stdout
+    assert "\nVERIFIED" in printed
+    assert ("decisions ok" in printed) == (run.body["agent"]["source_sha256"] is None)
 
 
 @each_run()

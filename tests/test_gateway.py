@@ -48,13 +48,6 @@ def decide(prompt, tools):
 """
 
 
-@pytest.fixture(scope="module")
-def demo(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("gateway") / "demo"
-    cli("demo", "--out", folder)
-    return folder
-
-
 @pytest.fixture
 def server():
     with ModelServer(key=KEY) as server:

@@ -19,7 +19,10 @@ PriceBasis = Literal["raw", "split_adjusted", "adjusted"]
 
 
 class Verification(dict[str, Any]):
-    """`ok`, and `checks` with each one's `name`, `ok` and `detail`. It is true only if `ok` is."""
+    """`ok`, and `checks` with each one's `name`, `ok` and `detail`. It is true only if `ok` is.
+
+    That of a folder also has its `verdict` in a sentence, and a list of what was `not_checked`.
+    """
 
     def __bool__(self) -> bool:
         return bool(self["ok"])
@@ -50,8 +53,8 @@ def run(
         raise HarnessError("give `agent` or `agent_cmd`, not both")
     if resume and replay:
         raise HarnessError("give `resume` or `replay`, not both")
-    if rescore is not None and (agent or agent_cmd or recording or resume or replay):
-        raise HarnessError("`rescore` runs no agent, so it takes none and no recording")
+    if rescore is not None and (agent or agent_cmd or resume or replay):
+        raise HarnessError("`rescore` runs no agent, so it takes none, nor `resume` or `replay`")
     pickle = None
     if agent is not None and not isinstance(agent, str):
         own = from_callable(agent)
@@ -103,8 +106,14 @@ def verify(
     factors: Path | None = None,
     recording: Path | None = None,
     recompute: bool = False,
+    rerun: bool = False,
 ) -> Verification:
-    """Checks a receipt's file against each file that is given. A mismatch is no exception."""
+    """Checks all of a run's folder, or a receipt's file against each file that is given.
+
+    A mismatch is no exception. Only `rerun` runs the agent's code in a folder, under the guard.
+    """
+    if rerun and not os.path.isdir(receipt):
+        raise HarnessError("`rerun` takes the agent from a run's folder, so name the folder")
     arguments = {
         "receipt": receipt,
         "trajectory": trajectory,
@@ -118,8 +127,9 @@ def verify(
         "factors": factors,
         "recording": recording,
         "recompute": recompute,
+        "rerun": rerun,
     }
-    return Verification(json.loads(native.verify(encode(arguments))))
+    return Verification(json.loads(native.verify(encode(arguments), tell)))
 
 
 def compare(

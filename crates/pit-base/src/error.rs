@@ -39,9 +39,14 @@ impl Error {
 
     /// A check that ran and failed, which exits with 1.
     pub fn failed_check(cause: impl Into<String>) -> Self {
-        let mut error = Self::new(cause);
-        error.0.failed_check = true;
-        error
+        Self::new(cause).into_failed_check()
+    }
+
+    /// For a file that was whole when a run wrote it, so that a fault in it is a change.
+    #[must_use]
+    pub fn into_failed_check(mut self) -> Self {
+        self.0.failed_check = true;
+        self
     }
 
     /// A write that failed, at a file or in a folder.

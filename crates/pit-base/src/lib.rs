@@ -9,14 +9,17 @@ mod error;
 pub mod interrupt;
 mod named_writer;
 pub mod open_files;
+mod lock;
 mod parts;
 mod quiet;
 mod random;
 pub mod spool;
 pub mod terminal;
+pub mod unambiguous;
 
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Result, did_you_mean, nearest};
+pub use lock::Lock;
 pub use named_writer::NamedWriter;
 pub use parts::{clip, items};
 pub use quiet::quietly;

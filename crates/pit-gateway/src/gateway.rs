@@ -26,6 +26,8 @@ pub enum Mode {
     Resume,
     /// Answers from the file alone, with no key and no server.
     Replay,
+    /// The same, for a second reader: a request that the file lacks is a failed check.
+    Verify,
 }
 
 impl Mode {
@@ -36,6 +38,10 @@ impl Mode {
             _ => Self::Record,
         }
     }
+
+    pub fn calls_models(self) -> bool {
+        matches!(self, Self::Record | Self::Resume)
+    }
 }
 
 /// The gateway of one run. Its clones are the same gateway.
@@ -45,6 +51,7 @@ pub struct Gateway(Arc<Shared>);
 struct Shared {
     /// In the config's order.
     models: Vec<Model>,
+    mode: Mode,
     allowed: Allowed,
     journal: Mutex<Journal>,
     prompts: Mutex<PromptCounts>,
@@ -73,18 +80,19 @@ impl Gateway {
     ) -> Result<Self> {
         let names = models.iter().map(|it| it.model.clone()).collect();
         let served = models.iter().map(|connection| {
-            let provider = (mode != Mode::Replay).then(|| Provider::new(connection)).transpose()?;
+            let provider = mode.calls_models().then(|| Provider::new(connection)).transpose()?;
             Ok(Model { connection: connection.clone(), provider, calls_under_way: 0.into() })
         });
         let served = served.collect::<Result<_>>()?;
         let journal = match mode {
             Mode::Record => Journal::open(path, models, tools_version).and_then(unused),
             Mode::Resume => Journal::open(path, models, tools_version),
-            Mode::Replay => Journal::open_to_read(path, models),
+            Mode::Replay | Mode::Verify => Journal::open_to_read(path, models),
         };
         let (prompts, refusals, tokens, stop) = Default::default();
         Ok(Self(Arc::new(Shared {
             models: served,
+            mode,
             allowed: Allowed { models: names, is_version_1: tools_version == 1 },
             journal: journal.map_err(|error| error.in_file(path))?.into(),
             prompts,
@@ -130,14 +138,16 @@ impl Gateway {
 
     fn replay(&self, key: &Key) -> Result<(Response, ModelCall)> {
         lock(&self.0.journal).response(key)?.ok_or_else(|| {
-            Error::new(format!(
-                "the recording lacks a request of cell {}, repeat {}: {}",
-                key.cell, key.repeat, key.request
-            ))
-            .hint(
-                "a replay needs a finished recording, and the agent, config and release that \
-                 made it; --resume makes the missing calls",
-            )
+            let Key { cell, repeat, request, .. } = key;
+            let cause =
+                format!("the recording lacks a request of cell {cell}, repeat {repeat}: {request}");
+            match self.0.mode {
+                Mode::Verify => Error::failed_check(cause),
+                _ => Error::new(cause).hint(
+                    "a replay needs a finished recording, and the agent, config and release that \
+                     made it; --resume makes the missing calls",
+                ),
+            }
         })
     }
 }
@@ -173,6 +183,8 @@ impl Purchase<'_> {
         if let Err(spent) = self.check_budget(&journal, 0) {
             return journal.response(key)?.ok_or(spent);
         }
+        let under_way = self.shared.models.iter().map(|it| it.calls_under_way.load(Relaxed));
+        journal.reserve(self.request, 1 + under_way.sum::<u64>())?;
         self.model.calls_under_way.fetch_add(1, Relaxed);
         drop(journal);
 

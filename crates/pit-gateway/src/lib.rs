@@ -26,7 +26,7 @@ pub use connection::{Api, Connection, may_be_a_key};
 pub use endpoint::Endpoint;
 pub use gateway::{Gateway, Mode};
 pub use model_call::ModelCall;
-pub use recording::{Recorded, Recording};
+pub use recording::{Extract, Recorded, Recording};
 pub use request::Refusal;
 pub use response::Response;
 

@@ -13,7 +13,7 @@ use serde_json::json;
 use crate::access::{Hidden, Language, source_files};
 use crate::fingerprint::add_named;
 use crate::launch::Program;
-use crate::{Interpreter, python};
+use crate::{Interpreter, SourceCopy, python};
 
 const EXTENSIONS: &[&str] = &[
     "R", "cjs", "class", "jar", "jl", "js", "lua", "mjs", "node", "php", "pl", "pm", "py", "r",
@@ -25,7 +25,10 @@ const ANY_LANGUAGE: Language = Language {
         path.ends_with("package.json")
             || path.extension().and_then(OsStr::to_str).is_some_and(|e| EXTENSIONS.contains(&e))
     },
-    may_enter: |name| !name.starts_with('.') && !["node_modules", "__pycache__"].contains(&name),
+    may_enter: |name| {
+        !name.starts_with('.')
+            && !["node_modules", "__pycache__", SourceCopy::FOLDER].contains(&name)
+    },
 };
 
 pub(crate) fn program(
@@ -33,11 +36,12 @@ pub(crate) fn program(
     arguments: &[String],
     hidden: &Hidden,
     working_folder: &Path,
+    search_path: Vec<PathBuf>,
     runtime: &Path,
 ) -> Result<Program> {
     let mut found = Program {
         name: String::new(),
-        executable: find(program)?,
+        executable: find(program, working_folder)?,
         arguments: Vec::new(),
         language: ANY_LANGUAGE,
         libraries: Vec::new(),
@@ -50,11 +54,9 @@ pub(crate) fn program(
     };
     let program_name = base_name(&found.executable);
     let resolved = fs_err::canonicalize(&found.executable)?;
-    let is_python =
-        program_name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') == "python";
+    let is_python = is_python(&found.executable);
     if is_python {
-        let mut interpreter =
-            Interpreter { executable: found.executable, ..Interpreter::from_environment() };
+        let mut interpreter = Interpreter { executable: found.executable, search_path };
         // The process starts in its scratch folder, where `-m` would not find the module.
         interpreter.search_path.push(working_folder.to_owned());
         let module =
@@ -78,7 +80,9 @@ pub(crate) fn program(
             Some((flag, _)) if flag.starts_with('-') => word.split_at(flag.len() + 1),
             _ => ("", word.as_str()),
         };
-        let Some(file) = Path::new(value).canonicalize().ok().filter(|path| path.is_file()) else {
+        let Some(file) =
+            working_folder.join(value).canonicalize().ok().filter(|path| path.is_file())
+        else {
             let is_path = value.starts_with('/') && Path::new(value).exists();
             shown.push(if is_path {
                 flag.to_owned() + &base_name(value.as_ref())
@@ -117,13 +121,18 @@ pub(crate) fn program(
     Ok(found)
 }
 
-fn base_name(path: &Path) -> String {
+/// Such a program is asked where its packages lie, outside the guard.
+pub(crate) fn is_python(program: &Path) -> bool {
+    base_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') == "python"
+}
+
+pub(crate) fn base_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn find(program: &str) -> Result<PathBuf> {
+fn find(program: &str, working_folder: &Path) -> Result<PathBuf> {
     let folders = match program.contains('/') {
-        true => vec![PathBuf::new()],
+        true => vec![working_folder.to_owned()],
         false => env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect(),
     };
     let runs = |path: &PathBuf| path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok();

@@ -7,14 +7,17 @@ use std::time::SystemTime;
 use pit_base::{Digest, Error, Result, canonical};
 use serde::{Deserialize, Serialize};
 
+/// A pickle's name among an agent's files.
+pub(crate) const PICKLE: &str = "<pickle>";
+
 /// An agent's identity. It holds no absolute path, so it is the same in any folder.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint {
     /// `MODULE:NAME`, the command line, or the name of a pickled callable.
     pub name: String,
-    /// The digest of the canonical JSON object that maps each of `files` to its digest.
+    /// The digest of the canonical JSON of `files`.
     pub source_sha256: Digest,
-    pub files: Vec<String>,
+    pub files: BTreeMap<String, Digest>,
     /// Whether the agent came as a pickle, which can carry data that no one can review.
     pub pickled: bool,
 }
@@ -25,13 +28,12 @@ impl Fingerprint {
         files: &BTreeMap<String, PathBuf>,
         pickle: Option<Digest>,
     ) -> Result<Self> {
-        let mut digests = BTreeMap::from_iter(pickle.map(|digest| ("<pickle>".to_owned(), digest)));
+        let mut digests = BTreeMap::from_iter(pickle.map(|digest| (PICKLE.to_owned(), digest)));
         for (name, path) in files {
             digests.insert(name.clone(), Digest::of_file(path)?);
         }
         let source_sha256 = canonical::digest(&digests);
-        let files = digests.into_keys().collect();
-        Ok(Self { name, source_sha256, files, pickled: pickle.is_some() })
+        Ok(Self { name, source_sha256, files: digests, pickled: pickle.is_some() })
     }
 }
 
@@ -57,11 +59,15 @@ impl Unchanged {
     pub(crate) fn check(&self) -> Result<()> {
         match self.0.iter().find(|(path, before)| stamp(path) != *before) {
             None => Ok(()),
-            Some((path, _)) => Err(Error::new("this file of the agent changed during the run")
-                .in_file(path)
-                .hint("run again, and leave the agent as it is until the run ends")),
+            Some((path, _)) => Err(changed(path)),
         }
     }
+}
+
+pub(crate) fn changed(path: &Path) -> Error {
+    Error::new("this file of the agent changed during the run")
+        .in_file(path)
+        .hint("run again, and leave the agent as it is until the run ends")
 }
 
 fn stamp(path: &Path) -> Option<(u64, SystemTime)> {

@@ -14,8 +14,8 @@ use crate::launch::{Launch, Program};
 use crate::local_names::LocalNames;
 use crate::outside_agent::Kind;
 use crate::{
-    Fingerprint, Isolation, ModelChannel, OutsideAgent, Sealed, command, environment, kernel,
-    python,
+    Fingerprint, Interpreter, Isolation, ModelChannel, OutsideAgent, Sealed, command, environment,
+    kernel, python,
 };
 
 pub struct GuardSettings {
@@ -32,7 +32,10 @@ pub struct GuardSettings {
 
 /// An outside agent, found and fingerprinted, and the tested means to confine it.
 pub struct Guard {
-    launch: Launch,
+    pub(crate) agent: OutsideAgent,
+    /// The name under which the agent opens each entry of `agent_files`, in the config's order.
+    pub(crate) agent_files: Vec<PathBuf>,
+    pub(crate) launch: Launch,
     fingerprint: Fingerprint,
     warning: Option<String>,
 }
@@ -40,21 +43,33 @@ pub struct Guard {
 impl Guard {
     /// Finds the agent without running it, and tests the guard.
     pub fn prepare(agent: &OutsideAgent, settings: &GuardSettings) -> Result<Self> {
-        let working_folder = fs_err::canonicalize(".")?;
+        let home = agent.home.as_ref();
+        let working_folder = fs_err::canonicalize(home.map_or(Path::new("."), |it| &it.folder))?;
         let hidden = Hidden::new(&settings.hidden, &working_folder);
         let runtime = tempfile::Builder::new().prefix("pit-runtime-").tempdir()?;
-        let mut program = match &agent.0 {
+        let mut program = match &agent.kind {
             Kind::Python { callable, interpreter } => {
                 python::program(callable, interpreter, runtime.path())?
             }
             Kind::Command { program, arguments } => {
-                command::program(program, arguments, &hidden, &working_folder, runtime.path())?
+                let search_path = home.map_or(Interpreter::from_environment().search_path, |it| {
+                    it.search_path.clone()
+                });
+                let runtime = runtime.path();
+                command::program(
+                    program,
+                    arguments,
+                    &hidden,
+                    &working_folder,
+                    search_path,
+                    runtime,
+                )?
             }
         };
         program.libraries.push(runtime.path().to_owned());
 
         let mut links = BTreeMap::new();
-        let mut folders = Vec::new();
+        let (mut folders, mut agent_files) = (Vec::new(), Vec::new());
         for entry in &settings.agent_files {
             let absolute = std::path::absolute(entry)?;
             let files = listed_files(&absolute, &hidden, &working_folder)?;
@@ -66,6 +81,7 @@ impl Guard {
                 add_named(&mut program.sources, &name, fs_err::canonicalize(&file)?);
             }
             folders.extend(resolved.is_dir().then(|| resolved.clone()));
+            agent_files.push(name.clone());
             links.insert(name, resolved);
         }
         let mut withheld = [hidden.paths(), &program.source_folders].concat();
@@ -104,7 +120,7 @@ impl Guard {
             working_folder,
             runtime,
         };
-        Ok(Self { launch, fingerprint, warning })
+        Ok(Self { agent: agent.clone(), agent_files, launch, fingerprint, warning })
     }
 
     pub fn isolation(&self) -> Isolation {

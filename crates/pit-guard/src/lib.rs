@@ -27,6 +27,7 @@ mod process;
 mod python;
 mod scratch;
 mod sealed;
+mod source_copy;
 
 pub use environment::{SHORTEST_SECRET, sets_variable};
 pub use fingerprint::Fingerprint;
@@ -35,3 +36,4 @@ pub use isolation::{Egress, Isolation};
 pub use model_link::ModelChannel;
 pub use outside_agent::{Interpreter, OutsideAgent};
 pub use sealed::{Breach, Sealed};
+pub use source_copy::{SourceCopy, leads_down};

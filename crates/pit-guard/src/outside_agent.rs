@@ -16,7 +16,24 @@ use serde::{Deserialize, Serialize};
 /// assert!(OutsideAgent::command("node agent.js --top 5").is_ok());
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct OutsideAgent(pub(crate) Kind);
+pub struct OutsideAgent {
+    pub(crate) kind: Kind,
+    /// `None` for one that is found from the working folder.
+    pub(crate) home: Option<Home>,
+}
+
+/// A folder that stands in for the working folder, and the folders in it that hold Python modules.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Home {
+    pub(crate) folder: PathBuf,
+    pub(crate) search_path: Vec<PathBuf>,
+}
+
+impl From<Kind> for OutsideAgent {
+    fn from(kind: Kind) -> Self {
+        Self { kind, home: None }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,7 +65,7 @@ impl OutsideAgent {
             {
                 let callable =
                     Callable::Named { module: module.into(), attribute: attribute.into() };
-                Ok(Self(Kind::Python { callable, interpreter }))
+                Ok(Kind::Python { callable, interpreter }.into())
             }
             _ => Err(Error::new(format!("the agent `{target}` is not of the form MODULE:NAME"))
                 .hint("for `trader` in agents/momentum.py, write agents.momentum:trader")),
@@ -58,7 +75,7 @@ impl OutsideAgent {
     /// A Python callable that has no importable name. The receipt flags it, as a pickle can carry
     /// data in.
     pub fn pickled(name: String, pickle: Vec<u8>, interpreter: Interpreter) -> Self {
-        Self(Kind::Python { callable: Callable::Pickled { name, pickle }, interpreter })
+        Kind::Python { callable: Callable::Pickled { name, pickle }, interpreter }.into()
     }
 
     /// A program that speaks the line protocol. Words are split as a shell would, but no shell runs.
@@ -69,7 +86,7 @@ impl OutsideAgent {
         let program = words.next().ok_or_else(|| {
             Error::new("the agent's command is empty").hint("give one such as \"node agent.js\"")
         })?;
-        Ok(Self(Kind::Command { program, arguments: words.collect() }))
+        Ok(Kind::Command { program, arguments: words.collect() }.into())
     }
 }
 

@@ -12,7 +12,7 @@ use clap::Parser;
 use pit_base::terminal::{self, tell};
 
 pub use publish::{backtest, compare, sweep};
-pub use runs::{publish_session, rescore, run};
+pub use runs::{publish_session, rescore, run, verify_folder};
 
 /// The exit code by which shells know that Ctrl-C ended a program.
 const INTERRUPTED: u8 = 130;

@@ -1,11 +1,15 @@
-//! Runs as the commands, the demo and Python all make them: with a page, if they have a folder.
+//! Runs as the commands, the demo and Python all make and check them: with a page, if they have a
+//! folder.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pit_base::Result;
 use pit_episode::Config;
+use pit_guard::Interpreter;
 use pit_report::Page;
-use pit_run::{Evidence, Observer, Outputs, Receipt, RunOptions, Session};
+use pit_run::{
+    Evidence, FolderCheck, Observer, Outputs, Receipt, RunOptions, Session, Verdict, Verification,
+};
 
 /// Runs the grid and writes its outputs.
 pub fn run(
@@ -14,39 +18,39 @@ pub fn run(
     outputs: &Outputs,
     observer: &Observer,
 ) -> Result<Receipt> {
-    let evidence = Evidence::of_run(&config, outputs);
-    let receipt = pit_run::run(config, options, outputs, observer)?;
-    let recording = receipt.body.model_use.is_some().then(|| options.recording_path(outputs));
-    write_run_page(evidence, recording, outputs)?;
-    Ok(receipt)
+    pit_run::run(config, options, &with_page(outputs), observer)
 }
 
 /// Scores an earlier trajectory's decisions under `config` and writes the outputs.
 pub fn rescore(
     config: Config,
     earlier: &Path,
+    recording: Option<&Path>,
     outputs: &Outputs,
     observer: &Observer,
 ) -> Result<Receipt> {
-    let evidence = Evidence::of_run(&config, outputs);
-    let receipt = pit_run::rescore(config, earlier, outputs, observer)?;
-    write_run_page(evidence, None, outputs)?;
-    Ok(receipt)
+    pit_run::rescore(config, earlier, recording, &with_page(outputs), observer)
 }
 
 /// Writes the outputs of a session that was stepped from outside, if it has any.
 pub fn publish_session(session: &Session, observer: &Observer) -> Result<Option<Receipt>> {
-    let Some(outputs) = session.outputs() else { return Ok(None) };
-    let receipt = session.publish(outputs, observer)?;
-    write_run_page(Evidence::of_run(session.config(), outputs), None, outputs)?;
-    Ok(Some(receipt))
+    session.outputs().map(|outputs| session.publish(&with_page(outputs), observer)).transpose()
 }
 
-fn write_run_page(evidence: Evidence, recording: Option<PathBuf>, outputs: &Outputs) -> Result<()> {
-    let Some(folder) = &outputs.folder else { return Ok(()) };
-    Page::of_run(&outputs.receipt, Evidence { recording, ..evidence })
-        .and_then(|page| page.save(&folder.join(Page::FILE_NAME)))
-        .map_err(|error| {
-            error.hint("the run's other files are written; `pit-harness report` makes its page")
-        })
+/// Checks all of a run's folder. Its own agent is run only if `rerun` gives a Python for that.
+pub fn verify_folder(
+    folder: &Path,
+    given: Evidence,
+    rerun: Option<Interpreter>,
+    observer: &Observer,
+) -> Result<Verdict> {
+    pit_run::verify_folder(FolderCheck { folder, given, rerun, make_page, observer })
+}
+
+fn with_page(outputs: &Outputs) -> Outputs {
+    Outputs { make_page: Some(make_page), ..outputs.clone() }
+}
+
+fn make_page(verification: &Verification, evidence: &Evidence) -> Result<String> {
+    Page::of_verified(verification, evidence).map(Page::into_string)
 }

@@ -7,7 +7,7 @@ use pit_base::{Result, canonical};
 use pit_episode::agents::AgentChoice;
 use pit_gateway::Mode;
 use pit_guard::{Interpreter, OutsideAgent};
-use pit_run::{Evidence, Executor, Outputs, Progress, RunOptions};
+use pit_run::{Evidence, Executor, Outputs, Progress, RunOptions, Verdict};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -67,7 +67,13 @@ fn run_to_end(
         return Ok(canonical::to_string(&pit_run::count_work(config, &observer)?));
     }
     let receipt = match given.rescore {
-        Some(earlier) => pit_harness::rescore(config, &earlier, &outputs, &observer)?,
+        Some(earlier) => pit_harness::rescore(
+            config,
+            &earlier,
+            options.recording.as_deref(),
+            &outputs,
+            &observer,
+        )?,
         None => pit_harness::run(config, &options, &outputs, &observer)?,
     };
     Ok(canonical::to_string(&receipt))
@@ -76,15 +82,26 @@ fn run_to_end(
 #[derive(Deserialize)]
 struct VerifyArguments {
     receipt: PathBuf,
+    rerun: bool,
     #[serde(flatten)]
     evidence: Evidence,
 }
 
 #[pyfunction]
-pub(crate) fn verify(py: Python<'_>, arguments: &str) -> PyResult<String> {
-    let VerifyArguments { receipt, evidence } = from_json(arguments).map_err(raised)?;
-    let found = py.detach(|| pit_run::verify(&receipt, &evidence)).map_err(raised)?;
-    Ok(json!({"ok": found.is_ok(), "checks": found.checks}).to_string())
+pub(crate) fn verify(py: Python<'_>, arguments: &str, tell: &Bound<'_, PyAny>) -> PyResult<String> {
+    watched(py, tell, |progress| {
+        let VerifyArguments { receipt, rerun, evidence } = from_json(arguments)?;
+        if !receipt.is_dir() {
+            let found = pit_run::verify(&receipt, &evidence)?;
+            return Ok(json!({"ok": found.is_ok(), "checks": found.checks}).to_string());
+        }
+        let (python, observer) =
+            (rerun.then(Interpreter::from_environment), |event| drop(progress.send(event)));
+        let found = pit_harness::verify_folder(&receipt, evidence, python, &observer)?;
+        let (verdict, Verdict { checks, not_checked, .. }) = (found.sentence(), &found);
+        let keys = json!({"ok": found.is_ok(), "checks": checks, "verdict": verdict, "not_checked": not_checked});
+        Ok(keys.to_string())
+    })
 }
 
 #[derive(Deserialize)]

@@ -78,6 +78,10 @@ impl Page {
         format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(SCRIPT)))
     }
 
+    pub fn into_string(self) -> String {
+        self.0
+    }
+
     /// Writes the page whole or not at all. It replaces no file but one that is named as HTML.
     pub fn save(&self, path: &Path) -> Result<()> {
         let is_html =

@@ -12,7 +12,7 @@ mod drivers;
 mod export;
 mod folder;
 mod grid;
-mod kept_config;
+mod opening;
 mod outputs;
 mod progress;
 mod publish;
@@ -32,13 +32,15 @@ mod words;
 
 pub use compare::{Caution, Comparison, Pair, RunFigures, compare};
 pub use export::export_atif;
+pub use folder::{check_digests, evidence_in, names};
 pub use grid::{Executor, serve_remote_job};
-pub use kept_config::KEPT_CONFIG;
-pub use outputs::Outputs;
+pub use outputs::{MakePage, Outputs};
 pub use progress::{Observer, Progress};
 pub use receipt::Receipt;
 pub use rescore::rescore;
 pub use run::{RunOptions, Workload, count_work, run};
 pub use stepped::{Session, Transition};
 pub use trajectory::TrajectoryReader;
-pub use verify::{Check, Derived, Evidence, Verification, verify};
+pub use verify::{
+    Check, Derived, Evidence, FolderCheck, Verdict, Verification, verify, verify_folder,
+};

@@ -1,110 +1,136 @@
-//! The two ends that a run and a rescore share: opening the study, and writing the outputs.
+//! Writes a run's outputs. None replaces an earlier one until all are on disk.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
-use std::path::Path;
+use std::io::Seek;
+use std::path::{Path, PathBuf};
 
-use pit_base::atomic::AtomicFile;
-use pit_base::{Result, canonical};
-use pit_episode::{Config, Corpus, Study, Warning};
-use pit_input::table::quote;
-use pit_release::Release;
-use pit_world::ToolsVersion;
+use pit_base::atomic::{self, AtomicFile, resolved};
+use pit_base::{Result, canonical, interrupt};
+use pit_episode::{CellResult, Config, Study};
+use pit_gateway::Mode;
 
 use crate::drivers::{Answers, follow};
+use crate::folder::{self, FolderDraft, LiveRecording, names};
 use crate::stored::v2::Body;
-use crate::{Observer, Outputs, Progress, Receipt, TrajectoryReader, kept_config, tables, words};
+use crate::{
+    Evidence, Observer, Outputs, Progress, Receipt, TrajectoryReader, tables, verify, words,
+};
 
-/// Loads a config's data, and says what bears on the result before any agent runs.
-pub(crate) fn open_study(
-    config: Config,
-    tools_version: ToolsVersion,
-    observer: &Observer,
-) -> Result<(Study, Vec<Warning>)> {
-    let release = config.release(Release::open)?;
-    let study = Study::load(config, release, tools_version)?;
-    notes(&study).into_iter().map(Progress::Note).for_each(observer);
-    oversights(&study.spec.config).map(Progress::Warning).for_each(observer);
-    let warnings = study.warnings()?;
-    warnings.iter().map(words::warning).map(Progress::Warning).for_each(observer);
-    Ok((study, warnings))
+/// A run's outputs, and its hold on them from before it starts.
+pub(crate) struct Publisher<'a> {
+    outputs: &'a Outputs,
+    pub(crate) recording: Option<LiveRecording>,
+    pub(crate) folder: Option<FolderDraft>,
+    observer: &'a Observer<'a>,
 }
 
-/// What the user probably meant to count. It is no doubt about the data, so no receipt holds it.
-fn oversights(config: &Config) -> impl Iterator<Item = String> {
-    let unread = config.price_files().map(|files| files.unread_tables_beside()).unwrap_or_default();
-    let unread = unread.into_iter().map(|(holds, path)| {
-        let name = quote(&path.file_name().unwrap_or_default().to_string_lossy());
-        format!("{name} lies beside the bars and is not read; `{holds}_path` would name it")
-    });
-    let model = config.assumptions.cost_model;
-    let unused = format!("`costs` sets only rates that go unused, since `cost_model` is `{model}`");
-    unread.chain(config.has_only_unused_rates().then_some(unused))
-}
-
-fn notes(study: &Study) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let Some(Corpus { release, .. }) =
-        study.corpus.as_ref().filter(|_| study.spec.kinds.has_documents())
-    {
-        let (rows, stamped, with_text) =
-            (study.in_play().len(), study.rows_with_stamp(), study.rows_with_text());
-        let [stamps, texts] = [stamped, with_text]
-            .map(|count| format!("{count} ({:.1}%)", 100.0 * count as f64 / rows as f64));
-        let of_rows = [
-            (release.is_synthetic(), "this release is synthetic: its companies are invented"),
-            (
-                true,
-                &format!("of the run's {rows} rows, {stamps} have a stamp and {texts} have text"),
-            ),
-            (stamped == 0, "with no stamps, the `pit` clock is just `dump`"),
-            (
-                with_text == 0 && !release.kinds().has_stories(),
-                "with no text, a model can only answer from memory",
-            ),
-        ];
-        notes.extend(of_rows.iter().filter(|(applies, _)| *applies).map(|it| it.1.to_owned()));
+impl<'a> Publisher<'a> {
+    /// Refuses a folder or a recording that another run has.
+    pub(crate) fn begin(
+        outputs: &'a Outputs,
+        recording: Option<(&Path, Mode)>,
+        observer: &'a Observer,
+    ) -> Result<Self> {
+        let folder = outputs.folder.as_deref().map(FolderDraft::begin).transpose()?;
+        let recording =
+            recording.map(|(path, mode)| LiveRecording::open(path, mode)).transpose()?;
+        Ok(Self { outputs, recording, folder, observer })
     }
-    notes.extend(study.corpus.iter().flat_map(|corpus| &corpus.facts).map(|index| {
-        let (facts, stamped) = (index.facts().len(), index.facts().with_stamp());
-        format!("of the release's {facts} facts, {stamped} have a stamp, and the rest count from the end of their day")
-    }));
-    notes.extend(study.market.iter().flat_map(|market| &market.rebased_for).map(|symbol| {
-        format!(
-            "prices are rebased to 100, since the files do not give those at which {} traded; that \
-             takes `price_basis: raw`, or `splits_path` and closes that are not adjusted for dividends",
-            quote(symbol)
-        )
-    }));
-    notes
-}
 
-/// Derives the receipt from a finished trajectory, and only then replaces any earlier output.
-/// A fault in its lines is reported as one in `source`.
-pub(crate) fn publish(
-    study: &Study,
-    mut trajectory: File,
-    source: &Path,
-    answers: Answers,
-    outputs: &Outputs,
-    observer: &Observer,
-) -> Result<Receipt> {
-    let (header, lines) = TrajectoryReader::start(Box::new(trajectory.try_clone()?), source)?;
-    let run = follow(study, header, lines, answers, outputs.folder.is_some(), None)?;
-    run.findings.warnings.iter().map(words::warning).map(Progress::Warning).for_each(observer);
-    let receipt = Receipt::seal(&Body::new(study, &run))?;
+    /// Derives the receipt from a finished trajectory, and only then replaces any earlier output.
+    /// A fault in its lines is reported as one in `source`.
+    pub(crate) fn publish(
+        mut self,
+        study: &Study,
+        mut trajectory: File,
+        source: &Path,
+        answers: Answers,
+    ) -> Result<Receipt> {
+        let (header, lines) = TrajectoryReader::start(Box::new(trajectory.try_clone()?), source)?;
+        let run = follow(study, header, lines, answers, self.folder.is_some(), None)?;
+        let warnings = run.findings.warnings.iter().map(words::warning);
+        warnings.map(Progress::Warning).for_each(self.observer);
+        let receipt = Receipt::seal(&Body::new(study, &run))?;
+        let receipt_text = canonical::to_pretty_string(&receipt);
 
-    let mut trajectory_file = AtomicFile::create(&outputs.trajectory)?;
-    trajectory.rewind()?;
-    io::copy(&mut trajectory, &mut trajectory_file)?;
-    let mut receipt_file = AtomicFile::create(&outputs.receipt)?;
-    receipt_file.write_all(canonical::to_pretty_string(&receipt).as_bytes())?;
-    trajectory_file.commit()?;
-    receipt_file.commit()?;
+        let mut trajectory_at = |path: &Path| {
+            trajectory.rewind()?;
+            AtomicFile::filled(path, &trajectory)
+        };
+        let receipt_at = |path: &Path| AtomicFile::filled(path, receipt_text.as_bytes());
+        let Outputs { trajectory: trajectory_path, receipt: receipt_path, .. } = self.outputs;
+        let loose_trajectory =
+            self.loose(trajectory_path, names::TRAJECTORY).map(&mut trajectory_at).transpose()?;
+        let loose_receipt = self.loose(receipt_path, names::RECEIPT).map(receipt_at).transpose()?;
 
-    if let Some(folder) = &outputs.folder {
-        tables::write(folder, study, &run.findings.cells, &outputs.trajectory)?;
-        kept_config::write(folder, &study.spec.config, observer)?;
+        let mut page = Ok(());
+        if let Some(mut draft) = self.folder.take() {
+            trajectory_at(&draft.add(names::TRAJECTORY)?)?.commit()?;
+            receipt_at(&draft.add(names::RECEIPT)?)?.commit()?;
+            page = self.finish_folder(&mut draft, study, run.findings.cells)?;
+            self.folder = Some(draft);
+        }
+        if loose_receipt.is_some() && receipt_path.exists() {
+            // A kill between the two renames must not leave it beside another run's trajectory.
+            fs_err::remove_file(receipt_path)?;
+        }
+        [loose_trajectory, loose_receipt].into_iter().flatten().try_for_each(AtomicFile::commit)?;
+        page.map(|()| receipt)
     }
-    Ok(receipt)
+
+    /// The path, unless it is the folder's own file of that name.
+    fn loose<'p>(&self, path: &'p Path, name: &str) -> Option<&'p Path> {
+        let own = self.outputs.folder.as_ref().map(|folder| resolved(&folder.join(name)));
+        (own != Some(resolved(path))).then_some(path)
+    }
+
+    /// Adds the rest to a draft that has the trajectory and the receipt, and commits it. The inner
+    /// error is that of a page which could not be made, and is no reason to lose the run.
+    fn finish_folder(
+        &self,
+        draft: &mut FolderDraft,
+        study: &Study,
+        cells: Vec<CellResult>,
+    ) -> Result<Result<()>> {
+        let (config, trajectory) = (&study.spec.config, draft.path(names::TRAJECTORY));
+        tables::make(study, &cells, &trajectory, |name, text| {
+            atomic::write(&draft.add(name)?, text)
+        })?;
+        drop(cells);
+        folder::config::write(draft, config, self.observer)?;
+        let extract = self.add_recording(draft, config)?;
+
+        let evidence = Evidence {
+            trajectory: Some(trajectory),
+            recording: extract.clone(),
+            keeps_journals: true,
+            ..Evidence::of_data(config)
+        };
+        let page = self.outputs.make_page.map(|make_page| {
+            let found = verify(&draft.path(names::RECEIPT), &evidence)?;
+            found.failure().map_or_else(|| make_page(&found, &evidence), Err)
+        });
+        interrupt::check()?;
+        if let Some(Ok(page)) = &page {
+            atomic::write(&draft.add(names::PAGE)?, page)?;
+        }
+
+        let recordings = self.recording.as_ref().zip(extract);
+        let needless =
+            recordings.map(|(live, it)| live.make_way(draft.folder(), &it)).transpose()?;
+        draft.commit()?;
+        needless.flatten().map_or(Ok(()), fs_err::remove_file)?;
+        Ok(page.transpose().map(drop).map_err(|error| {
+            error.hint("the run's other files are written; `pit-harness report` makes its page")
+        }))
+    }
+
+    /// Gives the draft the calls that the run made, and no other.
+    fn add_recording(&self, draft: &mut FolderDraft, config: &Config) -> Result<Option<PathBuf>> {
+        let Some(live) = &self.recording else { return Ok(None) };
+        let (path, trajectory) = (draft.add(names::RECORDING)?, draft.path(names::TRAJECTORY));
+        let mut file = AtomicFile::create(&path)?;
+        folder::extract(&live.path, &trajectory, &config.connections(), &mut file)?;
+        file.commit().map(|()| Some(path))
+    }
 }

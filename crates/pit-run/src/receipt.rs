@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use jiff::Timestamp;
-use pit_base::{Digest, Error, Result, canonical, check_format_version};
+use pit_base::{Digest, Error, Result, canonical, check_format_version, unambiguous};
 use pit_input::settings;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -39,7 +39,12 @@ impl Receipt<Value> {
         }
         let bytes = fs_err::read(path)?;
         let (json, _, _) = encoding_rs::UTF_8.decode(&bytes);
-        serde_json::from_str(&json).map_err(|error| not_a_receipt(error.to_string()))
+        unambiguous::parse(json.as_bytes()).map_err(|error| {
+            if unambiguous::is_repeated_key(&error) {
+                return Error::failed_check(error.to_string()).in_file(path);
+            }
+            not_a_receipt(error.to_string())
+        })
     }
 
     /// Where the body has codes, its words come from those and not from the file.

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use pit_base::Result;
 use pit_base::atomic::folder_of;
-use pit_base::{Error, Result};
 use pit_episode::Config;
 use pit_episode::agents::AgentChoice;
 use pit_episode::skill::detectable_ratio;
@@ -13,8 +13,11 @@ use pit_world::ToolsVersion;
 use serde::Serialize;
 
 use crate::drivers::Answers;
+use crate::folder;
 use crate::grid::{Worker, WorkerSettings};
-use crate::publish::{open_study, publish};
+use crate::opening::open_study;
+use crate::outputs::{no_recording, recording_beside};
+use crate::publish::Publisher;
 use crate::{Executor, Observer, Outputs, Receipt};
 
 /// How to carry out a config. Of these, only the agent and the recording can change the result.
@@ -37,35 +40,40 @@ pub fn run(
     observer: &Observer,
 ) -> Result<Receipt> {
     let agent = options.agent.under(&config)?;
-    let (path, mode) = (options.recording_path(outputs), options.recording_mode);
+    let path = options.recording.clone().unwrap_or_else(|| recording_beside(&outputs.trajectory));
+    let mode = options.recording_mode;
     let has_model = !config.connections().is_empty();
     if !has_model && (options.recording.is_some() || mode == Mode::Replay) {
-        return Err(Error::new("this run calls no model, so it has no recording").hint(
-            "give `model.endpoint` in the config, or leave out `--recording` and `--replay`",
-        ));
+        return Err(no_recording());
     }
-    outputs.check(&config, Some(&path))?;
+    let named = has_model.then_some(&path);
+    outputs.check(&config, named)?;
+    let mut publisher = Publisher::begin(outputs, named.map(|it| (it.as_path(), mode)), observer)?;
+    let live = publisher.recording.as_ref().map(|live| live.path.clone());
     // A recording answers only the very requests that made it, so its version of the tools rules.
-    let recorded_with = Recording::tools_version(&path).filter(|_| has_model);
+    let recorded_with = live.as_deref().and_then(Recording::tools_version);
     let tools_version = recorded_with.map_or(Ok(ToolsVersion::default()), ToolsVersion::try_from);
     let tools_version = tools_version.map_err(|error| error.in_file(&path))?;
     let settings = WorkerSettings {
         agent,
-        own_files: outputs.paths().chain([&path]).chain(&config.file).cloned().collect(),
+        own_files: outputs
+            .paths()
+            .chain([&path])
+            .chain(&live)
+            .chain(&config.file)
+            .cloned()
+            .collect(),
         scratch: folder_of(&outputs.trajectory).to_owned(),
-        recording: has_model.then_some((path, mode)),
+        recording: live.map(|path| (path, mode)),
     };
     let (study, warnings) = open_study(config.as_of(tools_version), tools_version, observer)?;
-    let trajectory = Worker::prepare(&study, warnings, &settings, observer)?
-        .run(options.executor, options.jobs)?;
-    publish(&study, trajectory, &outputs.trajectory, Answers::Trust, outputs, observer)
-}
-
-impl RunOptions {
-    /// Where the run's model calls are recorded, if it makes any.
-    pub fn recording_path(&self, outputs: &Outputs) -> PathBuf {
-        self.recording.clone().unwrap_or_else(|| outputs.default_recording())
+    let worker = Worker::prepare(&study, warnings, &settings, observer)?;
+    if let Some((draft, guard)) = publisher.folder.as_mut().zip(worker.guard()) {
+        folder::agent::keep(draft, guard)?;
     }
+    let trajectory = worker.run(options.executor, options.jobs)?;
+    drop(worker);
+    publisher.publish(&study, trajectory, &outputs.trajectory, Answers::Trust)
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
-use pit_base::{Error, Hasher, Result, canonical, check_format_version};
+use pit_base::{Error, Hasher, Result, canonical, check_format_version, unambiguous};
 use serde_json::Value;
 
 use crate::stored::v2::{self, Event, Header, Line, Place, TrajectoryRecord};
@@ -45,7 +45,10 @@ impl TrajectoryReader {
         let mut reader =
             Self { source, path: path.to_owned(), text, lines_read: 0, hasher, raw_header };
         reader.advance()?;
-        let first: Value = serde_json::from_slice(&reader.text).unwrap_or_default();
+        let first: Value = match unambiguous::parse(&reader.text) {
+            Err(error) if unambiguous::is_repeated_key(&error) => return Err(reader.no_line(error)),
+            parsed => parsed.unwrap_or_default(),
+        };
         if let Some(version) = first["payload"]["schema_version"].as_u64() {
             check_format_version("trajectory", version, v2::VERSION)
                 .map_err(|e| e.in_file(path))?;
@@ -62,6 +65,10 @@ impl TrajectoryReader {
     /// Places an error at the line last read.
     pub(crate) fn locate(&self, error: Error) -> Error {
         error.in_file(&self.path).line(self.lines_read)
+    }
+
+    fn no_line(&self, error: serde_json::Error) -> Error {
+        self.locate(Error::failed_check(format!("this is no line of a trajectory: {error}")))
     }
 
     /// The digest and the count of the lines read.
@@ -85,11 +92,7 @@ impl Iterator for TrajectoryReader {
         match self.advance() {
             Ok(false) => None,
             Err(error) => Some(Err(error)),
-            Ok(true) => Some(serde_json::from_slice(&self.text).map_err(|error| {
-                self.locate(Error::failed_check(format!(
-                    "this is no line of a trajectory: {error}"
-                )))
-            })),
+            Ok(true) => Some(unambiguous::parse(&self.text).map_err(|error| self.no_line(error))),
         }
     }
 }

@@ -67,7 +67,8 @@ fn without_words(value: &Value) -> Value {
 fn run(config: Config, folder: &Path) -> pit_base::Result<Evidence> {
     let options = RunOptions { agent: AgentChoice::Reader, ..RunOptions::default() };
     let outputs = Outputs::new(None, None, Some(folder.join("out")));
-    let evidence = Evidence::of_run(&config, &outputs);
+    let evidence =
+        Evidence { trajectory: Some(outputs.trajectory.clone()), ..Evidence::of_data(&config) };
     pit_run::run(config, &options, &outputs, &|_| ()).map(|_| evidence)
 }
 

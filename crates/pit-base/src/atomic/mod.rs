@@ -22,6 +22,11 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     file.commit()
 }
 
+/// Replaces `to` with a copy of `from`, making its folder if need be.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    AtomicFile::filled(to, fs_err::File::open(from)?)?.commit()
+}
+
 /// A file that takes its name on [`commit`](Self::commit), and vanishes if it is dropped first.
 pub struct AtomicFile {
     writer: NamedWriter<BufWriter<File>>,
@@ -48,13 +53,25 @@ impl AtomicFile {
         Ok(Self { writer: NamedWriter::new(BufWriter::with_capacity(1 << 16, file), path), draft })
     }
 
+    /// A draft that has all of `source`, on disk.
+    pub fn filled(path: &Path, mut source: impl io::Read) -> Result<Self> {
+        let mut file = Self::create(path)?;
+        io::copy(&mut source, &mut file)?;
+        file.sync().map(|()| file)
+    }
+
+    /// Flushes the draft to disk, after which a commit needs no more room.
+    fn sync(&mut self) -> Result<()> {
+        self.writer.flush()?;
+        let synced = self.writer.get_ref().get_ref().sync_all();
+        synced.map_err(|error| Error::cannot_write(self.writer.path(), &error))
+    }
+
     /// Flushes the draft to disk and gives it its name.
-    pub fn commit(self) -> Result<()> {
-        let Self { writer, draft } = self;
-        let path = writer.path().to_owned();
-        let synced = writer.finish()?.get_ref().sync_all();
-        let published = synced.and_then(|()| Ok(draft.persist(&path)?));
-        published.map_err(|error| Error::cannot_write(&path, &error))
+    pub fn commit(mut self) -> Result<()> {
+        self.sync()?;
+        let path = self.writer.path();
+        self.draft.persist(path).map_err(|failure| Error::cannot_write(path, &failure.error))
     }
 }
 

@@ -55,6 +55,10 @@ impl AgentChoice {
         if name.contains(':') {
             return OutsideAgent::python(name, python).map(Self::Outside);
         }
+        Self::built_in(name)
+    }
+
+    pub fn built_in(name: &str) -> Result<Self> {
         let found = BUILT_IN.into_iter().find(|(known, _)| *known == name);
         found.map(|(_, choice)| choice).ok_or_else(|| {
             let hint = did_you_mean(name, BUILT_IN.map(|(known, _)| known));

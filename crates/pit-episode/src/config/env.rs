@@ -36,6 +36,21 @@ impl Env {
         Self(digests.collect())
     }
 
+    /// The same names, each with the value of this process's variable, which must have its digest.
+    pub fn with_values_from_environment(&self) -> Result<Self> {
+        let variables = self.recorded().0.into_iter().map(|(name, recorded)| {
+            let is_same = |it: &String| recorded == Variable::Recorded { sha256: Digest::of(it) };
+            let value = std::env::var(&name).ok().filter(is_same).ok_or_else(|| {
+                Error::new(format!(
+                    "the agent had `env.{name}`, of which a run keeps only a digest"
+                ))
+                .hint(format!("set the variable {name} to the same value"))
+            })?;
+            Ok((name, Variable::Given(value)))
+        });
+        variables.collect::<Result<_>>().map(Self)
+    }
+
     pub(crate) fn values(&self) -> Result<BTreeMap<String, String>> {
         let values = self.0.iter().map(|(name, variable)| match variable {
             Variable::Given(value) => Ok((name.clone(), value.clone())),

@@ -3,13 +3,13 @@
 use std::io::{BufRead, BufReader, Seek, SeekFrom};
 
 use fs_err::File;
-use pit_base::{Digest, Error, Result};
+use pit_base::{Digest, Error, Result, unambiguous};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::route::Route;
-use crate::{ModelCall, Response, request};
+use crate::{Connection, ModelCall, Response, request};
 
 pub(super) const FORMAT: &str = "pit-harness recording";
 pub(super) const SCHEMA_VERSION: u64 = 2;
@@ -45,6 +45,25 @@ pub(super) struct Declared {
     #[serde(default)]
     pub(super) model: String,
     pub(super) version: Option<String>,
+}
+
+impl Declared {
+    /// A server may give new weights an old name, and one run must not mix the two.
+    pub(super) fn is_other_version_of(&self, now: &Connection) -> bool {
+        let versions = self.version.as_ref().zip(now.version.as_ref());
+        self.model == now.model && versions.is_some_and(|(then, now)| then != now)
+    }
+
+    pub(super) fn is_among(&self, models: &[Connection]) -> bool {
+        models.iter().any(|now| now.model == self.model && !self.is_other_version_of(now))
+    }
+
+    /// The cause for refusing a recording that declares it.
+    pub(super) fn as_another(&self) -> String {
+        let Self { model, version } = self;
+        let version = version.as_ref().map(|it| format!(", version `{it}`")).unwrap_or_default();
+        format!("this is a recording of another model: `{model}`{version}")
+    }
 }
 
 /// A line that is no exchange. 0.1.0 wrote none.
@@ -92,6 +111,20 @@ impl Exchange {
     }
 }
 
+/// An exchange without its bodies.
+#[derive(Deserialize)]
+pub(super) struct Label {
+    pub(super) cell: String,
+    pub(super) repeat: u32,
+    pub(super) call: ModelCall,
+    pub(super) request: Addressee,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Addressee {
+    pub(super) model: String,
+}
+
 /// A place in the file: a byte, and the number of its line.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Position {
@@ -105,7 +138,7 @@ pub(super) fn read_header(file: &mut File) -> Result<(Header, Position)> {
     let mut line = Vec::new();
     file.rewind()?;
     BufReader::new(std::io::Read::take(file, LONGEST)).read_until(b'\n', &mut line)?;
-    let header = (serde_json::from_slice(&line).ok())
+    let header = (unambiguous::parse(&line).ok())
         .filter(|header: &Header| header.format == FORMAT)
         .ok_or_else(|| {
             Error::new("this is not a recording of model calls").hint("check the file's name")
@@ -114,20 +147,23 @@ pub(super) fn read_header(file: &mut File) -> Result<(Header, Position)> {
     Ok((header, Position { offset: line.len() as u64, line: 1 + u64::from(line.ends_with(b"\n")) }))
 }
 
-/// Visits each line from `place` on, and moves `place` past it. A last line that a kill has torn
+/// Visits each line from `place` on, parsed and as it stands, and moves `place` past it. A last line that a kill has torn
 /// is left unread.
 pub(super) fn read_lines<Call: DeserializeOwned>(
     file: &mut File,
     place: &mut Position,
-    mut visit: impl FnMut(Line<Call>, Position) -> Result<()>,
+    mut visit: impl FnMut(Line<Call>, Position, &[u8]) -> Result<()>,
 ) -> Result<()> {
     file.seek(SeekFrom::Start(place.offset))?;
     let (mut reader, mut bytes) = (BufReader::with_capacity(1 << 16, file), Vec::new());
     while reader.read_until(b'\n', &mut bytes)? > 0 {
         let is_ended = bytes.ends_with(b"\n");
-        let call = serde_json::from_slice(&bytes).map(Line::Call);
-        match call.or_else(|_| serde_json::from_slice(&bytes).map(Line::Note)) {
-            Ok(line) => visit(line, *place).map_err(|error| error.line(place.line))?,
+        let call = unambiguous::parse(&bytes).map(Line::Call);
+        match call.or_else(|_| unambiguous::parse(&bytes).map(Line::Note)) {
+            Ok(line) => visit(line, *place, &bytes).map_err(|error| error.line(place.line))?,
+            Err(error) if unambiguous::is_repeated_key(&error) => {
+                return Err(Error::failed_check("a key is repeated").line(place.line));
+            }
             Err(_) if bytes.trim_ascii().is_empty() => {}
             Err(_) if !is_ended => break,
             Err(_) => {

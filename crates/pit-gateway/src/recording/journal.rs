@@ -11,8 +11,8 @@ use pit_base::{Error, Result, atomic};
 use serde::{Deserialize, Serialize};
 
 use super::file::{
-    Declared, Exchange, FORMAT, Header, Key, Line, Note, Position, SCHEMA_VERSION, read_header,
-    read_lines,
+    Declared, Exchange, FORMAT, Header, Key, Label, Line, Note, Position, SCHEMA_VERSION,
+    read_header, read_lines,
 };
 use super::spending::Spending;
 use crate::budget::Spent;
@@ -33,20 +33,6 @@ pub(crate) struct Journal {
 struct Entry {
     place: Position,
     call: ModelCall,
-}
-
-/// The part of an exchange that the index needs.
-#[derive(Deserialize)]
-struct Label {
-    cell: String,
-    repeat: u32,
-    call: ModelCall,
-    request: Addressee,
-}
-
-#[derive(Deserialize)]
-struct Addressee {
-    model: String,
 }
 
 impl Journal {
@@ -98,20 +84,35 @@ impl Journal {
         journal.catch_up().map(|()| journal)
     }
 
-    /// A server may give new weights an old name, and one run must not mix the two.
     fn check(&self, models: &[Connection]) -> Result<()> {
-        let is_other = |then: &&Declared| match models.iter().find(|now| now.model == then.model) {
-            Some(now) => {
-                then.version.as_ref().zip(now.version.as_ref()).is_some_and(|(a, b)| a != b)
+        let first = Some(&self.header.declared).filter(|first| !first.is_among(models));
+        let is_outdated = |then: &&Declared| models.iter().any(|now| then.is_other_version_of(now));
+        first.or_else(|| self.models.iter().find(is_outdated)).map_or(Ok(()), |other| {
+            Err(Error::new(other.as_another())
+                .hint("name another file with --recording, or correct the model in the config"))
+        })
+    }
+
+    /// Sets disk space aside for the answers to so many calls like `request`, so that a disk that is
+    /// full stops the run before a call is paid for, and not after.
+    pub(crate) fn reserve(&self, request: &Request, calls: u64) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{FallocateFlags, fallocate};
+            use rustix::io::Errno;
+
+            const ROOM_FOR_AN_ANSWER: u64 = 256 << 10;
+            let bytes = calls * (request.body.get().len() as u64 + ROOM_FOR_AN_ANSWER);
+            // Any other error says only that this file system cannot set space aside.
+            if let Err(error @ (Errno::NOSPC | Errno::DQUOT)) =
+                fallocate(self.file.file(), FallocateFlags::KEEP_SIZE, self.unread.offset, bytes)
+            {
+                return Err(Error::new(format!("there is no room for another call: {error}"))
+                    .in_file(self.file.path())
+                    .hint("make room, and go on with --resume"));
             }
-            None => **then == self.header.declared,
-        };
-        let Some(Declared { model, version }) = self.models.iter().find(is_other) else {
-            return Ok(());
-        };
-        let version = version.as_ref().map(|it| format!(", version `{it}`")).unwrap_or_default();
-        Err(Error::new(format!("this is a recording of another model: `{model}`{version}"))
-            .hint("name another file with --recording, or correct the model in the config"))
+        }
+        Ok(())
     }
 
     /// What a model had cost when the file was last read.
@@ -192,7 +193,7 @@ impl Journal {
     /// Indexes the unread lines. The first answer to a call stands; failing one, its last rejection.
     fn catch_up(&mut self) -> Result<()> {
         let Self { file, unread, index, models, spending, .. } = self;
-        read_lines(file, unread, |line, place| {
+        read_lines(file, unread, |line, place, _| {
             match line {
                 Line::Note(Note::Declared(model)) => models.push(model),
                 Line::Note(Note::Lost { model, request_sha256, tokens }) => {

@@ -1,5 +1,6 @@
 //! The recording of a run's exchanges with its models.
 
+mod extract;
 mod file;
 mod journal;
 mod spending;
@@ -8,17 +9,18 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use fs_err::File;
-use pit_base::Result;
+use pit_base::{Error, Result};
 use serde_json::Value;
 
+pub use self::extract::Extract;
 pub(crate) use self::file::Key;
-use self::file::{Exchange, Header, Line, read_header, read_lines};
+use self::file::{Declared, Exchange, Header, Line, read_header, read_lines};
 pub(crate) use self::journal::Journal;
 use crate::ModelCall;
 
 /// The calls in a recording, for checking a trajectory against it.
-#[derive(Debug, Clone)]
 pub struct Recording {
+    first_model: Declared,
     calls: BTreeSet<(String, u32, ModelCall)>,
 }
 
@@ -38,11 +40,19 @@ impl Recording {
     /// Reads a recording, and computes every digest in it again.
     pub fn read(path: &Path) -> Result<Self> {
         let mut calls = BTreeSet::new();
-        read_exchanges(path, |exchange, header| {
+        let header = read_exchanges(path, |exchange, header| {
             calls.insert((exchange.cell.clone(), exchange.repeat, exchange.call.clone()));
             exchange.checked(header).map(drop)
         })?;
-        Ok(Self { calls })
+        Ok(Self { first_model: header.declared, calls })
+    }
+
+    /// A failed check, unless the model that it names is one of these.
+    pub fn check_is_of(&self, models: &[&str]) -> Result<()> {
+        match models.contains(&self.first_model.model.as_str()) {
+            true => Ok(()),
+            false => Err(Error::failed_check(self.first_model.as_another())),
+        }
     }
 
     /// The version of the tools that made the recording at `path`, if there is one with a call in it.
@@ -61,6 +71,7 @@ impl Recording {
             let (response, call) = &exchange.checked(header)?;
             visitor(Recorded { cell, repeat, call, path, request, output: response.output() })
         })
+        .map(drop)
     }
 
     /// Whether a cell's call is in the recording, with the same response.
@@ -77,14 +88,15 @@ impl Recording {
 fn read_exchanges(
     path: &Path,
     mut visit: impl FnMut(Exchange, &Header) -> Result<()>,
-) -> Result<()> {
+) -> Result<Header> {
     let mut file = File::open(path)?;
     let mut read_all = || {
         let (header, mut place) = read_header(&mut file)?;
-        read_lines(&mut file, &mut place, |line, _| match line {
+        read_lines(&mut file, &mut place, |line, _, _| match line {
             Line::Call(exchange) => visit(exchange, &header),
             Line::Note(_) => Ok(()),
         })
+        .map(|()| header)
     };
     read_all().map_err(|error| error.in_file(path))
 }

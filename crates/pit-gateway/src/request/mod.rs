@@ -3,13 +3,12 @@
 mod allowed;
 mod fields;
 mod screen;
-mod unambiguous;
 
 use std::collections::BTreeMap;
 
-use pit_base::{Digest, canonical};
+use pit_base::{Digest, canonical, unambiguous};
 use serde_json::value::{RawValue, to_raw_value};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 pub(crate) use allowed::Allowed;
 pub use screen::Refusal;
@@ -41,7 +40,8 @@ impl Request {
         allowed: &Allowed,
     ) -> Result<Self, Refusal> {
         let malformed = |_| Refusal::Unsupported(MALFORMED.to_owned());
-        let mut fields = unambiguous::parse_object(body).map_err(malformed)?;
+        let mut fields: Map<String, Value> =
+            unambiguous::parse(body.as_bytes()).map_err(malformed)?;
         fields.retain(|name, value| !fields::is_unset(route, name, value));
         screen::screen(route, &fields, allowed)?;
         let model = fields["model"].as_str().unwrap_or_default().to_owned();

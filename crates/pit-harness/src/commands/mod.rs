@@ -32,7 +32,7 @@ pub(crate) enum Command {
     Bundle(bundle::Args),
     /// Run an agent over a grid of arms and clocks, and write a receipt
     Run(run::Args),
-    /// Check a receipt against its trajectory and release
+    /// Check a run's folder, or a receipt against its files
     Verify(verify::Args),
     /// Write a receipt as one self-contained HTML page
     Report(report::Args),

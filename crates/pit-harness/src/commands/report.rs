@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use pit_base::Result;
 use pit_report::Page;
+use pit_run::{evidence_in, names};
 
 use super::verify::RunFiles;
 use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The receipt. Each file that is given is checked against it, and adds to the page
+    /// A run's folder, or a receipt. Each file that is given is checked against it, and adds to the page
+    #[arg(value_name = "DIR|RECEIPT")]
     receipt: PathBuf,
     #[command(flatten)]
     files: RunFiles,
@@ -20,7 +22,15 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<u8> {
-    Page::of_run(&args.receipt, args.files.into_evidence(false))?.save(&args.out)?;
+    let given = args.files.into_evidence(false);
+    let page = match args.receipt.is_dir() {
+        true => {
+            let evidence = evidence_in(&args.receipt, given)?;
+            Page::of_run(&args.receipt.join(names::RECEIPT), evidence)
+        }
+        false => Page::of_run(&args.receipt, given),
+    };
+    page?.save(&args.out)?;
     say(args.out.display())?;
     Ok(0)
 }

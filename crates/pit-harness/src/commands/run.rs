@@ -24,7 +24,7 @@ pub(crate) struct Args {
     /// Where to write the receipt [default: receipt.json, in --out if given]
     #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
-    /// Also write the tables, the config and report.html into this folder
+    /// The run's folder, which gets all that `verify DIR` checks: also the agent, the tables and the page
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// A Python callable as MODULE:NAME, or stub_agent, reader_agent, equal_weight, momentum, random
@@ -54,7 +54,7 @@ pub(crate) struct Args {
     dry_run: bool,
     /// Score the decisions of an earlier trajectory under this config, with no agent
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["agent", "agent_cmd", "recording", "resume", "replay", "dry_run"])]
+    #[arg(conflicts_with_all = ["agent", "agent_cmd", "resume", "replay", "dry_run"])]
     rescore: Option<PathBuf>,
 }
 
@@ -78,7 +78,9 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     pit_base::interrupt::catch_signals()?;
     let outputs = Outputs::new(args.trajectory, args.receipt, args.out);
     let receipt = match &args.rescore {
-        Some(earlier) => crate::rescore(config, earlier, &outputs, &observer)?,
+        Some(earlier) => {
+            crate::rescore(config, earlier, options.recording.as_deref(), &outputs, &observer)?
+        }
         None => crate::run(config, &options, &outputs, &observer)?,
     };
     drop(console);

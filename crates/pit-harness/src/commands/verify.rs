@@ -1,22 +1,26 @@
 //! `pit-harness verify`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use pit_base::Result;
-use pit_base::terminal::tell;
-use pit_run::Evidence;
+use pit_base::{Error, Result};
+use pit_guard::Interpreter;
+use pit_run::{Evidence, Progress};
 
-use crate::console::say;
+use crate::console::{Console, say};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The receipt
+    /// A folder that `run --out` wrote, to check all of it; or a receipt, to check the files that you name
+    #[arg(value_name = "DIR|RECEIPT")]
     receipt: PathBuf,
     #[command(flatten)]
     files: RunFiles,
-    /// Also ask every tool call again, and derive every figure from the recorded decisions
+    /// Also ask every tool call again, and derive every figure from the recorded decisions, as a folder always has
     #[arg(long)]
     recompute: bool,
+    /// Also run the agent's code in the folder, under the guard, and hold the decisions against it
+    #[arg(long)]
+    rerun: bool,
 }
 
 /// The files that a receipt binds.
@@ -75,16 +79,26 @@ impl RunFiles {
 
 pub(crate) fn run(args: Args) -> Result<u8> {
     let evidence = args.files.into_evidence(args.recompute);
+    if args.receipt.is_dir() {
+        return folder(&args.receipt, evidence, args.rerun);
+    }
+    if args.rerun {
+        return Err(Error::new("`--rerun` takes the agent from a run's folder")
+            .in_file(args.receipt)
+            .hint("name the folder that `run --out` wrote"));
+    }
     let verification = pit_run::verify(&args.receipt, &evidence)?;
     say(&verification)?;
-    let data = match verification.receipt.as_ref().is_some_and(|it| it.body.release.is_none()) {
-        true => ("bars", "were", &evidence.bars),
-        false => ("bundle", "was", &evidence.bundle),
-    };
-    for (flag, was, file) in [("trajectory", "was", &evidence.trajectory), data] {
-        if file.is_none() {
-            tell(format_args!("note: the {flag} {was} not checked; `--{flag}` names it"));
-        }
-    }
+    let console = Console::new();
+    verification.left_out(&evidence).into_iter().for_each(|it| console.show(Progress::Note(it)));
     Ok(u8::from(!verification.is_ok()))
+}
+
+fn folder(folder: &Path, given: Evidence, rerun: bool) -> Result<u8> {
+    pit_base::interrupt::catch_signals()?;
+    let (console, python) = (Console::new(), rerun.then(Interpreter::from_environment));
+    let verdict = crate::verify_folder(folder, given, python, &|it| console.show(it))?;
+    drop(console);
+    say(&verdict)?;
+    Ok(u8::from(!verdict.is_ok()))
 }

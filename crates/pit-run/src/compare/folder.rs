@@ -2,19 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use pit_base::Result;
 use pit_base::atomic::resolved;
-use pit_episode::Config;
+use pit_base::{Error, Result};
 
-use crate::folder::{check_holds_run, outputs, printable, refusal, verified};
+use crate::folder::names::CONFIG;
+use crate::folder::{body_in, check_holds_run, find_data, outputs, printable, refusal, verified};
 use crate::stored::v2::Body;
-use crate::{Derived, Evidence, KEPT_CONFIG};
+use crate::{Derived, Evidence};
 
 pub(super) struct RunFolder {
     pub(super) name: String,
     pub(super) body: Body,
-    /// It says only where the data is. What the run was, the receipt says.
-    config: Config,
+    evidence: Evidence,
     path: PathBuf,
 }
 
@@ -30,7 +29,7 @@ impl RunFolder {
     fn open(path: &Path, name: String) -> Result<Self> {
         let refuse = |cause: &str, hint: &str| Err(refusal(path, cause, hint));
         check_holds_run(path, &outputs(path))?;
-        let body = verified(path, &Evidence::default(), None)?.receipt.expect("its hash held").body;
+        let body = body_in(path)?;
         if !body.run_valid {
             return refuse(
                 &format!("this run is invalid: {}", body.invalidated_by.join("; ")),
@@ -50,21 +49,19 @@ impl RunFolder {
                 "score it on bars that cover it with `pit-harness run --rescore`, or leave it out",
             );
         }
-        if !path.join(KEPT_CONFIG).exists() {
-            return refuse(
-                &format!("this folder has no {KEPT_CONFIG}, which says where the run's data is"),
-                "`pit-harness run --config CONFIG --rescore RUN/trajectory.jsonl --out RUN` adds it",
-            );
-        }
-        Ok(Self { name, body, config: Config::read(&path.join(KEPT_CONFIG))?, path: path.into() })
+        let data = find_data(path, &body, Evidence::default())?.map_err(|missing| {
+            let hint = format!("put it where its {CONFIG} says, or beside the run's folder");
+            Error::from(missing).hint(hint)
+        })?;
+        let evidence = Evidence { trajectory: Some(outputs(path).trajectory), ..data };
+        Ok(Self { name, body, evidence, path: path.into() })
     }
 
     pub(super) fn recompute(&self) -> Result<Derived> {
-        let evidence = Evidence::of_run(&self.config, &outputs(&self.path));
-        let found = verified(&self.path, &evidence, None);
+        let found = verified(&self.path, &self.evidence, None);
         found.map(|it| it.derived.expect("it was recomputed")).map_err(|it| {
             it.in_file(printable(&self.path.to_string_lossy())).hint(format!(
-                "the run's files must be as it left them, and its data where its {KEPT_CONFIG} says"
+                "the run's files must be as it left them, and its data where its {CONFIG} says"
             ))
         })
     }
@@ -74,7 +71,7 @@ impl RunFolder {
         let is_touched = |data: &PathBuf| {
             files.iter().any(|name| resolved(&out.join(name)).starts_with(resolved(data)))
         };
-        match self.config.data_paths().find(|data| is_touched(data)) {
+        match self.evidence.data_paths().iter().find(|data| is_touched(data)) {
             Some(data) => {
                 Err(refusal(data, "the comparison would write over or among this data", ELSEWHERE))
             }

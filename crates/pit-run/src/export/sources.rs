@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use pit_base::Result;
 use pit_base::atomic::resolved;
-use pit_episode::Config;
 
 use super::exchanges::Exchanges;
-use crate::folder::{check_holds_run, outputs, printable, refusal, verified};
+use crate::folder::{NotFound, check_holds_run, find_data, outputs, printable, refusal, verified};
+use crate::outputs::recording_beside;
 use crate::recovered::Recovered;
 use crate::stored::v2::Body;
-use crate::{Evidence, KEPT_CONFIG, Observer, Outputs, Progress, Receipt};
+use crate::{Evidence, Observer, Outputs, Progress, Receipt};
 
 pub(super) struct Sources {
     pub(super) receipt: Receipt,
@@ -33,16 +33,13 @@ impl Sources {
         let receipt = verified(folder, &Evidence::default(), None)?.receipt.expect("its hash held");
         let warn = |text: String| observer(Progress::Warning(printable(&text)));
         let recording = recording(&receipt.body, given.recording.clone(), &outputs, warn);
-        let mut evidence = Evidence {
+        let evidence = Evidence {
             recording,
             trajectory: Some(outputs.trajectory.clone()),
             ..data(folder, &receipt.body, given, warn)?
         };
-        if let Some(data) = data_files(&mut evidence)
-            .into_iter()
-            .filter_map(|file| file.as_ref())
-            .find(|data| resolved(out).starts_with(resolved(data)))
-        {
+        let is_written_in = |data: &&PathBuf| resolved(out).starts_with(resolved(data));
+        if let Some(data) = evidence.data_paths().iter().find(is_written_in) {
             let hint = "name another folder with --out";
             return Err(refusal(data, "the export would write among this data", hint));
         }
@@ -61,7 +58,7 @@ fn recording(
     outputs: &Outputs,
     warn: impl Fn(String),
 ) -> Option<PathBuf> {
-    let beside = outputs.default_recording();
+    let beside = recording_beside(&outputs.trajectory);
     if given.is_some() || body.model_use.as_ref().is_none_or(|model_use| model_use.calls == 0) {
         return given;
     }
@@ -73,46 +70,15 @@ fn recording(
 }
 
 /// All of the run's data, to be recomputed. If the user names none and any is not found, it is none.
-fn data(
-    folder: &Path,
-    body: &Body,
-    mut given: Evidence,
-    warn: impl Fn(String),
-) -> Result<Evidence> {
-    let names_none = data_files(&mut given).iter().all(|file| file.is_none());
-    let (kept, mut missing) = (folder.join(KEPT_CONFIG), None);
-    if kept.exists() {
-        let mut named = Evidence::of_run(&Config::read(&kept)?, &outputs(folder));
-        for (file, named) in data_files(&mut given).into_iter().zip(data_files(&mut named)) {
-            missing = missing.or(named.clone().filter(|path| !path.exists()));
-            *file = file.take().or(named.take());
+fn data(folder: &Path, body: &Body, given: Evidence, warn: impl Fn(String)) -> Result<Evidence> {
+    let names_none = given.data_paths().is_empty();
+    match find_data(folder, body, given)? {
+        Err(NotFound { path, .. }) if names_none => {
+            let flags = body.release.iter().map(|_| "--bundle").chain(Evidence::market_flags(body));
+            let flags = Vec::from_iter(flags).join("`, `");
+            warn(format!("there is no {}; name the run's data with `{flags}`", path.display()));
+            Ok(Evidence::default())
         }
-    } else {
-        missing = Some(kept);
+        found => Ok(found?),
     }
-    let Some(missing) = missing.filter(|_| names_none) else {
-        return Ok(Evidence { recompute: true, ..given });
-    };
-    let flags = body.release.iter().map(|_| "--bundle").chain(Evidence::market_flags(body));
-    let flags = Vec::from_iter(flags).join("`, `");
-    warn(format!("there is no {}; name the run's data with `{flags}`", missing.display()));
-    Ok(Evidence::default())
-}
-
-fn data_files(evidence: &mut Evidence) -> [&mut Option<PathBuf>; 8] {
-    let Evidence {
-        bundle,
-        bars,
-        tickers,
-        splits,
-        dividends,
-        universe,
-        delisting_returns,
-        factors,
-        trajectory: _,
-        recording: _,
-        recompute: _,
-        keeps_journals: _,
-    } = evidence;
-    [bundle, bars, tickers, splits, dividends, universe, delisting_returns, factors]
 }

@@ -81,6 +81,11 @@ impl<'a> Worker<'a> {
         })
     }
 
+    /// `None` for a built-in agent.
+    pub(crate) fn guard(&self) -> Option<&Guard> {
+        self.agents.guard.as_ref()
+    }
+
     /// Takes a fresh agent through one job, or as far as its lines are wanted.
     pub(super) fn run_job(&self, index: usize) -> Result<Finished> {
         let (study, job) = (self.study, &self.jobs[index]);

@@ -48,12 +48,7 @@ pub(super) fn trajectory(
     steps: &[Arc<Step>],
     folder: &Path,
 ) -> Result<File> {
-    let agent = v2::Agent {
-        name: "external".to_owned(),
-        source_sha256: None,
-        files: Vec::new(),
-        pickled: false,
-    };
+    let agent = v2::Agent::without_source("external");
     let header = Header::new(&study.spec, agent, Isolation::External, study.warnings()?);
     let (script, place) = (Box::new(Script(steps.iter())), Some((&cell).into()));
     let mut driver = AgentDriver::start(script, None, place, scratch_file(folder)?, &|_| ())?;

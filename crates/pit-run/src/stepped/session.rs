@@ -16,7 +16,8 @@ use yoke::{Yoke, Yokeable};
 
 use super::script::{self, Step};
 use crate::drivers::Answers;
-use crate::publish::{open_study, publish};
+use crate::opening::open_study;
+use crate::publish::Publisher;
 use crate::stored::v2::Data;
 use crate::{Observer, Outputs, Progress, Receipt, words};
 
@@ -87,7 +88,11 @@ impl Session {
         let config = config.with_absolute_paths()?;
         let outputs =
             out.map(std::path::absolute).transpose()?.map(|it| Outputs::new(None, None, Some(it)));
-        outputs.iter().try_for_each(|outputs| outputs.check(&config, None))?;
+        if let Some(outputs) = &outputs {
+            outputs.check(&config, None)?;
+            // Its clones share the folder, so it is held only while one of them is published.
+            Publisher::begin(outputs, None, observer)?;
+        }
         Self::start(Arc::new(open_study(config, ToolsVersion::default(), observer)?.0), outputs)
     }
 
@@ -196,8 +201,9 @@ impl Session {
     pub fn publish(&self, outputs: &Outputs, observer: &Observer) -> Result<Receipt> {
         let (study, folder) = (self.study(), folder_of(&outputs.trajectory));
         outputs.check(self.config(), None)?;
+        let publisher = Publisher::begin(outputs, None, observer)?;
         let trajectory = script::trajectory(study, only_cell(study), &self.steps, folder)?;
-        publish(study, trajectory, &outputs.trajectory, Answers::Trust, outputs, observer)
+        publisher.publish(study, trajectory, &outputs.trajectory, Answers::Trust)
     }
 
     /// All that [`load`](Self::load) needs besides the data, as JSON.

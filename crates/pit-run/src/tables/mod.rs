@@ -7,29 +7,27 @@ mod portfolio;
 use std::path::Path;
 
 use pit_base::Result;
-use pit_episode::{CellResult, Config, Study};
+use pit_episode::{CellResult, Study};
 
-const EQUITY: &str = "equity.csv";
-const PICKS: &str = "picks.csv";
-const TRADES: &str = "trades.csv";
-const POSITIONS: &str = "positions.csv";
+use crate::folder::names::{EQUITY, PICKS, POSITIONS, TRADES};
 
-pub(crate) fn names(config: &Config) -> &'static [&'static str] {
-    if config.decision.is_portfolio() { &[EQUITY, TRADES, POSITIONS] } else { &[EQUITY, PICKS] }
+pub(crate) fn names(is_portfolio: bool) -> &'static [&'static str] {
+    if is_portfolio { &[EQUITY, TRADES, POSITIONS] } else { &[EQUITY, PICKS] }
 }
 
-pub(crate) fn write(
-    folder: &Path,
+/// Shows `take` each table's name and text. The cells must have kept their journals.
+pub(crate) fn make(
     study: &Study,
     cells: &[CellResult],
     trajectory: &Path,
+    mut take: impl FnMut(&'static str, String) -> Result<()>,
 ) -> Result<()> {
-    equity::table(cells).save(&folder.join(EQUITY))?;
+    take(EQUITY, equity::table(cells).into_string())?;
     if let Some(market) = study.market_of_portfolio() {
-        portfolio::trades(&market.bars, cells).save(&folder.join(TRADES))?;
-        portfolio::positions(&market.bars, cells).save(&folder.join(POSITIONS))?;
+        take(TRADES, portfolio::trades(&market.bars, cells).into_string())?;
+        take(POSITIONS, portfolio::positions(&market.bars, cells).into_string())?;
     } else if let Some(corpus) = &study.corpus {
-        picks::table(&corpus.loaded, cells, trajectory)?.save(&folder.join(PICKS))?;
+        take(PICKS, picks::table(&corpus.loaded, cells, trajectory)?.into_string())?;
     }
     Ok(())
 }

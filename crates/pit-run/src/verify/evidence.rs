@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use pit_base::{Error, Result};
 use pit_episode::Config;
 
-use crate::Outputs;
 use crate::stored::v1;
 use crate::stored::v2::Body;
 
@@ -33,10 +32,9 @@ pub struct Evidence {
 type MarketFile = (&'static str, bool, bool);
 
 impl Evidence {
-    /// All that a run of `config` reads and writes but its recording, to be recomputed.
-    pub fn of_run(config: &Config, outputs: &Outputs) -> Self {
+    /// All the data that a run of `config` reads, to be recomputed.
+    pub fn of_data(config: &Config) -> Self {
         Self {
-            trajectory: Some(outputs.trajectory.clone()),
             bundle: config.bundle_path.clone(),
             bars: config.bars_path.clone(),
             tickers: config.tickers_path.clone(),
@@ -45,10 +43,27 @@ impl Evidence {
             universe: config.universe_path.clone(),
             delisting_returns: config.delisting_returns_path.clone(),
             factors: config.factors_path.clone(),
-            recording: None,
             recompute: true,
-            keeps_journals: false,
+            ..Self::default()
         }
+    }
+
+    /// The release and the market's files, each with its flag.
+    pub(crate) fn data_files(&mut self) -> [(&'static str, &mut Option<PathBuf>); 8] {
+        [
+            ("--bundle", &mut self.bundle),
+            ("--bars", &mut self.bars),
+            ("--tickers", &mut self.tickers),
+            ("--splits", &mut self.splits),
+            ("--dividends", &mut self.dividends),
+            ("--universe", &mut self.universe),
+            ("--delisting-returns", &mut self.delisting_returns),
+            ("--factors", &mut self.factors),
+        ]
+    }
+
+    pub(crate) fn data_paths(&self) -> Vec<PathBuf> {
+        self.clone().data_files().into_iter().filter_map(|(_, file)| file.take()).collect()
     }
 
     /// The flags of the market's files that a run had.

@@ -7,7 +7,7 @@ use crate::stored::v1;
 use crate::stored::v2::Body;
 
 /// The name of the check that says what the files hold beyond the scope, where they hold any.
-const SCOPE_CHECK: &str = "data_scope";
+pub(super) const SCOPE_CHECK: &str = "data_scope";
 
 /// The name and the outcome of each check.
 pub(super) fn check(body: &Body, config: &Config) -> Vec<(&'static str, Result<String>)> {

@@ -8,8 +8,9 @@ use pit_episode::Config;
 use pit_input::settings;
 use pit_release::Release;
 use pit_report::Page;
+use pit_run::Receipt;
+use pit_run::names::{CONFIG as KEPT_CONFIG, DIGESTS, EQUITY, PICKS, RECEIPT, TRAJECTORY};
 use pit_run::stored::v2;
-use pit_run::{KEPT_CONFIG, Receipt};
 use pit_synth::filings::{BENCHMARK, Recipe};
 
 use crate::console::say;
@@ -17,16 +18,15 @@ use crate::console::say;
 pub(super) const CONFIG: &str = "run.json";
 pub(super) const PORTFOLIO_CONFIG: &str = "portfolio.json";
 pub(super) const PORTFOLIO_RUN: &str = "portfolio";
-const RECEIPT: &str = "receipt.json";
 const RELEASE: &str = "release";
 /// All that the demo writes, as its last lines list it.
 const FILES: [(&[&str], &str); 7] = [
     (&[Page::FILE_NAME], "the run as one page; open it in a browser"),
     (&[CONFIG], "the config; copy it to start your own"),
     (&[RELEASE, "bars.csv", "tickers.csv"], "the synthetic data"),
-    (&[RECEIPT, "trajectory.jsonl"], "what a second reader verifies"),
-    (&[KEPT_CONFIG], "where the run's data is, for `compare`"),
-    (&["equity.csv", "picks.csv"], "each cell's curve, and each pick's fate"),
+    (&[RECEIPT, TRAJECTORY], "what a second reader verifies"),
+    (&[KEPT_CONFIG, DIGESTS], "where the run's data is, and each file's digest"),
+    (&[EQUITY, PICKS], "each cell's curve, and each pick's fate"),
     (&[PORTFOLIO_CONFIG, PORTFOLIO_RUN], "the portfolio's config, and its run with its own page"),
 ];
 
@@ -128,7 +128,7 @@ fn is_demos_portfolio_run(out: &Path) -> bool {
 pub(super) fn show_files(out: &Path) -> Result<()> {
     say(format_args!("\nIn {}:\n", out.display()))?;
     for (names, what) in FILES {
-        say(format_args!("   {:<32} {what}", names.join(", ")))?;
+        say(format_args!("   {:<34} {what}", names.join(", ")))?;
     }
     let command = |config: &str, run: &str| {
         let config = out.join(config).display().to_string();

@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 use pit_base::Result;
 use pit_episode::Config;
 use pit_episode::agents::AgentChoice;
-use pit_report::Page;
-use pit_run::{Evidence, Outputs, Progress, Receipt, RunOptions, Verification};
+use pit_run::{Evidence, Outputs, Progress, Receipt, RunOptions};
 use pit_synth::filings::{self, Recipe};
 
 use self::folder::{CONFIG, PORTFOLIO_CONFIG, PORTFOLIO_RUN};
@@ -41,47 +40,27 @@ pub(crate) fn run(Args { out, seed }: Args) -> Result<u8> {
     ))?;
     clocks::show_three_answers(&generated)?;
 
-    let picks = Run::new(&out.join(CONFIG), AgentChoice::Reader, &out)?;
-    clocks::show_knowable_rows(&picks.receipt)?;
-    results::show_returns(&picks.receipt)?;
-    results::show_verification(&picks.verification)?;
-    picks.save_page()?;
+    let picks = run_into(&out, &out.join(CONFIG), AgentChoice::Reader)?;
+    clocks::show_knowable_rows(&picks)?;
+    results::show_returns(&picks)?;
+    let verdict = crate::verify_folder(&out, Evidence::default(), None, &|_| ())?;
+    results::show_verdict(&verdict)?;
 
-    let portfolio =
-        Run::new(&out.join(PORTFOLIO_CONFIG), AgentChoice::Momentum, &out.join(PORTFOLIO_RUN))?;
-    results::show_portfolio(&portfolio.receipt)?;
-    portfolio.save_page()?;
+    let (folder, config) = (out.join(PORTFOLIO_RUN), out.join(PORTFOLIO_CONFIG));
+    let portfolio = run_into(&folder, &config, AgentChoice::Momentum)?;
+    results::show_portfolio(&portfolio)?;
 
     folder::show_files(&out)?;
-    Ok(u8::from(!(picks.receipt.body.run_valid && portfolio.receipt.body.run_valid)))
+    Ok(u8::from(!(verdict.is_ok() && picks.body.run_valid && portfolio.body.run_valid)))
 }
 
-/// A finished run, and its check as a second reader would make it.
-struct Run {
-    receipt: Receipt,
-    verification: Verification,
-    evidence: Evidence,
-    page: PathBuf,
-}
-
-impl Run {
-    fn new(config: &Path, agent: AgentChoice, out: &Path) -> Result<Self> {
-        let (config, console) = (Config::read(config)?, Console::new());
-        let outputs = Outputs::new(None, None, Some(out.to_owned()));
-        let evidence = Evidence { keeps_journals: true, ..Evidence::of_run(&config, &outputs) };
-        let options = RunOptions { agent, ..RunOptions::default() };
-        // The notes say what the tour already has.
-        let receipt = pit_run::run(config, &options, &outputs, &|progress| {
-            if !matches!(progress, Progress::Note(_)) {
-                console.show(progress);
-            }
-        })?;
-        let verification = pit_run::verify(&outputs.receipt, &evidence)?;
-        Ok(Self { receipt, verification, evidence, page: out.join(Page::FILE_NAME) })
-    }
-
-    /// It fails if the check did.
-    fn save_page(&self) -> Result<()> {
-        Page::of_verified(&self.verification, &self.evidence)?.save(&self.page)
-    }
+fn run_into(folder: &Path, config: &Path, agent: AgentChoice) -> Result<Receipt> {
+    let (config, console) = (Config::read(config)?, Console::new());
+    let outputs = Outputs::new(None, None, Some(folder.to_owned()));
+    // The notes say what the tour already has.
+    crate::run(config, &RunOptions { agent, ..RunOptions::default() }, &outputs, &|progress| {
+        if !matches!(progress, Progress::Note(_)) {
+            console.show(progress);
+        }
+    })
 }

@@ -3,7 +3,7 @@
 use pit_base::Result;
 use pit_episode::findings::Between;
 use pit_release::Arm;
-use pit_run::{Receipt, Verification};
+use pit_run::{Receipt, Verdict};
 use pit_synth::filings::{BAD_NEWS, GOOD_NEWS};
 use pit_world::Clock;
 
@@ -27,9 +27,9 @@ pub(super) fn show_returns(receipt: &Receipt) -> Result<()> {
     ))
 }
 
-pub(super) fn show_verification(verification: &Verification) -> Result<()> {
-    say("\n4. The receipt, checked and recomputed from the recorded decisions\n")?;
-    say(indented(&verification.to_string()))
+pub(super) fn show_verdict(verdict: &Verdict) -> Result<()> {
+    say("\n4. The run's folder, checked as `pit-harness verify DIR` checks it\n")?;
+    say(indented(&verdict.to_string()))
 }
 
 pub(super) fn show_portfolio(receipt: &Receipt) -> Result<()> {
@@ -52,5 +52,6 @@ fn returns_under_leaky_and_pit(receipt: &Receipt) -> [String; 2] {
 }
 
 fn indented(text: &str) -> String {
-    format!("   {}", text.replace('\n', "\n   "))
+    let lines = text.lines().map(|line| format!("   {line}").trim_end().to_owned());
+    Vec::from_iter(lines).join("\n")
 }

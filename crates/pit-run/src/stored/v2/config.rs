@@ -143,6 +143,10 @@ impl Config {
         if self.models.is_empty() { slice::from_ref(&self.model) } else { &self.models }
     }
 
+    pub(crate) fn model_names(&self) -> Vec<&str> {
+        self.declared_models().iter().filter_map(|model| model.name.as_deref()).collect()
+    }
+
     /// The farthest that any call could go.
     pub(crate) fn model_channel(&self) -> ModelChannel {
         let channels = self.declared_models().iter().map(|model| match model.host.as_deref() {
@@ -159,7 +163,23 @@ impl Config {
 
     /// The config again, checked. Its paths are base names, and it has no way to reach its model.
     pub fn to_live(&self) -> Result<live::Config> {
-        let models = self.declared_models().iter().map(|it| Model { host: None, ..it.clone() });
+        self.live_with(|_| None)
+    }
+
+    /// The same, but each model has its host for an endpoint, which is all that a replay needs.
+    pub(crate) fn to_replay(&self) -> Result<live::Config> {
+        self.live_with(|host| match host.contains(':') {
+            true => Some(format!("https://[{host}]")),
+            false => Some(format!("https://{host}")),
+        })
+    }
+
+    fn live_with(&self, endpoint: fn(&str) -> Option<String>) -> Result<live::Config> {
+        let models = self.declared_models().iter().map(|model| {
+            let mut keys = json!(Model { host: None, ..model.clone() });
+            keys["endpoint"] = model.host.as_deref().and_then(endpoint).into();
+            keys
+        });
         let mut keys = json!(self);
         (keys["model"], keys["models"]) = match Vec::from_iter(models) {
             only if self.models.is_empty() => (json!(only[0]), Value::Null),

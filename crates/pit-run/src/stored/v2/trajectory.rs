@@ -7,7 +7,7 @@ use pit_episode::agents::{self, Agents};
 use pit_episode::decision::{self, BySymbol, Side};
 use pit_episode::{Cell, DataDigests, FailureCause, Spec, Warning};
 use pit_gateway::ModelCall;
-use pit_guard::Isolation;
+use pit_guard::{Fingerprint, Isolation};
 use pit_release::RowKey;
 use pit_world::{Answer, Clock, Refusal, ToolsVersion};
 use serde::ser::SerializeMap;
@@ -81,12 +81,12 @@ stored! {
     }
 
     #[serde(deny_unknown_fields)]
-    Agent from |agents: Agents<'_>| {
-        name: String = agents.name().to_owned(),
+    Agent from |fingerprint: Fingerprint| {
+        name: String,
         /// `None` for a built-in agent, which the harness's version fixes.
-        source_sha256: Option<Digest> = agents.fingerprint().map(|it| it.source_sha256),
-        files: Vec<String> = agents.fingerprint().map(|it| it.files.clone()).unwrap_or_default(),
-        pickled: bool = agents.fingerprint().is_some_and(|it| it.pickled),
+        source_sha256: Option<Digest> = Some(fingerprint.source_sha256),
+        files: Vec<String> = fingerprint.files.keys().cloned().collect(),
+        pickled: bool,
     }
 
     Data from |data: DataDigests| {
@@ -153,6 +153,18 @@ pub struct ProbeAnswer {
     pub question_sha256: Digest,
     pub answer: Value,
     pub error: Option<Failure>,
+}
+
+impl Agent {
+    pub(crate) fn without_source(name: &str) -> Self {
+        Self { name: name.to_owned(), source_sha256: None, files: Vec::new(), pickled: false }
+    }
+}
+
+impl From<&Agents<'_>> for Agent {
+    fn from(agents: &Agents) -> Self {
+        agents.fingerprint().map_or_else(|| Self::without_source(agents.name()), Into::into)
+    }
 }
 
 impl Header {

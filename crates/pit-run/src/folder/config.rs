@@ -1,4 +1,4 @@
-//! The config that a run leaves in its folder, so that its data can be found again. Nothing hashes it.
+//! The config that a run leaves in its folder, so that its data can be found again.
 
 use std::path::{Path, PathBuf};
 
@@ -7,15 +7,24 @@ use pit_base::{Error, Result, canonical};
 use pit_episode::Config;
 use serde_json::Value;
 
+use super::FolderDraft;
+use super::names::CONFIG;
+use crate::difference::agree;
+use crate::stored::v2::{self, Body};
 use crate::{Observer, Progress};
-
-/// The name of the config in a run's `--out` folder.
-pub const KEPT_CONFIG: &str = "pit-config.json";
 
 /// Where a run would keep `config`, unless it was read from that very file, which then stays as it is.
 pub(crate) fn path_to_write(folder: &Path, config: &Config) -> Option<PathBuf> {
-    let path = folder.join(KEPT_CONFIG);
+    let path = folder.join(CONFIG);
     config.file.as_deref().is_none_or(|input| resolved(input) != resolved(&path)).then_some(path)
+}
+
+/// The folder's config, held against the one that the receipt records.
+pub(crate) fn checked(folder: &Path, body: &Body) -> Result<Config> {
+    let path = folder.join(CONFIG);
+    let kept = Config::read(&path).map_err(Error::into_failed_check)?.as_of(body.tools_version);
+    let recorded = v2::Config { bundle_format: None, ..body.config.clone() };
+    agree(&recorded, &(&kept).into()).map_err(|error| error.in_file(path)).map(|()| kept)
 }
 
 /// A user may have given the same name to a config of their own.
@@ -34,18 +43,20 @@ pub(crate) fn refuse_to_replace_users_file(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn write(folder: &Path, config: &Config, observer: &Observer) -> Result<()> {
-    let Some(path) = path_to_write(folder, config) else { return Ok(()) };
+pub(crate) fn write(draft: &mut FolderDraft, config: &Config, observer: &Observer) -> Result<()> {
+    if path_to_write(draft.folder(), config).is_none() {
+        return atomic::copy(&draft.folder().join(CONFIG), &draft.add(CONFIG)?);
+    }
     let config = Config { env: config.env.recorded(), ..config.clone() };
     match serde_json::to_value(config.with_absolute_paths()?) {
         Ok(mut keys) => {
             drop_pasted_key(&mut keys["model"]);
             keys["models"].as_array_mut().into_iter().flatten().for_each(drop_pasted_key);
-            atomic::write(&path, canonical::to_pretty_string(&keys))
+            atomic::write(&draft.add(CONFIG)?, canonical::to_pretty_string(&keys))
         }
         // JSON cannot hold a path that is not UTF-8, which is no reason to fail a finished run.
         Err(error) => {
-            observer(Progress::Warning(format!("{KEPT_CONFIG} is not written: {error}")));
+            observer(Progress::Warning(format!("{CONFIG} is not written: {error}")));
             Ok(())
         }
     }

@@ -1,0 +1,51 @@
+//! Finds the data of a run's folder, which lies outside it.
+
+use std::path::{Path, PathBuf};
+
+use pit_base::{Error, Result};
+use pit_episode::Config;
+
+use super::names::CONFIG;
+use crate::Evidence;
+use crate::stored::v2::Body;
+
+/// A file of the run's data that is neither given nor found.
+pub(crate) struct NotFound {
+    pub(crate) path: PathBuf,
+    pub(crate) flag: &'static str,
+}
+
+impl From<NotFound> for Error {
+    fn from(NotFound { path, flag }: NotFound) -> Self {
+        Self::new("this data of the run is not there")
+            .in_file(path)
+            .hint(format!("name it with `{flag}`, or put it beside the run's folder"))
+    }
+}
+
+/// Adds to `given` each file that it lacks for a recompute. That is where the folder's config says,
+/// or else under its own name in the folder, beside it or in the working folder.
+///
+/// A wrong file does no harm, since it is then held against the receipt.
+pub(crate) fn find_data(
+    folder: &Path,
+    body: &Body,
+    mut given: Evidence,
+) -> Result<Result<Evidence, NotFound>> {
+    let kept = Some(folder.join(CONFIG)).filter(|it| it.exists());
+    let recorded = body.config.to_live()?;
+    let config = kept.map_or_else(|| Ok(recorded.clone()), |it| Config::read(&it))?;
+    let (mut names, mut places) = (Evidence::of_data(&recorded), Evidence::of_data(&config));
+    let files =
+        given.data_files().into_iter().zip(names.data_files().into_iter().zip(places.data_files()));
+    for ((flag, file), ((_, name), (_, place))) in files {
+        let Some(name) = name.take().filter(|_| file.is_none()) else { continue };
+        let path = place.take().unwrap_or_else(|| name.clone());
+        let nearby = [folder.join(&name), folder.join("..").join(&name), name];
+        *file = [path.clone()].into_iter().chain(nearby).find(|it| it.exists());
+        if file.is_none() {
+            return Ok(Err(NotFound { path, flag }));
+        }
+    }
+    Ok(Ok(Evidence { recompute: true, ..given }))
+}
