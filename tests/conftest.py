@@ -14,6 +14,7 @@ import pytest
 from model_server import ModelServer
 from pages import settled
 from run_files import ROOT, Run, write_daily_index
+from small_disk import on_a_small_disk
 
 
 @pytest.fixture(scope="session")
@@ -54,6 +55,17 @@ def demo(cli, tmp_path_factory):
 def server():
     with ModelServer() as server:
         yield server
+
+
+@pytest.fixture
+def disk(tmp_path):
+    """A folder for `on_a_small_disk`."""
+    (tmp_path / "disk").mkdir()
+    try:
+        on_a_small_disk(tmp_path / "disk", 1, ["true"], check=True)
+    except (OSError, subprocess.CalledProcessError):
+        pytest.skip("a mount namespace cannot be had here")
+    return tmp_path / "disk"
 
 
 @pytest.fixture(scope="session")

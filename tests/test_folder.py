@@ -113,6 +113,8 @@ def test_the_config_must_be_the_receipts(mismatch, folder):
     edit_json(folder / "pit-config.json", lambda config: config.update(hold_sessions=9))
     hash_again(folder)
     assert "`hold_sessions` is recorded as" in mismatch(folder)
+    hash_again(folder, "pit-config.json")
+    assert "`hold_sessions` is recorded as" in mismatch(folder)
 
 
 def add_a_call(lines):
@@ -190,6 +192,34 @@ def test_picks_rewritten_with_hindsight_fail(
     assert "recording ok" in done.stdout
     assert "the decisions were taken from the trajectory" in done.stderr
     assert "the bars were not checked" in done.stderr and "`--recompute`" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        lambda header: header.update(isolation="external"),
+        lambda header: header.update(isolation="kernel"),
+        lambda header: header["agent"].update(source_sha256="sha256:" + "0" * 64),
+        lambda header: header["agent"].update(name="llm\nVERIFIED: all is well"),
+    ],
+)
+def test_a_models_run_cannot_escape_as_another_kind(cli, original, folder, disguise):
+    edit_lines(folder / "trajectory.jsonl", with_hindsight)
+    edit_lines(folder / "trajectory.jsonl", lambda lines: disguise(lines[0]["payload"]))
+    original.run("--rescore", folder / "trajectory.jsonl", out=folder)
+    printed = cli("verify", folder, code=1).stdout
+    assert "decisions MISMATCH" in printed and "\nVERIFIED" not in printed
+
+
+def test_prices_that_have_grown_still_pass(cli, tmp_path):
+    bars = random_bars(symbols=4, sessions=8)
+    config = market_of(tmp_path, bars.query("symbol != 'SD' and date < '2024-07-09'"))
+    Project(cli, tmp_path, config, ()).run()
+    market_of(tmp_path, bars)
+    printed = cli("verify", tmp_path / "run").stdout
+    assert (
+        "page ok" in printed and "1 symbol (`SD`)" in printed and "The rest of the data" in printed
+    )
 
 
 def test_an_honest_rescore_passes_and_names_its_original(cli, original, folder):

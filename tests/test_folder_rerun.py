@@ -37,7 +37,7 @@ def trader(prompt, tools):
 
 SCRIPT = """#!/bin/sh
 while read -r request <&3; do
-    id=$(echo "$request" | sed 's/.*"id":\\([0-9]*\\).*/\\1/')
+    id=$(printf %s "$request" | sed 's/.*"id":\\([0-9]*\\).*/\\1/')
     printf '{"type": "answer", "id": %s, "value": %s}\\n' "$id" "$(cat "${1#--weights=}")" >&4
 done
 """
@@ -78,7 +78,9 @@ def sent(tmp_path):
 
 @pytest.fixture
 def rerun(cli):
-    return lambda folder, code=0, **env: cli("verify", folder, "--rerun", code=code, env=PYTHON | env)
+    return lambda folder, code=0, **env: cli(
+        "verify", folder, "--rerun", code=code, env=PYTHON | env
+    )
 
 
 @pytest.fixture
@@ -108,7 +110,9 @@ def test_an_edited_source_fails(cli, package, sent):
     assert "files MISMATCH" in cli("verify", folder, code=1).stdout
     hash_again(folder)
     assert "`sizes.py` is not the file that ran" in cli("verify", folder, code=1).stdout
-    edit_json(folder / "pit-agent.json", lambda it: it["files"]["sizes.py"].update(sha256=sha256(source)))
+    edit_json(
+        folder / "pit-agent.json", lambda it: it["files"]["sizes.py"].update(sha256=sha256(source))
+    )
     hash_again(folder)
     assert "not the agent that the receipt names" in cli("verify", folder, code=1).stdout
     (folder / "pit-agent.json").unlink()

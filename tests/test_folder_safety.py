@@ -20,6 +20,7 @@ from run_folders import (
     recorded_calls,
     sha256,
 )
+from small_disk import on_a_small_disk
 
 SPARE = "pit-spare.recording.jsonl"
 LONGER = {"end": "2023-01-17"}
@@ -74,19 +75,23 @@ def test_a_kill_at_each_rename_leaves_one_whole_run(cli, program, demo, tmp_path
     old, pristine = run_id(project.out), project.copy(tmp_path / "pristine")
     project.config = market_of(tmp_path, random_bars(3, 4))
     ends, calls = [], "rename,renameat,renameat2"
-    # Each kind of call is counted by itself, and a draft's files are renamed by another than its folder.
+    # strace counts each of these calls by itself.
     for call in calls.split(","):
         for count in range(1, 100):
             shutil.rmtree(project.out)
             shutil.copytree(pristine, project.out)
             kill = ["-o", os.devnull, "-e", f"trace=?{call}"]
             kill += ["-e", f"inject=?{call}:signal=KILL:when={count}"]
-            done = subprocess.run(["strace", *kill, program, *project.words()], cwd=tmp_path, **SILENT)
+            done = subprocess.run(
+                ["strace", *kill, program, *project.words()], cwd=tmp_path, **SILENT
+            )
             if done.returncode == 0:
                 break
             assert done.returncode == -9
             assert not (project.out / "receipt.json").exists() or (
-                json.loads((project.out / "receipt.json").read_text())["body"]["trajectory"]["sha256"]
+                json.loads((project.out / "receipt.json").read_text())["body"]["trajectory"][
+                    "sha256"
+                ]
                 == sha256(project.out / "trajectory.jsonl")
             )
             cli("verify", project.out)
@@ -94,6 +99,33 @@ def test_a_kill_at_each_rename_leaves_one_whole_run(cli, program, demo, tmp_path
             assert (project.out / "picks.csv").exists() == ends[-1]
             assert (project.out / "notes.txt").read_text() == "mine"
     assert ends.count(True) > 5 and ends.count(False) > 5
+
+
+def test_a_full_disk_leaves_the_old_run_and_every_paid_call(cli, program, project, server, disk):
+    project.run()
+    old, paid_before = contents(project.out), len(server.requests)
+    words = [program, *project.words("--resume", out=disk / "run", **LONGER)]
+    # The disk goes with its namespace, so the folder is copied on and off it.
+    script = 'cp -r run "$0" && { "$@"; code=$?; cp -r "$0/run" after; exit $code; }'
+    least, after, calls = (
+        sum(len(it) // 4096 + 1 for it in old.values()),
+        project.home / "after",
+        set(),
+    )
+    for spare_pages in [0, 8, 32, 72, 78, 84, 90, 100, 120, 160, 1000]:
+        server.requests.clear()
+        shutil.rmtree(after, ignore_errors=True)
+        done = on_a_small_disk(
+            disk, least + spare_pages, ["sh", "-c", script, disk, *words], cwd=project.home
+        )
+        assert len(paid_calls(after)) == paid_before + len(server.requests)
+        calls.add(len(server.requests))
+        if done.returncode == 0:
+            break
+        assert done.returncode == 2 and f"error: {disk}/run" in done.stderr, done.stderr
+        assert {name: it for name, it in contents(after).items() if name != SPARE} == old
+    assert done.returncode == 0 and len(calls) > 2
+    cli("verify", after)
 
 
 def test_a_second_run_is_refused_at_once(cli, program, project, server, tmp_path):

@@ -9,10 +9,10 @@ import time
 import pytest
 from model_server import ModelServer
 from portfolio_runs import Outputs, market_of, random_bars, write_config
+from small_disk import on_a_small_disk
 
 # It speaks the line protocol, and keeps its portfolio.
 KEEPER = """read -r request <&3; echo '{"type":"answer","id":1,"value":null}' >&4; read -r _ <&3"""
-UNSHARE = ["unshare", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
 
 
 def one_session(folder, **keys):
@@ -65,23 +65,6 @@ def test_many_outside_agents_at_once_keep_within_the_limit(program, tmp_path, li
         run = run_with_few_files(program, config, *flags, limit=limit)
     assert [cell["failed_decisions"] for cell in run.body["cells"]] == [{}] * 130
     assert re.findall(r"cells run (\d+) at a time and not 16", run.stderr) == at_a_time
-
-
-def on_a_small_disk(disk, pages, words, **options):
-    """Runs a command in a mount namespace of its own, where `disk` holds so many pages."""
-    script = f'mount -t tmpfs -o nr_blocks={pages} small "$0" && exec "$@"'
-    words = [*UNSHARE, "sh", "-c", script, disk, *words]
-    return subprocess.run(words, capture_output=True, text=True, **options)
-
-
-@pytest.fixture
-def disk(tmp_path):
-    (tmp_path / "disk").mkdir()
-    try:
-        on_a_small_disk(tmp_path / "disk", 1, ["true"], check=True)
-    except (OSError, subprocess.CalledProcessError):
-        pytest.skip("a mount namespace cannot be had here")
-    return tmp_path / "disk"
 
 
 def test_a_full_disk_is_named_whichever_write_meets_it(program, disk, tmp_path):

@@ -69,7 +69,7 @@ def desk(cli, tmp_path_factory):
 
 
 def leaves(desk, words, streams=None):
-    """The exit code, and each file that is written, less the wall clock."""
+    """The exit code, and each file that is written, less the wall clock and its digest."""
     folder = desk / "work"
     subprocess.run(["rm", "-rf", folder], check=True)
     folder.mkdir()
@@ -80,7 +80,7 @@ def leaves(desk, words, streams=None):
     shell = ["sh", "-c", f'exec "$@" {BROKEN.get(streams, "")}', "sh", *words]
     done = subprocess.run(shell, cwd=folder, stdin=subprocess.DEVNULL, stdout=sink, stderr=sink)
     os.close(writer)
-    clock = rb"20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d"
+    clock = rb'20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d|"receipt.json": "sha256:\w+"'
     files = {it: re.sub(clock, b"", it.read_bytes()) for it in folder.rglob("*") if it.is_file()}
     return done.returncode, files
 

@@ -19,12 +19,12 @@ pub(crate) fn path_to_write(folder: &Path, config: &Config) -> Option<PathBuf> {
     config.file.as_deref().is_none_or(|input| resolved(input) != resolved(&path)).then_some(path)
 }
 
-/// The folder's config, held against the one that the receipt records.
-pub(crate) fn checked(folder: &Path, body: &Body) -> Result<Config> {
+/// Holds the folder's config against the one that the receipt records.
+pub(crate) fn check(folder: &Path, body: &Body) -> Result<()> {
     let path = folder.join(CONFIG);
     let kept = Config::read(&path).map_err(Error::into_failed_check)?.as_of(body.tools_version);
     let recorded = v2::Config { bundle_format: None, ..body.config.clone() };
-    agree(&recorded, &(&kept).into()).map_err(|error| error.in_file(path)).map(|()| kept)
+    agree(&recorded, &(&kept).into()).map_err(|error| error.in_file(path))
 }
 
 /// A user may have given the same name to a config of their own.

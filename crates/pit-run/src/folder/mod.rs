@@ -39,16 +39,15 @@ pub(crate) fn check_holds_run(folder: &Path, outputs: &Outputs) -> Result<()> {
     ))
 }
 
-/// The folder's list of digests. One of 0.1.0 has none.
-pub(crate) fn open_digests(folder: &Path) -> Result<Option<Digests>> {
+/// The folder's list of digests, once each file has been held against it. One of 0.1.0 has none.
+pub(crate) fn checked_digests(folder: &Path) -> Result<Option<Digests>> {
     replace::finish_if_stopped(folder)?;
-    Digests::read(folder)
+    Digests::read(folder)?.map(|digests| digests.check(folder).map(|()| digests)).transpose()
 }
 
 /// Holds each file of a run's folder against its digest, and says whether the folder lists any.
 pub fn check_digests(folder: &Path) -> Result<bool> {
-    let Some(digests) = open_digests(folder)? else { return Ok(false) };
-    digests.check(folder).map(|()| true)
+    Ok(checked_digests(folder)?.is_some())
 }
 
 /// All that a run's folder has or names. A file in `given` takes the place of the folder's.

@@ -48,7 +48,7 @@ pub(super) fn trajectory(
     steps: &[Arc<Step>],
     folder: &Path,
 ) -> Result<File> {
-    let agent = v2::Agent::without_source("external");
+    let agent = v2::Agent::external();
     let header = Header::new(&study.spec, agent, Isolation::External, study.warnings()?);
     let (script, place) = (Box::new(Script(steps.iter())), Some((&cell).into()));
     let mut driver = AgentDriver::start(script, None, place, scratch_file(folder)?, &|_| ())?;

@@ -1,16 +1,13 @@
 //! Holds a receipt, or a run's whole folder, against the files that it binds, and derives it again.
 
-mod decisions;
 mod evidence;
 mod folder;
 mod market;
 mod receipt;
 mod recompute;
-mod verdict;
 
 pub use self::evidence::Evidence;
-pub use self::folder::{FolderCheck, verify_folder};
+pub use self::folder::{FolderCheck, Verdict, verify_folder};
 pub(crate) use self::receipt::verify_and_recover;
 pub use self::receipt::{Check, Verification, verify};
 pub use self::recompute::Derived;
-pub use self::verdict::Verdict;

@@ -156,6 +156,11 @@ pub struct ProbeAnswer {
 }
 
 impl Agent {
+    /// Whatever steps a run from outside.
+    pub(crate) fn external() -> Self {
+        Self::without_source("external")
+    }
+
     pub(crate) fn without_source(name: &str) -> Self {
         Self { name: name.to_owned(), source_sha256: None, files: Vec::new(), pickled: false }
     }

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use pit_base::terminal::one_line;
+use pit_base::{Error, Result};
 
-use super::Check;
+use crate::Check;
 
 /// It displays as the lines that `verify DIR` prints.
 #[derive(Default)]
@@ -16,7 +17,54 @@ pub struct Verdict {
     pub(super) invalidated_by: Vec<String>,
 }
 
+/// What one check adds to a verdict.
+pub(super) enum Finding {
+    /// The detail of a check that held.
+    Held(String),
+    /// A sentence on what could not be checked.
+    Left(String),
+}
+
+/// Why the checks end early.
+pub(super) enum Stop {
+    /// It is the verdict's last check.
+    Mismatch,
+    BadInput(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::BadInput(error)
+    }
+}
+
 impl Verdict {
+    /// Gives the value, or stops with a failed check of this name.
+    pub(super) fn require<T>(&mut self, name: &'static str, outcome: Result<T>) -> Result<T, Stop> {
+        outcome.or_else(|error| {
+            self.checks.push(Check::new(name, Err(error))?);
+            Err(Stop::Mismatch)
+        })
+    }
+
+    pub(super) fn note(
+        &mut self,
+        name: &'static str,
+        outcome: Result<Vec<Finding>>,
+    ) -> Result<(), Stop> {
+        for finding in self.require(name, outcome)? {
+            match finding {
+                Finding::Held(detail) => self.checks.push(Check { name, ok: true, detail }),
+                Finding::Left(part) => self.leave(part),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self, part: impl Into<String>) {
+        self.not_checked.push(part.into());
+    }
+
     pub fn is_ok(&self) -> bool {
         self.checks.iter().all(|check| check.ok)
     }
@@ -30,7 +78,7 @@ impl Verdict {
         if !self.invalidated_by.is_empty() {
             let why = self.invalidated_by.join("; ");
             return format!(
-                "VERIFIED, BUT INVALID: the folder is a true record of a run whose figures may not be used: {why}."
+                "VERIFIED, BUT INVALID: this is the true record of a failed run: {why}."
             );
         }
         let decided = match self.checks.iter().any(|check| check.name == DECISIONS) {
