@@ -44,9 +44,9 @@ fn own_return(body: &Body, cell: &CellResult) -> Markup {
         @if repeats > 1 { " " span { "mean of " (counted(repeats, "repeat")) } }
     };
     let seen = match cell.clock {
-        Clock::Pit => "It was shown only what was public at each decision.",
-        Clock::Dump => "It was shown data only once its day had ended.",
-        _ => "It was shown data before the public had it, so no one could have traded this.",
+        Clock::Pit => "Its tools showed only what was public at each decision.",
+        Clock::Dump => "Its tools showed data only once its day had ended.",
+        _ => "Its tools showed data before the public had it, so no one could have traded this.",
     };
     let arm = (cell.arm != Arm::MAIN).then(|| terms::arm(&cell.arm).to_owned());
     let exposure = mean(body, cell, |it| it.skill.as_ref()?.exposure).map(|share| {

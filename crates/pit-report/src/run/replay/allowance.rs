@@ -12,7 +12,7 @@ const MOST_POSITIONS: usize = 500_000;
 /// Keeps the drawing of one session quick.
 const MOST_BYTES_A_SESSION: usize = 300_000;
 /// Keeps the making of a page quick, however well its sessions pack.
-const MOST_SHRINKAGE: f64 = 8.0;
+const MOST_SHRINKAGE: f64 = 16.0;
 
 /// The size of one cell.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub(super) struct Allowance {
     pub(super) positions_a_day: usize,
     sessions_left: usize,
     bytes_left: usize,
-    /// How many times smaller the last block became when it was packed.
+    /// How many times smaller than its room the last block was, once it was packed.
     shrinkage: f64,
 }
 
@@ -67,11 +67,12 @@ impl Allowance {
         ((share as f64 * self.shrinkage) as usize).min(MOST_BYTES_A_SESSION)
     }
 
-    /// Counts a block of sessions, by its size before it was packed and after.
-    pub(super) fn spend(&mut self, sessions: usize, json: usize, packed: usize) {
+    /// Counts a block of sessions that packed into so many bytes.
+    pub(super) fn spend(&mut self, sessions: usize, packed: usize) {
+        let room = sessions * self.room();
         self.sessions_left = self.sessions_left.saturating_sub(sessions);
         self.bytes_left = self.bytes_left.saturating_sub(packed);
-        self.shrinkage = (json as f64 / packed as f64).min(MOST_SHRINKAGE);
+        self.shrinkage = (room as f64 / packed as f64).clamp(1.0, MOST_SHRINKAGE);
     }
 }
 
@@ -152,7 +153,7 @@ mod tests {
             let (mut allowance, mut total) = (grid(4, 1, 500), 0);
             for _ in 0..100 {
                 let json = 20 * allowance.room();
-                allowance.spend(20, json, json / shrinkage);
+                allowance.spend(20, json / shrinkage);
                 total += json / shrinkage;
             }
             assert!(total <= BYTES && (shrinkage == 50 || total > BYTES * 99 / 100));

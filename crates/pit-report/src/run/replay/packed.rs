@@ -9,23 +9,24 @@ pub(super) const DAYS_A_BLOCK: usize = 20;
 /// A higher level takes several times as long on lists of numbers, and gains little.
 const LEVEL: u8 = 3;
 
-pub(super) struct Packed {
-    pub(super) base64: String,
-    pub(super) json_size: usize,
-}
+pub(super) struct Packed(String);
 
 impl Packed {
     /// `miniz_oxide` gives the same bytes on every processor, which zlib's faster forks do not.
     pub(super) fn new(data: &impl Serialize) -> Self {
         let json = serde_json::to_vec(data).expect("a page's data has only string keys");
         let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&json, LEVEL);
-        Self { base64: BASE64_STANDARD.encode(deflated), json_size: json.len() }
+        Self(BASE64_STANDARD.encode(deflated))
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.0.len()
     }
 }
 
 impl Render for Packed {
     /// Base64 has no `<`, so no text can close the element.
     fn render(&self) -> Markup {
-        html! { script type="text/plain" { (PreEscaped(&self.base64)) } }
+        html! { script type="text/plain" { (PreEscaped(&self.0)) } }
     }
 }

@@ -35,7 +35,7 @@ impl Sessions {
         let sessions = std::mem::take(&mut self.unpacked);
         if !sessions.is_empty() {
             let block = Packed::new(&sessions);
-            allowance.spend(sessions.len(), block.json_size, block.base64.len());
+            allowance.spend(sessions.len(), block.size());
             self.blocks.push(block);
         }
     }
