@@ -33,7 +33,7 @@ def main() -> None:
             full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height}
         )
     picture = Image.open(io.BytesIO(shot)).convert("RGB")
-    palette = picture.quantize(256, dither=Image.Dither.NONE)
+    palette = picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     palette.save(ROOT / "docs" / "report.png", optimize=True)
 
 

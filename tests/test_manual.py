@@ -118,6 +118,7 @@ def test_the_worked_example_gives_the_figures_on_its_page(program, real_data, tm
     done = subprocess.run(words, env=os.environ | path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "recompute ok" in done.stdout
+    assert "too large to embed" not in (tmp_path / "run" / "report.html").read_text()
     for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         source = done.stdout if language == "text" else script.read_text()
         assert set(block.splitlines()) <= set(source.splitlines())

@@ -12,7 +12,7 @@ ENV = {"PIT_HARNESS_PYTHON": sys.executable, "PYTHONPATH": "."}
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
 # A4, less the margins that browsers print with.
 PAPER = {"width": 718, "height": 1047}
-TERMS = ["cell", "arm", "clock", "pit", "leaky", "knowable", "leak", "baseline", "alpha"]
+TERMS = ["cell", "arm", "clock", "pit", "leaky", "dump", "knowable", "leak", "baseline", "alpha"]
 TERMS += ["placebo test", "information ratio", "trajectory", "receipt", "probe"]
 LONG = "Wolfeschlegelsteinhausenbergerdorff" * 3
 

@@ -125,7 +125,10 @@ fn leak(body: &Body, honest: &CellResult, clock: Clock) -> Markup {
         [only] => (name_of(only, body), mistake(only, body)),
         _ => {
             let names = sources.iter().map(|leak| name_of(*leak, body));
-            ("all leaks at once".into(), capitalised(&Vec::from_iter(names).join(", ")) + ".")
+            (
+                "all leaks at once".into(),
+                format!("The leaks are: {}.", Vec::from_iter(names).join(", ")),
+            )
         }
     };
     let is_between = |Gap { within, first, second, .. }: &&Gap| {
@@ -135,7 +138,7 @@ fn leak(body: &Body, honest: &CellResult, clock: Clock) -> Markup {
     let gain = with_leak.zip(without).map(|(with_leak, without)| with_leak - without);
     let luck = match gap.and_then(|gap| gap.daily.as_ref()?.interval) {
         _ if gain.is_none_or(|gain| gain == 0.0) => "",
-        Some(it) if it.low > 0.0 || it.high < 0.0 => "The difference is more than luck. ",
+        Some(it) if it.low > 0.0 || it.high < 0.0 => "The difference is unlikely to be luck. ",
         Some(_) => "The difference may be luck. ",
         None => "The difference has no test. ",
     };

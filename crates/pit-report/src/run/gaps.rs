@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use pit_episode::findings::Between;
 use pit_run::stored::v2::{Body, DailyEstimate, Estimate, Gap};
+use pit_world::Clock;
 
 use super::estimate::{row, scale};
 use super::sources::document;
@@ -43,7 +44,10 @@ pub(super) fn section(body: &Body) -> Section {
         }
         @if let Some(plot) = clocks {
             h3 { "Between clocks" }
-            p { "What leaky gains over pit is look-ahead. What dump loses to pit is the cost of waiting." }
+            p {
+                @if body.cells.iter().any(|cell| !cell.reachable) { "What a leaky clock gains over an honest one is look-ahead. " }
+                @if body.config.clocks.contains(&Clock::Dump) { "What dump loses to pit is the cost of waiting." }
+            }
             (plot)
         }
         @if let Some(plot) = arms {

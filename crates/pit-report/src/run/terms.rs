@@ -3,13 +3,17 @@
 use maud::{Markup, html};
 use pit_release::Arm;
 use pit_run::stored::v2::Body;
+use pit_world::Clock;
 
 use super::cells::{repeats, stroke};
-use super::sources::meaning;
+use super::sources::{meaning, shown_release};
 use crate::words::clip;
 
 /// Cells, and this run's arms and clocks.
 pub(super) fn of_grid(body: &Body) -> Markup {
+    // The timing of documents is given under these three, whichever of them the run had.
+    let clocks = &body.config.clocks;
+    let is_also_named = |it: &&Clock| shown_release(body).is_some() && !clocks.contains(it);
     html! {
         p {
             "The agent was run once for each " dfn { "cell" } ", which is one arm under one clock"
@@ -18,8 +22,9 @@ pub(super) fn of_grid(body: &Body) -> Markup {
             dfn { "knowable" } ", so that the agent can see it."
         }
         dl.facts.terms {
-            @for &clock in &body.config.clocks {
-                dt { (stroke(clock).swatch()) dfn { (clock) } } dd { (meaning(clock, body)) }
+            @for &clock in clocks.iter().chain(Clock::UNIFORM.iter().filter(is_also_named)) {
+                dt { (stroke(clock).swatch()) dfn { (clock) } }
+                dd { @if !clocks.contains(&clock) { "Not run, and named below for its timing. " } (meaning(clock, body)) }
             }
             @for name in &body.config.arms { dt { dfn { (clip(name, 40)) } " arm" } dd { (arm(name)) } }
         }

@@ -44,7 +44,7 @@ pub(super) fn opening(body: &Body) -> Option<Markup> {
                     "This is the verdict on repeat " (count(cell.repeat)) ". There is evidence in "
                     (count(with_evidence)) " of " (counted(repeats, "repeat")) ". "
                 }
-                a href="#skill" { "See its grounds." }
+                a href="#skill" { "See the verdict's grounds." }
             }
         }
     })
