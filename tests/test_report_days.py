@@ -73,6 +73,21 @@ def test_a_portfolios_days_worked_by_hand(view, tmp_path):
     assert "on 2024-03-06" in settled(page).inner_text("#shown")
 
 
+def test_a_position_is_followed_through_a_new_ticker_and_a_delisting(view, tmp_path):
+    """At the first close, 1,000 buys 50 of OLD at 10 and 25 of B at 20. OLD becomes NEW on the
+    third day. B has no bar after the second, and five sessions later is written down by half."""
+    prices = {"OLD": [10, 11], "NEW": [12] * 10, "B": [20, 22]}
+    tickers = "cik,symbol,start,end\n1,OLD,,2024-03-05\n1,NEW,2024-03-06,\n2,B,,\n"
+    keys = {"tickers_path": tickers, "decide_at": "close", "delisting_return": -0.5}
+    config = small_market(tmp_path, prices, **keys)
+    page = view(play(config, {"OLD": 0.5, "B": 0.5}).folder)
+    assert positions(turn_to(page, day="2024-03-06"))["NEW"][1] == 50
+    assert "OLD was given a weight of 50.00%" in behind(page, "NEW").inner_text()
+    page.click("#worst")
+    assert positions(settled(page))["B"] == pytest.approx([-275, -275 / 1150])
+    assert "Decided on 2024-03-04" in behind(page, "B").inner_text()
+
+
 def test_each_gain_follows_from_the_runs_tables(view, tmp_path):
     """With fees, and with a cost of borrowing that is charged for calendar days."""
     bars = random_bars(symbols=6, sessions=8).assign(dividend=0)
