@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+from pages import hidden_or_cut
+
 PLAIN = {
     "dividend_treatment": "ignore",
     "execution_timing": "same_close",
@@ -14,12 +16,6 @@ POLICY = {"initial_capital": 1000, "start": "2023-03-06", "end": "2023-03-09", "
 PAPER = {"width": 718, "height": 1000}
 LAPTOP = {"width": 1280, "height": 720}
 
-HIDDEN_CELLS = """cells => cells.filter(cell => {
-  const own = cell.getBoundingClientRect(), frame = cell.closest('.scroll').getBoundingClientRect();
-  return !cell.checkVisibility() || own.bottom > frame.bottom + 1
-    || own.right > Math.min(frame.right, innerWidth) + 1;
-}).map(cell => cell.textContent)"""
-
 
 @contextmanager
 def resized(page, size, media="screen"):
@@ -31,9 +27,9 @@ def resized(page, size, media="screen"):
     page.set_viewport_size(before)
 
 
-def cells_lost_on_paper(page):
+def lost_on_paper(page):
     with resized(page, PAPER, "print"):
-        return page.locator("tr:not([hidden]) > *").evaluate_all(HIDDEN_CELLS)
+        return hidden_or_cut(page)
 
 
 def is_on_first_screen(locator):

@@ -233,7 +233,8 @@ def test_other_data_is_refused_but_not_the_same_data_elsewhere(
     same = run("same", bars_path=moved)
     assert len(pit_harness.compare(runs["a"], same)["pairs"]) == 1
     moved.unlink()
-    assert f"where its {KEPT} says" in refusal(runs["a"], same)
+    assert "name it with `--bars`" in refusal(runs["a"], same)
+    assert pit_harness.compare(runs["a"], same, bars=config["bars_path"])["sessions"]
 
 
 def test_what_is_not_two_sound_runs_is_refused(cli, runs, demo, refusal, tmp_path):

@@ -5,7 +5,7 @@ import shutil
 import pandas as pd
 import pit_harness
 import pytest
-from ledger_runs import PLAIN, POLICY, cells_lost_on_paper, is_on_first_screen, ticks
+from ledger_runs import PLAIN, POLICY, is_on_first_screen, lost_on_paper, ticks
 from pages import figures, read_body
 from portfolio_runs import FREE, market_of, play, random_bars, run_in
 
@@ -109,7 +109,7 @@ def test_long_names_stay_apart_and_nothing_is_lost_on_paper(runs, compared, tmp_
     for place in (".standings tbody .label", "#runs tbody .label", "figcaption b"):
         assert sorted(page.locator(place).all_inner_texts()) == names
     assert page.locator(".standings td").first.bounding_box()["x"] < 200
-    assert cells_lost_on_paper(page) == []
+    assert lost_on_paper(page) == []
 
 
 def test_a_comparison_and_a_backtest_in_one_folder_keep_both_pages(config, runs, tmp_path):

@@ -4,7 +4,7 @@ import csv
 import json
 
 import pytest
-from ledger_runs import PLAIN, POLICY, cells_lost_on_paper, is_on_first_screen, ticks
+from ledger_runs import PLAIN, POLICY, is_on_first_screen, lost_on_paper, ticks
 from pages import figures
 
 SYMBOL = "<SCRIPT>"
@@ -192,7 +192,7 @@ def test_long_names_and_warnings_are_whole_on_a_phone_and_on_paper(ledger, view,
     )
     assert "S119 on these dates" in page.inner_text(".notes")
     assert set(names) <= set(page.locator("#figures th").all_text_contents())
-    assert cells_lost_on_paper(page) == []
+    assert lost_on_paper(page) == []
 
 
 def kinds(folder):

@@ -6,6 +6,7 @@ from pit_harness._commands import Verification, backtest, compare, diagnose, run
 from pit_harness._env import Env
 from pit_harness._errors import HarnessError, HarnessWarning
 from pit_harness._frames import frame
+from pit_harness._load import Run, load
 from pit_harness._world import Bundle, Rows, WindowWorld
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "HarnessWarning",
     "Prompt",
     "Rows",
+    "Run",
     "Tools",
     "Verification",
     "WindowWorld",
@@ -25,6 +27,7 @@ __all__ = [
     "diagnose",
     "frame",
     "from_callable",
+    "load",
     "run",
     "sweep",
     "verify",

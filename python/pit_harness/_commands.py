@@ -4,17 +4,15 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from pit_harness._agent import Decide, Json, from_callable
+from pit_harness._arguments import Path, Prices, SavedArguments, Settings, Table, saved_arguments
 from pit_harness._bridge import encode, native
 from pit_harness._errors import HarnessError, HarnessWarning
 from pit_harness._shipping import importable_name, pickled
 
-Path = str | os.PathLike[str]
-Settings = Path | Mapping[str, Any]
 PriceBasis = Literal["raw", "split_adjusted", "adjusted"]
 
 
@@ -46,6 +44,7 @@ def run(
 ) -> Json:
     """Runs an agent over the grid, under the guard, and gives the receipt that it writes.
 
+    In a config that is a mapping, `bars_path` and the other tables may be data frames.
     `agent` is a callable, `MODULE:NAME`, or a built-in agent's name. An invalid run warns, and its
     receipt's `body["run_valid"]` is false. A dry run gives the counts of its work instead.
     """
@@ -61,7 +60,6 @@ def run(
         name = importable_name(own)
         agent, pickle = (name, None) if name else pickled(own)
     arguments = {
-        "config": config,
         "agent": agent,
         "agent_cmd": agent_cmd,
         "search_path": [os.path.abspath(entry) for entry in sys.path],
@@ -76,20 +74,13 @@ def run(
         "rescore": rescore,
         "dry_run": dry_run,
     }
-    written: Json = json.loads(native.run(encode(arguments), pickle, tell))
+    with saved_arguments() as saved:
+        given = encode({"config": saved.config(config), **arguments})
+        written: Json = json.loads(native.run(given, pickle, saved.tell))
     if not dry_run and not written["body"]["run_valid"]:
         reasons = "; ".join(map(str, written["body"]["invalidated_by"]))
         warnings.warn(f"the run is INVALID: {reasons}", HarnessWarning, stacklevel=2)
     return written
-
-
-def tell(message: str, is_warning: bool, depth: int = 0) -> None:
-    if is_warning:
-        warnings.warn(message, HarnessWarning, stacklevel=3 + depth)
-    elif sys.stderr is not None:
-        # A stream that is closed or full is no reason to stop a run.
-        with suppress(OSError, ValueError):
-            print(native.printable(message), file=sys.stderr)
 
 
 def verify(
@@ -97,13 +88,13 @@ def verify(
     *,
     trajectory: Path | None = None,
     bundle: Path | None = None,
-    bars: Path | None = None,
-    tickers: Path | None = None,
-    splits: Path | None = None,
-    dividends: Path | None = None,
-    universe: Path | None = None,
-    delisting_returns: Path | None = None,
-    factors: Path | None = None,
+    bars: Prices | None = None,
+    tickers: Table | None = None,
+    splits: Table | None = None,
+    dividends: Table | None = None,
+    universe: Table | None = None,
+    delisting_returns: Table | None = None,
+    factors: Table | None = None,
     recording: Path | None = None,
     recompute: bool = False,
     rerun: bool = False,
@@ -118,26 +109,40 @@ def verify(
         "receipt": receipt,
         "trajectory": trajectory,
         "bundle": bundle,
-        "bars": bars,
-        "tickers": tickers,
-        "splits": splits,
-        "dividends": dividends,
-        "universe": universe,
-        "delisting_returns": delisting_returns,
-        "factors": factors,
         "recording": recording,
         "recompute": recompute,
         "rerun": rerun,
     }
-    return Verification(json.loads(native.verify(encode(arguments), tell)))
+    with saved_arguments() as saved:
+        data = market(saved, bars, tickers, splits, dividends, universe, delisting_returns, factors)
+        return Verification(json.loads(native.verify(encode(arguments | data), saved.tell)))
+
+
+def market(saved: SavedArguments, bars: Prices, *tables: Table) -> Json:
+    """The paths of a run's market data, by keyword."""
+    names = ("tickers", "splits", "dividends", "universe", "delisting_returns", "factors")
+    paths = {name: saved.table(table, name) for name, table in zip(names, tables, strict=True)}
+    return {"bars": saved.prices(bars, "bars"), **paths}
 
 
 def compare(
-    runs: Path | Iterable[Path], *more: Path, out: Path | None = None, trials: int | None = None
+    runs: Path | Iterable[Path],
+    *more: Path,
+    out: Path | None = None,
+    trials: int | None = None,
+    bundle: Path | None = None,
+    bars: Prices | None = None,
+    tickers: Table | None = None,
+    splits: Table | None = None,
+    dividends: Table | None = None,
+    universe: Table | None = None,
+    delisting_returns: Table | None = None,
+    factors: Table | None = None,
 ) -> Json:
     """Recomputes the runs in some folders and says which is better: `runs`, `pairs` and `winner`.
 
-    The folders come as one list, or as separate arguments.
+    The folders come as one list, or as separate arguments. Give the data only if it is not where
+    they say, or was in frames.
     """
     if isinstance(runs, str | os.PathLike):
         folders = [runs, *more]
@@ -145,100 +150,91 @@ def compare(
         raise HarnessError("after a list of runs, give `out` and `trials` by keyword")
     else:
         folders = list(runs)
-    found: Json = json.loads(
-        native.compare(encode({"runs": folders, "out": out, "trials": trials}))
-    )
+    arguments = {"runs": folders, "out": out, "trials": trials, "bundle": bundle}
+    with saved_arguments() as saved:
+        data = market(saved, bars, tickers, splits, dividends, universe, delisting_returns, factors)
+        found: Json = json.loads(native.compare(encode(arguments | data)))
     return found
 
 
 def backtest(
     policy: Settings,
-    prices: Path,
+    prices: Prices,
     assumptions: Settings,
     *,
-    dividends: Path | None = None,
-    splits: Path | None = None,
+    dividends: Table | None = None,
+    splits: Table | None = None,
     symbol: str | None = None,
     price_basis: PriceBasis | None = None,
     column: Mapping[str, str] | None = None,
     out: Path | None = None,
 ) -> Json:
     """Backtests a policy under declared assumptions: `stats`, `dates`, `equity` and `trades`."""
-    with (
-        inputs(policy, prices, dividends, splits, symbol, price_basis, column) as files,
-        as_file(assumptions, "assumptions") as declared,
-    ):
+    with saved_arguments() as saved:
+        files = inputs(saved, policy, prices, dividends, splits, symbol, price_basis, column)
+        declared = saved.settings(assumptions, "assumptions")
         return with_warnings(native.backtest(files, declared, out))
 
 
 def sweep(
     policy: Settings,
-    prices: Path,
+    prices: Prices,
     *,
-    dividends: Path | None = None,
-    splits: Path | None = None,
+    dividends: Table | None = None,
+    splits: Table | None = None,
     symbol: str | None = None,
     price_basis: PriceBasis | None = None,
     column: Mapping[str, str] | None = None,
     out: Path | None = None,
 ) -> Json:
     """Backtests a policy under every combination of assumptions: `runs` and `effects`."""
-    with inputs(policy, prices, dividends, splits, symbol, price_basis, column) as files:
+    with saved_arguments() as saved:
+        files = inputs(saved, policy, prices, dividends, splits, symbol, price_basis, column)
         return with_warnings(native.sweep(files, out))
 
 
 def diagnose(
     policy: Settings,
-    prices: Path,
-    equity: Path,
+    prices: Prices,
+    equity: Table,
     *,
     assumptions: Settings | None = None,
-    dividends: Path | None = None,
-    splits: Path | None = None,
+    dividends: Table | None = None,
+    splits: Table | None = None,
     symbol: str | None = None,
     price_basis: PriceBasis | None = None,
     column: Mapping[str, str] | None = None,
     tolerance: float | None = None,
 ) -> Json:
     """Finds the assumptions that reproduce an equity curve."""
-    with inputs(policy, prices, dividends, splits, symbol, price_basis, column) as files:
-        if assumptions is None:
-            return with_warnings(native.diagnose(files, equity, None, tolerance))
-        with as_file(assumptions, "assumptions") as declared:
-            return with_warnings(native.diagnose(files, equity, declared, tolerance))
+    with saved_arguments() as saved:
+        files = inputs(saved, policy, prices, dividends, splits, symbol, price_basis, column)
+        declared = None if assumptions is None else saved.settings(assumptions, "assumptions")
+        curve = saved.table(equity, "equity")
+        return with_warnings(native.diagnose(files, curve, declared, tolerance))
 
 
-@contextmanager
 def inputs(
+    saved: SavedArguments,
     policy: Settings,
-    prices: Path,
-    dividends: Path | None,
-    splits: Path | None,
+    prices: Prices,
+    dividends: Table | None,
+    splits: Table | None,
     symbol: str | None,
     price_basis: PriceBasis | None,
     column: Mapping[str, str] | None,
-) -> Iterator[str]:
-    with as_file(policy, "policy") as path:
-        market = {"prices": prices, "dividends": dividends, "splits": splits, "symbol": symbol}
-        yield encode({"policy": path, "price_basis": price_basis, "column": column or {}, **market})
-
-
-@contextmanager
-def as_file(settings: Settings, name: str) -> Iterator[Path]:
-    """A mapping goes through the same reader as a file, and its errors name the argument."""
-    if not isinstance(settings, Mapping):
-        yield settings
-        return
-    # Imported here because every guarded agent imports this module, and none needs that one.
-    import tempfile
-
-    with tempfile.NamedTemporaryFile("w") as file:
-        file.write(encode(settings))
-        file.flush()
-        try:
-            yield file.name
-        except HarnessError as error:
-            raise HarnessError(str(error).replace(file.name, name)) from None
+) -> str:
+    return encode(
+        {
+            "policy": saved.settings(policy, "policy"),
+            "prices": saved.prices(prices, "prices"),
+            "dividends": saved.table(dividends, "dividends"),
+            "splits": saved.table(splits, "splits"),
+            "symbol": symbol,
+            "price_basis": price_basis,
+            "column": column or {},
+        }
+    )
 
 
 def with_warnings(text: str) -> Json:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from pit_harness._agent import Json, Prompt, Tools
+from pit_harness._arguments import Contents, Path, SavedArguments, Settings, tell
 from pit_harness._bridge import encode, native
-from pit_harness._commands import Path, Settings, tell
 from pit_harness._errors import HarnessError
 from pit_harness._world import Clock, as_day
 
@@ -31,7 +31,10 @@ class Env:
         *,
         out: Path | None = None,
     ) -> None:
-        self._start = native.Session(encode(config), arm, clock, out, tell)
+        # The data is read again for a receipt, so a frame's file must outlast this call.
+        self._saved = saved = SavedArguments()
+        with saved.in_errors():
+            self._start = native.Session(encode(saved.config(config)), arm, clock, out, saved.tell)
         self._session: _native.Session | None = None
         self._is_copy = False
 
@@ -53,7 +56,8 @@ class Env:
             raise HarnessError(f"the options are `start` and `end`, not {sorted(map(str, days))}")
         if seed is not None and not 0 <= operator.index(seed) < 2**64:
             raise HarnessError(f"`seed` must be from 0 to 2**64 - 1, not {seed}")
-        self._session = session = self._start.restart(start, end, seed)
+        with self._saved.in_errors():
+            self._session = session = self._start.restart(start, end, seed)
         return prompt_of(session), {"equity": session.equity(), "unfilled": {}}
 
     def step(self, decision: Any) -> tuple[Prompt, float, bool, bool, Json]:
@@ -70,7 +74,8 @@ class Env:
         reward, terminated, equity, unfilled = session.step(returned, tell)
         receipt = session.receipt_path() if terminated else None
         if receipt and not (self._is_copy and receipt.exists()):
-            session.publish(tell)
+            with self._saved.in_errors():
+                session.publish(self._saved.tell)
         info = {"equity": equity, "unfilled": dict(unfilled)}
         return prompt_of(session), reward, terminated, False, info
 
@@ -94,19 +99,20 @@ class Env:
         vars(twin).update(copy.deepcopy(self._own_attributes(), memo))
         return twin
 
-    def __getstate__(self) -> tuple[str, str | None, Json]:
+    def __getstate__(self) -> tuple[str, str | None, Contents, Json]:
         session = self._session.save() if self._session else None
-        return self._start.save(), session, self._own_attributes()
+        return self._start.save(), session, self._saved.contents(), self._own_attributes()
 
-    def __setstate__(self, state: tuple[str, str | None, Json]) -> None:
-        start, session, attributes = state
-        self._start = native.Session.load(start)
+    def __setstate__(self, state: tuple[str, str | None, Contents, Json]) -> None:
+        start, session, frames, attributes = state
+        self._saved = SavedArguments()
+        self._start = native.Session.load(self._saved.restore(frames, start))
         self._session = self._start.restore(session) if session else None
         vars(self).update(attributes, _is_copy=True)
 
     def _own_attributes(self) -> Json:
         """What a subclass or a user has added."""
-        ours = ("_start", "_session", "_is_copy")
+        ours = ("_start", "_session", "_saved", "_is_copy")
         return {name: value for name, value in vars(self).items() if name not in ours}
 
 

@@ -15,14 +15,19 @@ TABLES = {
 }
 
 
+def import_pandas(function: str) -> Any:
+    try:
+        import pandas
+    except ModuleNotFoundError:
+        raise HarnessError(f"`{function}` needs pandas\n  hint: pip install pandas") from None
+    return pandas
+
+
 def frame(answer: Mapping[str, Any]) -> Any:
     """Bars have a row for each date and a column for each symbol, under its field if there are
     several. Any other answer has a row for each of its records. It needs pandas.
     """
-    try:
-        import pandas
-    except ModuleNotFoundError:
-        raise HarnessError("`frame` needs pandas\n  hint: pip install pandas") from None
+    pandas = import_pandas("frame")
     if not isinstance(answer, Mapping):
         raise HarnessError(f"`frame` takes a tool's answer, not a {type(answer).__name__}")
     if "error" in answer:

@@ -248,7 +248,7 @@ def test_backtest_sweep_and_diagnose(tmp_path):
 
 def test_the_stub_matches_the_extension_and_the_program_embeds_the_package():
     stub = (ROOT / "python/pit_harness/_native.pyi").read_text()
-    declared = set(re.findall(r"^(?:def|class) (\w+)", stub, re.MULTILINE))
+    declared = set(re.findall(r"^(?:def |class |(?=[A-Z]))(\w+)", stub, re.MULTILINE))
     assert declared == set(__import__("pit_harness._native")._native.__all__)
     embedded = set(
         re.findall(r'"([\w/]+\.py)"', (ROOT / "crates/pit-guard/src/python.rs").read_text())

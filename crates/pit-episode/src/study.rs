@@ -72,6 +72,7 @@ impl Study {
             return Err(Error::new("0.1.0 made this recording, and had neither news nor facts")
                 .hint("name a new file with --recording"));
         }
+        config.check_frames_are_given()?;
         config
             .check_against(kinds)
             .map_err(|error| config.file.iter().fold(error, Error::in_file))?;

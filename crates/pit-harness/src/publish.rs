@@ -8,12 +8,17 @@ use pit_base::{Error, Result};
 use pit_input::prices::PriceFiles;
 use pit_ledger::{Assumptions, Backtest, Inputs, Sweep};
 use pit_report::{Page, PageKind};
-use pit_run::Comparison;
+use pit_run::{Comparison, Evidence};
 
 /// Compares the runs in some folders, and writes the result into `out` if it is given.
-pub fn compare(runs: &[PathBuf], trials: Option<u64>, out: Option<&Path>) -> Result<Comparison> {
+pub fn compare(
+    runs: &[PathBuf],
+    data: &Evidence,
+    trials: Option<u64>,
+    out: Option<&Path>,
+) -> Result<Comparison> {
     let place = out.map(|folder| PageKind::Comparison.place_in(folder)).transpose()?;
-    let comparison = pit_run::compare(runs, trials, out)?;
+    let comparison = pit_run::compare(runs, data, trials, out)?;
     if let Some(place) = place {
         place.save(&Page::of_comparison(&comparison))?;
     }

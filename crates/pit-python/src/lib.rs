@@ -3,6 +3,7 @@
 mod build;
 mod convert;
 mod ledger;
+mod load;
 mod runs;
 mod session;
 mod watch;
@@ -37,6 +38,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     }
     let host: Option<PathBuf> = sys.getattr("executable")?.extract()?;
     host.into_iter().for_each(Interpreter::set_host);
+    module.add("FRAME_FILE", pit_input::frame::FRAME_FILE)?;
     module.add_class::<world::Bundle>()?;
     module.add_class::<world::Rows>()?;
     module.add_class::<world::World>()?;
@@ -46,6 +48,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(runs::run, module)?)?;
     module.add_function(wrap_pyfunction!(runs::verify, module)?)?;
     module.add_function(wrap_pyfunction!(runs::compare, module)?)?;
+    module.add_function(wrap_pyfunction!(load::check_folder, module)?)?;
+    module.add_function(wrap_pyfunction!(load::script_source, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::backtest, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::sweep, module)?)?;
     module.add_function(wrap_pyfunction!(ledger::diagnose, module)?)?;

@@ -109,13 +109,15 @@ struct CompareArguments {
     runs: Vec<PathBuf>,
     out: Option<PathBuf>,
     trials: Option<u64>,
+    #[serde(flatten)]
+    data: Evidence,
 }
 
 /// Gives the comparison as it is written.
 #[pyfunction]
 pub(crate) fn compare(py: Python<'_>, arguments: &str) -> PyResult<String> {
-    let CompareArguments { runs, out, trials } = from_json(arguments).map_err(raised)?;
+    let CompareArguments { runs, out, trials, data } = from_json(arguments).map_err(raised)?;
     let found =
-        py.detach(|| pit_harness::compare(&runs, trials, out.as_deref())).map_err(raised)?;
+        py.detach(|| pit_harness::compare(&runs, &data, trials, out.as_deref())).map_err(raised)?;
     Ok(canonical::to_string(&found))
 }

@@ -3,6 +3,7 @@
 mod assumptions;
 mod costs;
 mod env;
+mod frames;
 mod keys;
 mod model;
 mod models;

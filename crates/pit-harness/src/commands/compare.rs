@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pit_base::Result;
 
+use super::verify::DataFiles;
 use crate::console::say;
 
 #[derive(clap::Args)]
@@ -17,9 +18,11 @@ pub(crate) struct Args {
     /// How many runs were tried in all, for the deflated Sharpe ratio [default: those given]
     #[arg(long, value_name = "N")]
     trials: Option<u64>,
+    #[command(flatten, next_help_heading = "Data that is not where the runs' folders say")]
+    data: DataFiles,
 }
 
-pub(crate) fn run(Args { runs, out, trials }: Args) -> Result<u8> {
-    say(crate::compare(&runs, trials, Some(&out))?)?;
+pub(crate) fn run(Args { runs, out, trials, data }: Args) -> Result<u8> {
+    say(crate::compare(&runs, &data.into(), trials, Some(&out))?)?;
     Ok(0)
 }

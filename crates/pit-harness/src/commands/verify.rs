@@ -29,6 +29,16 @@ pub(super) struct RunFiles {
     /// The run's trajectory
     #[arg(long, value_name = "FILE")]
     trajectory: Option<PathBuf>,
+    #[command(flatten)]
+    data: DataFiles,
+    /// Its recording of model calls
+    #[arg(long, value_name = "FILE")]
+    recording: Option<PathBuf>,
+}
+
+/// A run's release and market data.
+#[derive(clap::Args)]
+pub(super) struct DataFiles {
     /// Its release
     #[arg(long, value_name = "RELEASE")]
     bundle: Option<PathBuf>,
@@ -53,26 +63,27 @@ pub(super) struct RunFiles {
     /// Its table of factors
     #[arg(long, value_name = "FILE")]
     factors: Option<PathBuf>,
-    /// Its recording of model calls
-    #[arg(long, value_name = "FILE")]
-    recording: Option<PathBuf>,
 }
 
 impl RunFiles {
     pub(super) fn into_evidence(self, recompute: bool) -> Evidence {
-        Evidence {
-            trajectory: self.trajectory,
-            bundle: self.bundle,
-            bars: self.bars,
-            tickers: self.tickers,
-            splits: self.splits,
-            dividends: self.dividends,
-            universe: self.universe,
-            delisting_returns: self.delisting_returns,
-            factors: self.factors,
-            recording: self.recording,
-            recompute,
-            keeps_journals: false,
+        let Self { trajectory, data, recording } = self;
+        Evidence { trajectory, recording, recompute, ..data.into() }
+    }
+}
+
+impl From<DataFiles> for Evidence {
+    fn from(files: DataFiles) -> Self {
+        Self {
+            bundle: files.bundle,
+            bars: files.bars,
+            tickers: files.tickers,
+            splits: files.splits,
+            dividends: files.dividends,
+            universe: files.universe,
+            delisting_returns: files.delisting_returns,
+            factors: files.factors,
+            ..Self::default()
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use jiff::civil::{Date, Time, Weekday};
 use jiff::tz::Offset;
-use pit_base::Result;
+use pit_base::{Error, Result};
 
 use super::crsp;
 use super::files::NamedFile;
@@ -13,6 +13,7 @@ use super::history::History;
 use super::layout::{PriceTable, SymbolSource, date_column};
 use super::rows::ParsedColumns;
 use super::rules::Rules;
+use crate::frame::FRAME_FILE;
 use crate::symbol::caseless;
 use crate::table::{Column, Moment, Roles};
 
@@ -63,6 +64,11 @@ impl Sheet {
             match &group.symbol {
                 SymbolSource::InHeader(symbol) => _ = rows.insert(symbol.clone(), all.collect()),
                 SymbolSource::InColumn(column) => rows = rows_by_symbol(*column, all, rules),
+                SymbolSource::Unnamed if file.symbol.eq_ignore_ascii_case(FRAME_FILE) => {
+                    return Err(Error::new("nothing in this frame names its symbol")
+                        .in_file(&file.path)
+                        .hint(r#"add a `symbol` column, or give it as {"SPY": frame}"#));
+                }
                 SymbolSource::Unnamed => {
                     sheet.is_named_by_file = true;
                     rows.insert(file.symbol.clone(), all.collect());

@@ -11,8 +11,10 @@ pub struct Field(String);
 
 impl From<&str> for Field {
     fn from(text: &str) -> Self {
+        // Text that looks quoted already is quoted again, so that a reader can undo it.
+        let bare = text.trim_start_matches('\'');
         let is_formula =
-            text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+            bare.starts_with(['\t', '\r']) || bare.trim_start().starts_with(['=', '+', '-', '@']);
         Self(if is_formula { format!("'{text}") } else { text.to_owned() })
     }
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use pit_base::Result;
 use pit_base::atomic::resolved;
-use pit_base::{Error, Result};
 
 use crate::folder::names::CONFIG;
 use crate::folder::{body_in, check_holds_run, find_data, outputs, printable, refusal, verified};
@@ -18,15 +18,15 @@ pub(super) struct RunFolder {
 }
 
 impl RunFolder {
-    pub(super) fn open_all(paths: &[PathBuf]) -> Result<Vec<Self>> {
+    pub(super) fn open_all(paths: &[PathBuf], data: &Evidence) -> Result<Vec<Self>> {
         let places: Vec<PathBuf> = paths.iter().map(|path| resolved(path)).collect();
         if let Some(twice) = (0..paths.len()).find(|&at| places[..at].contains(&places[at])) {
             return Err(refusal(&paths[twice], "this run is named twice", "name each run once"));
         }
-        paths.iter().zip(names(paths)).map(|(path, name)| Self::open(path, name)).collect()
+        paths.iter().zip(names(paths)).map(|(path, name)| Self::open(path, name, data)).collect()
     }
 
-    fn open(path: &Path, name: String) -> Result<Self> {
+    fn open(path: &Path, name: String, given: &Evidence) -> Result<Self> {
         let refuse = |cause: &str, hint: &str| Err(refusal(path, cause, hint));
         check_holds_run(path, &outputs(path))?;
         let body = body_in(path)?;
@@ -49,10 +49,7 @@ impl RunFolder {
                 "score it on bars that cover it with `pit-harness run --rescore`, or leave it out",
             );
         }
-        let data = find_data(path, &body, Evidence::default())?.map_err(|missing| {
-            let hint = format!("put it where its {CONFIG} says, or beside the run's folder");
-            Error::from(missing).hint(hint)
-        })?;
+        let data = find_data(path, &body, given.clone())??;
         let evidence = Evidence { trajectory: Some(outputs(path).trajectory), ..data };
         Ok(Self { name, body, evidence, path: path.into() })
     }

@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::folder::{RunFolder, check_holds_no_run};
 use super::recomputed::Recomputed;
 use super::{Pair, RunFigures, conditions, tables};
+use crate::Evidence;
 use crate::folder::printable;
 
 const SCHEMA_VERSION: u64 = 1;
@@ -40,8 +41,14 @@ pub struct Comparison {
 
 /// Recomputes the runs in `folders` and compares them. With `out`, it writes the result and its tables.
 ///
-/// `trials` is how many runs were tried in all, if that is more than are given.
-pub fn compare(folders: &[PathBuf], trials: Option<u64>, out: Option<&Path>) -> Result<Comparison> {
+/// `trials` is how many runs were tried in all, if that is more than are given. `data` has the files
+/// that are not where the folders say.
+pub fn compare(
+    folders: &[PathBuf],
+    data: &Evidence,
+    trials: Option<u64>,
+    out: Option<&Path>,
+) -> Result<Comparison> {
     let count = folders.len() as u64;
     if count < 2 {
         return Err(Error::new("a comparison takes at least two runs").hint(
@@ -53,7 +60,7 @@ pub fn compare(folders: &[PathBuf], trials: Option<u64>, out: Option<&Path>) -> 
         return Err(Error::new(format!("`trials` is {trials}, but {count} runs are given"))
             .hint("count every run that was tried, these among them"));
     }
-    let folders = RunFolder::open_all(folders)?;
+    let folders = RunFolder::open_all(folders, data)?;
     conditions::check_are_shared(&folders)?;
     if let Some(out) = out {
         check_holds_no_run(out)?;

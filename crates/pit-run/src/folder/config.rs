@@ -48,7 +48,7 @@ pub(crate) fn write(draft: &mut FolderDraft, config: &Config, observer: &Observe
         return atomic::copy(&draft.folder().join(CONFIG), &draft.add(CONFIG)?);
     }
     let config = Config { env: config.env.recorded(), ..config.clone() };
-    match serde_json::to_value(config.with_absolute_paths()?) {
+    match serde_json::to_value(config.with_absolute_paths()?.with_frames_as_marks()) {
         Ok(mut keys) => {
             drop_pasted_key(&mut keys["model"]);
             keys["models"].as_array_mut().into_iter().flatten().for_each(drop_pasted_key);

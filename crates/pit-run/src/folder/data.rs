@@ -2,21 +2,34 @@
 
 use std::path::{Path, PathBuf};
 
+use pit_base::atomic::folder_of;
 use pit_base::{Error, Result};
 use pit_episode::Config;
+use pit_input::frame::{FRAME_FILE, is_frame};
 
 use super::names::CONFIG;
 use crate::Evidence;
 use crate::stored::v2::Body;
 
-/// A file of the run's data that is neither given nor found.
+/// A file of the run's data that is neither given nor found, or all its frames that are not given.
 pub(crate) struct NotFound {
     pub(crate) path: PathBuf,
-    pub(crate) flag: &'static str,
+    flags: Vec<&'static str>,
 }
 
 impl From<NotFound> for Error {
-    fn from(NotFound { path, flag }: NotFound) -> Self {
+    fn from(NotFound { path, flags }: NotFound) -> Self {
+        if is_frame(&path) {
+            let keyword = |flag: &&str| format!("{}=frame", flag[2..].replace('-', "_"));
+            return Self::new("this run was made from data frames, which its folder does not keep")
+                .in_file(folder_of(&path))
+                .hint(format!(
+                    "give the same data again, as `{}` in Python or as `{} FILE`",
+                    Vec::from_iter(flags.iter().map(keyword)).join(", "),
+                    flags.join(" FILE ")
+                ));
+        }
+        let flag = flags.concat();
         Self::new("this data of the run is not there")
             .in_file(path)
             .hint(format!("name it with `{flag}`, or put it beside the run's folder"))
@@ -38,14 +51,22 @@ pub(crate) fn find_data(
     let (mut names, mut places) = (Evidence::of_data(&recorded), Evidence::of_data(&config));
     let files =
         given.data_files().into_iter().zip(names.data_files().into_iter().zip(places.data_files()));
+    let mut frames = Vec::new();
     for ((flag, file), ((_, name), (_, place))) in files {
         let Some(name) = name.take().filter(|_| file.is_none()) else { continue };
+        if is_frame(&name) {
+            frames.push(flag);
+            continue;
+        }
         let path = place.take().unwrap_or_else(|| name.clone());
         let nearby = [folder.join(&name), folder.join("..").join(&name), name];
         *file = [path.clone()].into_iter().chain(nearby).find(|it| it.exists());
         if file.is_none() {
-            return Ok(Err(NotFound { path, flag }));
+            return Ok(Err(NotFound { path, flags: vec![flag] }));
         }
+    }
+    if !frames.is_empty() {
+        return Ok(Err(NotFound { path: folder.join(FRAME_FILE), flags: frames }));
     }
     Ok(Ok(Evidence { recompute: true, ..given }))
 }

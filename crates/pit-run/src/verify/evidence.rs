@@ -22,6 +22,7 @@ pub struct Evidence {
     pub factors: Option<PathBuf>,
     pub recording: Option<PathBuf>,
     /// Whether to ask every tool call again and derive the whole body again.
+    #[serde(default)]
     pub recompute: bool,
     /// Whether a recompute keeps each portfolio's trades and positions.
     #[serde(skip)]
