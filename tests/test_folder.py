@@ -54,7 +54,7 @@ def mismatch(cli):
     return mismatch
 
 
-def test_a_copy_passes_and_is_left_as_it_was(cli, folder):
+def test_a_copy_passes_and_is_left_as_it_was(cli, demo, folder):
     assert listed(folder) == {name: sha256(folder / name) for name in FILES}
     (folder / "notes.txt").write_text("mine")
     before = contents(folder)
@@ -64,7 +64,8 @@ def test_a_copy_passes_and_is_left_as_it_was(cli, folder):
     assert {"files", "config", "recording", "recompute", "tables", "page"} < set(names)
     assert "decisions ok  llm made all 8 again, the same" in checks
     assert verdict.startswith("VERIFIED: on this data the agent makes these decisions")
-    assert "Not checked:\n  - That the recording is what the model said" in verdict
+    assert f"Not checked:\n  - That the data is true. It was read from {demo}/release, " in verdict
+    assert "\n  - That the recording is what the model said" in verdict
     assert contents(folder) == before
 
 
@@ -107,6 +108,14 @@ def test_a_changed_file_cannot_pass_for_the_users_own(mismatch, folder, name):
     change_a_digit(folder / name)
     hash_again(folder, name)
     assert name in mismatch(folder)
+
+
+@pytest.mark.parametrize("name", ["trades.csv", "pit-agent.json", "pit-agent/a.py"])
+def test_a_file_that_nothing_checks_may_not_be_listed(mismatch, folder, name):
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text("invented")
+    edit_json(folder / DIGESTS, lambda it: it["files"].update({name: sha256(folder / name)}))
+    assert f"lists {name}, which this run did not write" in mismatch(folder)
 
 
 def test_the_config_must_be_the_receipts(mismatch, folder):
@@ -216,6 +225,7 @@ def test_prices_that_have_grown_still_pass(cli, tmp_path):
     config = market_of(tmp_path, bars.query("symbol != 'SD' and date < '2024-07-09'"))
     Project(cli, tmp_path, config, ()).run()
     market_of(tmp_path, bars)
+    cli("report", tmp_path / "run", "--out", tmp_path / "run" / "report.html")
     printed = cli("verify", tmp_path / "run").stdout
     assert (
         "page ok" in printed and "1 symbol (`SD`)" in printed and "The rest of the data" in printed
@@ -326,7 +336,9 @@ def test_the_manuals_recipe_for_signing(program, original, tmp_path):
     assert done.returncode == 0 and 'Good "pit-harness" signature' in done.stdout
 
     # No recompute can tell this edit, which is what a signature is for.
-    edit_json(folder / "receipt.json", lambda it: it.update(emitted_at="2001-01-01T00:00:00Z"))
-    hash_again(folder)
+    forged = original.copy(tmp_path / "forged")
+    edit_json(forged / "receipt.json", lambda it: it.update(emitted_at="2001-01-01T00:00:00Z"))
+    hash_again(forged)
+    forged.rename(folder / ".pit-new")
     done = shell(check)
-    assert done.returncode != 0 and "VERIFIED" not in done.stdout
+    assert done.returncode != 0 and "Any signature that was checked before now" in done.stdout

@@ -8,6 +8,7 @@ import pit_harness
 import pytest
 from portfolio_runs import market_of, random_bars
 from run_folders import (
+    DIGESTS,
     PYTHON,
     Project,
     edit_json,
@@ -118,6 +119,45 @@ def test_an_edited_source_fails(cli, package, sent):
     (folder / "pit-agent.json").unlink()
     hash_again(folder, "pit-agent.json")
     assert "lacks the agent's source" in cli("verify", folder, code=1).stdout
+
+
+def test_a_decoy_in_place_of_the_source_is_named(cli, project, sent):
+    folder = sent(project({"a.py": "def f(prompt, tools): return {}"}, "--agent", "a:f"))
+    (folder / "pit-agent" / ".cache").mkdir()
+    shutil.copy(folder / "pit-agent" / "a.py", folder / "pit-agent" / ".cache")
+    (folder / "pit-agent" / "a.py").write_text("innocent")
+    edit_json(folder / "pit-agent.json", lambda it: it["files"]["a.py"].update(path=".cache/a.py"))
+    edit_json(folder / DIGESTS, lambda it: it["files"].update({"pit-agent/.cache/a.py": ""}))
+    hash_again(folder, "pit-agent/a.py")
+    printed = cli("verify", folder).stdout
+    assert "pit-agent/: .cache/a.py\n" in printed and "no part of the agent: a.py." in printed
+
+    for edit in [
+        {"start": {"python": "a:g"}},
+        {"agent_files": [{"name": ".cache", "path": ".cache", "copied": False}]},
+    ]:
+        forged = shutil.copytree(folder, folder.with_name("forged"), dirs_exist_ok=True)
+        edit_json(forged / "pit-agent.json", lambda it, edit=edit: it.update(edit))
+        hash_again(forged)
+        assert "not the agent that the receipt names" in cli("verify", forged, code=1).stdout
+
+
+def test_files_that_are_reached_from_outside_the_working_folder(project, rerun, tmp_path):
+    source = """
+import pathlib
+
+def f(prompt, tools):
+    beside = pathlib.Path(__file__).with_name("first.txt").read_text()
+    return {beside: 0.5, open("second.txt").read(): 0.5}
+"""
+    files = {"../lib/desk/__init__.py": source, "../lib/desk/first.txt": "SA"}
+    files |= {"configs/keep": "", "prompts/second.txt": "SB"}
+    entries = [tmp_path / "lib/desk/first.txt", "configs/../prompts/second.txt"]
+    env = PYTHON | {"PYTHONPATH": str(tmp_path / "lib")}
+    project = project(files, "--agent", "desk:f", env=env, agent_files=entries)
+    project.run()
+    shutil.rmtree(tmp_path / "lib")
+    assert "decisions ok" in rerun(project.out).stdout
 
 
 def test_rewritten_weights_fail_only_the_rerun(cli, package, rerun):

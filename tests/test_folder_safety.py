@@ -150,7 +150,7 @@ def test_a_second_run_is_refused_at_once(cli, program, project, server, tmp_path
 def test_a_stopped_resume_spoils_nothing_and_is_not_paid_twice(cli, project, server):
     project.run()
     before = contents(project.out)
-    assert "already holds model calls" in project.run(code=2).stderr
+    assert f"run/{RECORDING}: this recording already holds" in project.run(code=2).stderr
     assert contents(project.out) == before
 
     budget = {"budget": {"calls": len(server.requests) + 2}}
@@ -187,7 +187,10 @@ def test_a_resume_from_another_folder_leaves_that_one_whole(cli, project, server
     project.run("--resume", "--recording", project.out / RECORDING, out="second", **LONGER)
     assert len(paid_calls(project.home / "second")) == len(server.requests)
     cli("verify", project.out)
-    cli("verify", project.home / "second")
+    second = project.home / "second"
+    cli("verify", second)
+    files = ["--trajectory", second / "trajectory.jsonl", "--recording", project.out / RECORDING]
+    assert "recording ok" in cli("verify", second / "receipt.json", *files).stdout
 
 
 def test_a_later_run_removes_only_the_earlier_ones_files(cli, demo, tmp_path):
@@ -199,6 +202,36 @@ def test_a_later_run_removes_only_the_earlier_ones_files(cli, demo, tmp_path):
     others = contents(project.out).keys() - listed(project.out).keys() - {"pit-digests.json"}
     assert {f"run/{name}" for name in others} == mine.keys()
     assert not (project.out / "pit-agent" / "pkg").exists()
+    cli("verify", project.out)
+
+
+def test_an_earlier_runs_table_that_the_new_one_reads_stays(cli, demo, tmp_path):
+    Project(cli, tmp_path, picks_config(demo), ()).run(out=".")
+    config = market_of(tmp_path, random_bars(3, 4), agent_files=["picks.csv"])
+    project = Project(cli, tmp_path, config, ("--agent", "a:f"))
+    project.write({"a.py": "def f(prompt, tools): return {}"}).run(out=".")
+    assert (tmp_path / "picks.csv").exists() and "picks.csv" not in listed(tmp_path)
+
+
+def test_the_copy_of_an_agent_replaces_nothing_of_the_users(cli, tmp_path):
+    config = market_of(tmp_path, random_bars(3, 4), agent_files=["notes"])
+    project = Project(cli, tmp_path, config, ("--agent", "a:f"))
+    project.write({"a.py": "def f(prompt, tools): return {}", "notes/one": "1"})
+
+    def refuses(name):
+        project.write({name: "mine"})
+        before = contents(project.out)
+        assert f"error: {name}: the copy of the agent would" in project.run(code=2).stderr
+        assert contents(project.out) == before
+        (tmp_path / name).unlink()
+
+    refuses("run/pit-agent")
+    project.run()
+    refuses("run/pit-agent/a.py")
+    shutil.rmtree(tmp_path / "notes")
+    project.write({"notes": "now a file"})
+    refuses("run/pit-agent/notes/.DS_Store")
+    project.run()
     cli("verify", project.out)
 
 

@@ -67,6 +67,13 @@ impl Error {
         self
     }
 
+    /// Names another file in place of `file`, if it names that one.
+    #[must_use]
+    pub fn renaming(mut self, file: &Path, to: &Path) -> Self {
+        self.0.file.iter_mut().filter(|it| *it == file).for_each(|it| *it = to.to_owned());
+        self
+    }
+
     /// Names the line, counted from 1.
     #[must_use]
     pub fn line(mut self, line: u64) -> Self {

@@ -1,6 +1,7 @@
 //! Keeps a second process, or thread, away from what a run writes.
 
 use std::fs::TryLockError;
+use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -12,22 +13,28 @@ use crate::Result;
 /// means nothing.
 pub struct Lock {
     path: PathBuf,
-    _file: File,
+    file: Option<File>,
 }
 
 impl Lock {
     /// Gives `None` at once if another has it.
     pub fn take(path: &Path) -> Result<Option<Self>> {
         loop {
-            let file = OpenOptions::new().append(true).create(true).open(path)?;
-            // A file system that has no locks is no reason to refuse a run.
+            // Where no lock can be had, in a folder or on a file system, the work goes on without.
+            let file = match OpenOptions::new().append(true).create(true).open(path) {
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                    let is_free = !Self::is_taken(path);
+                    return Ok(is_free.then(|| Self { path: path.to_owned(), file: None }));
+                }
+                opened => opened?,
+            };
             if let Err(TryLockError::WouldBlock) = file.file().try_lock() {
                 return Ok(None);
             }
             // Its last holder may have removed the file just after it was opened here.
             let locked = file.metadata()?.ino();
             if path.metadata().is_ok_and(|named| named.ino() == locked) {
-                return Ok(Some(Self { path: path.to_owned(), _file: file }));
+                return Ok(Some(Self { path: path.to_owned(), file: Some(file) }));
             }
         }
     }
@@ -42,8 +49,10 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // One that stays is only an empty file.
-        let _ = std::fs::remove_file(&self.path);
+        if self.file.is_some() {
+            // One that stays is only an empty file.
+            let _ = std::fs::remove_file(&self.path);
+        }
     }
 }
 
@@ -52,7 +61,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn one_holder_at_a_time_and_no_file_afterwards() {
+    fn one_holder_at_a_time_and_nofile_afterwards() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("lock");
         let first = Lock::take(&path).unwrap().unwrap();

@@ -11,7 +11,7 @@ use rustix::fs::Access;
 use serde_json::json;
 
 use crate::access::{Hidden, Language, source_files};
-use crate::fingerprint::add_named;
+use crate::fingerprint::{add_named, base_name};
 use crate::launch::Program;
 use crate::{Interpreter, SourceCopy, python};
 
@@ -124,10 +124,6 @@ pub(crate) fn program(
 /// Such a program is asked where its packages lie, outside the guard.
 pub(crate) fn is_python(program: &Path) -> bool {
     base_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') == "python"
-}
-
-pub(crate) fn base_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn find(program: &str, working_folder: &Path) -> Result<PathBuf> {

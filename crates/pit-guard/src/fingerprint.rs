@@ -37,6 +37,10 @@ impl Fingerprint {
     }
 }
 
+pub(crate) fn base_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
 /// Adds a file under `name`, or under a numbered form of it if another file has that name.
 pub(crate) fn add_named(files: &mut BTreeMap<String, PathBuf>, name: &Path, path: PathBuf) {
     let mut label = name.to_string_lossy().into_owned();

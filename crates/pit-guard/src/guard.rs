@@ -70,11 +70,12 @@ impl Guard {
 
         let mut links = BTreeMap::new();
         let (mut folders, mut agent_files) = (Vec::new(), Vec::new());
-        for entry in &settings.agent_files {
+        for (place, entry) in settings.agent_files.iter().enumerate() {
             let absolute = std::path::absolute(entry)?;
             let files = listed_files(&absolute, &hidden, &working_folder)?;
             let resolved = fs_err::canonicalize(&absolute)?;
-            let name = name_from(&working_folder, &absolute);
+            let name = home.and_then(|it| it.entry_names.get(place).cloned());
+            let name = name.unwrap_or_else(|| name_from(&working_folder, &absolute));
             for file in files {
                 let within = file.strip_prefix(&absolute).unwrap_or(&file);
                 let name: PathBuf = name.components().chain(within.components()).collect();

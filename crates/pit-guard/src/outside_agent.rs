@@ -27,6 +27,8 @@ pub struct OutsideAgent {
 pub(crate) struct Home {
     pub(crate) folder: PathBuf,
     pub(crate) search_path: Vec<PathBuf>,
+    /// The names that the entries of `agent_files` had in the run.
+    pub(crate) entry_names: Vec<PathBuf>,
 }
 
 impl From<Kind> for OutsideAgent {

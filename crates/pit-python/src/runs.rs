@@ -7,7 +7,7 @@ use pit_base::{Result, canonical};
 use pit_episode::agents::AgentChoice;
 use pit_gateway::Mode;
 use pit_guard::{Interpreter, OutsideAgent};
-use pit_run::{Evidence, Executor, Outputs, Progress, RunOptions, Verdict};
+use pit_run::{Evidence, Executor, Outputs, Progress, RunOptions};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -92,15 +92,20 @@ pub(crate) fn verify(py: Python<'_>, arguments: &str, tell: &Bound<'_, PyAny>) -
     watched(py, tell, |progress| {
         let VerifyArguments { receipt, rerun, evidence } = from_json(arguments)?;
         if !receipt.is_dir() {
-            let found = pit_run::verify(&receipt, &evidence)?;
+            let recording = evidence.recording.as_deref().map(pit_run::with_spare_calls);
+            let found = pit_run::verify(&receipt, &Evidence { recording, ..evidence })?;
             return Ok(json!({"ok": found.is_ok(), "checks": found.checks}).to_string());
         }
         let (python, observer) =
             (rerun.then(Interpreter::from_environment), |event| drop(progress.send(event)));
         let found = pit_harness::verify_folder(&receipt, evidence, python, &observer)?;
-        let (verdict, Verdict { checks, not_checked, .. }) = (found.sentence(), &found);
-        let keys = json!({"ok": found.is_ok(), "checks": checks, "verdict": verdict, "not_checked": not_checked});
-        Ok(keys.to_string())
+        Ok(json!({
+            "ok": found.is_ok(),
+            "checks": found.checks,
+            "verdict": found.sentence(),
+            "not_checked": found.not_checked,
+        })
+        .to_string())
     })
 }
 

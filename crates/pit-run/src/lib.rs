@@ -32,7 +32,7 @@ mod words;
 
 pub use compare::{Caution, Comparison, Pair, RunFigures, compare};
 pub use export::export_atif;
-pub use folder::{check_digests, evidence_in, names};
+pub use folder::{check_digests, evidence_in, names, with_spare_calls};
 pub use grid::{Executor, serve_remote_job};
 pub use outputs::{MakePage, Outputs};
 pub use progress::{Observer, Progress};

@@ -65,8 +65,8 @@ impl<'a> Publisher<'a> {
 
         let mut page = Ok(());
         if let Some(mut draft) = self.folder.take() {
-            trajectory_at(&draft.add(names::TRAJECTORY)?)?.commit()?;
-            receipt_at(&draft.add(names::RECEIPT)?)?.commit()?;
+            trajectory_at(&draft.add(names::TRAJECTORY))?.commit()?;
+            receipt_at(&draft.add(names::RECEIPT))?.commit()?;
             page = self.finish_folder(&mut draft, study, run.findings.cells)?;
             self.folder = Some(draft);
         }
@@ -94,7 +94,7 @@ impl<'a> Publisher<'a> {
     ) -> Result<Result<()>> {
         let (config, trajectory) = (&study.spec.config, draft.path(names::TRAJECTORY));
         tables::make(study, &cells, &trajectory, |name, text| {
-            atomic::write(&draft.add(name)?, text)
+            atomic::write(&draft.add(name), text)
         })?;
         drop(cells);
         folder::config::write(draft, config, self.observer)?;
@@ -112,13 +112,13 @@ impl<'a> Publisher<'a> {
         });
         interrupt::check()?;
         if let Some(Ok(page)) = &page {
-            atomic::write(&draft.add(names::PAGE)?, page)?;
+            atomic::write(&draft.add(names::PAGE), page)?;
         }
 
         let recordings = self.recording.as_ref().zip(extract);
         let needless =
             recordings.map(|(live, it)| live.make_way(draft.folder(), &it)).transpose()?;
-        draft.commit()?;
+        draft.commit(config.data_paths().chain(&config.agent_files))?;
         needless.flatten().map_or(Ok(()), fs_err::remove_file)?;
         Ok(page.transpose().map(drop).map_err(|error| {
             error.hint("the run's other files are written; `pit-harness report` makes its page")
@@ -128,7 +128,7 @@ impl<'a> Publisher<'a> {
     /// Gives the draft the calls that the run made, and no other.
     fn add_recording(&self, draft: &mut FolderDraft, config: &Config) -> Result<Option<PathBuf>> {
         let Some(live) = &self.recording else { return Ok(None) };
-        let (path, trajectory) = (draft.add(names::RECORDING)?, draft.path(names::TRAJECTORY));
+        let (path, trajectory) = (draft.add(names::RECORDING), draft.path(names::TRAJECTORY));
         let mut file = AtomicFile::create(&path)?;
         folder::extract(&live.path, &trajectory, &config.connections(), &mut file)?;
         file.commit().map(|()| Some(path))

@@ -40,7 +40,7 @@ pub fn rescore(
             .hint("change only bars, `price_basis`, tickers, capital, benchmark, `delisting_return` and `assumptions`, or `costs` and the other files of the market")
     })?;
     if let Some(draft) = &mut publisher.folder {
-        folder::agent::keep_from(draft, folder_of(earlier), &old.agent)?;
+        folder::agent::keep_from(draft, folder_of(earlier), &old)?;
         publisher.recording = recording_of(earlier, recording, &config, observer)?;
     }
     let (study, shown) = open_study(config, old.tools_version, observer)?;

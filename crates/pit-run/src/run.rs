@@ -18,7 +18,7 @@ use crate::grid::{Worker, WorkerSettings};
 use crate::opening::open_study;
 use crate::outputs::{no_recording, recording_beside};
 use crate::publish::Publisher;
-use crate::{Executor, Observer, Outputs, Receipt};
+use crate::{Executor, Observer, Outputs, Progress, Receipt};
 
 /// How to carry out a config. Of these, only the agent and the recording can change the result.
 #[derive(Clone, Default)]
@@ -67,7 +67,17 @@ pub fn run(
         recording: live.map(|path| (path, mode)),
     };
     let (study, warnings) = open_study(config.as_of(tools_version), tools_version, observer)?;
-    let worker = Worker::prepare(&study, warnings, &settings, observer)?;
+    let worker = Worker::prepare(&study, warnings, &settings, observer)
+        .map_err(|error| publisher.recording.iter().fold(error, |error, live| live.blame(error)))?;
+    if let Some((live, _)) =
+        settings.recording.as_ref().filter(|it| it.0 != path && mode.calls_models())
+    {
+        let note = format!(
+            "a finished run's recording does not change, so calls go to {}",
+            live.display()
+        );
+        observer(Progress::Note(note));
+    }
     if let Some((draft, guard)) = publisher.folder.as_mut().zip(worker.guard()) {
         folder::agent::keep(draft, guard)?;
     }

@@ -26,7 +26,7 @@ impl SourceCopy {
         mut python: Interpreter,
     ) -> Result<(OutsideAgent, Vec<PathBuf>)> {
         let home = fs_err::canonicalize(home)?;
-        for path in BTreeSet::from_iter(self.paths()) {
+        for path in self.paths() {
             let file = home.join(path);
             fs_err::create_dir_all(folder_of(&file))?;
             fs_err::copy(folder.join(path), &file)?;
@@ -45,13 +45,19 @@ impl SourceCopy {
         if packages.is_dir() && !link.exists() {
             symlink(packages, link)?;
         }
-        Ok((OutsideAgent { kind, home: Some(Home { folder: home, search_path }) }, agent_files))
+        let entry_names = self.agent_files.iter().map(|entry| entry.name.clone().into()).collect();
+        let home = Some(Home { folder: home, search_path, entry_names });
+        Ok((OutsideAgent { kind, home }, agent_files))
     }
 
     /// The folders from which the files have the names that the receipt lists.
     fn search_path(&self, home: &Path) -> Vec<PathBuf> {
-        let folders = self.files.iter().filter_map(|(name, file)| {
-            let folder = file.path.as_ref()?.strip_suffix(name.as_str())?;
+        let is_source = |name: &str| {
+            name.ends_with(".py")
+                || self.agent_files.iter().all(|it| !Path::new(name).starts_with(&it.name))
+        };
+        let folders = self.files.iter().filter(|it| is_source(it.0)).filter_map(|(name, file)| {
+            let folder = file.path.strip_suffix(name.as_str())?;
             (folder.is_empty() || folder.ends_with('/')).then(|| home.join(folder))
         });
         Vec::from_iter(BTreeSet::from_iter(folders))
@@ -62,14 +68,12 @@ impl SourceCopy {
         match &self.start {
             Start::Python(target) => Ok(OutsideAgent::python(target, python)?.kind),
             Start::Pickle(name) => {
-                let path =
-                    self.files.get(PICKLE).and_then(|it| it.path.as_ref()).ok_or_else(unfit)?;
+                let path = &self.files.get(PICKLE).ok_or_else(unfit)?.path;
                 Ok(OutsideAgent::pickled(name.clone(), fs_err::read(home.join(path))?, python).kind)
             }
             Start::Command(words) => {
                 let (program, arguments) = words.split_first().ok_or_else(unfit)?;
-                let is_own =
-                    |name: &str| self.paths().any(|it| it == name) && !is_python(name.as_ref());
+                let is_own = |name: &str| self.paths().contains(name) && !is_python(name.as_ref());
                 if program.contains('/') && !program.strip_prefix("./").is_some_and(is_own) {
                     return Err(unfit());
                 }

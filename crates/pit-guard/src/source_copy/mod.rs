@@ -3,13 +3,13 @@
 mod lay_out;
 mod take;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
 use pit_base::{Digest, Error, Result, canonical};
 use serde::{Deserialize, Serialize};
 
-use crate::fingerprint::PICKLE;
+use crate::fingerprint::{PICKLE, base_name};
 
 /// What a copy holds, and how to start it. Paths are relative to the copy's folder.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -36,49 +36,73 @@ enum Start {
 #[serde(deny_unknown_fields)]
 struct SourceFile {
     sha256: Digest,
-    /// `None` if it is part of an entry of `agent_files` that was too large to copy.
-    path: Option<String>,
+    path: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct AgentFiles {
+    /// What the agent opens it as.
+    name: String,
     path: String,
+    /// One that is too large is not.
     copied: bool,
+}
+
+/// What a receipt says of its agent.
+pub struct Named<'a> {
+    pub name: &'a str,
+    pub source_sha256: Digest,
+    pub files: &'a [String],
+    /// The base name of each entry of `agent_files`.
+    pub agent_files: &'a [String],
 }
 
 impl SourceCopy {
     /// The name of a copy's folder, which is never taken for the source of a later agent.
     pub const FOLDER: &str = "pit-agent";
 
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.files.values().filter_map(|file| file.path.as_deref())
+    /// The files that it has.
+    pub fn paths(&self) -> BTreeSet<&str> {
+        self.files.values().map(|file| file.path.as_str()).filter(|it| self.has(it)).collect()
     }
 
-    /// Whether it has every file that the receipt lists.
-    pub fn is_whole(&self) -> bool {
-        self.agent_files.iter().all(|entry| entry.copied)
+    fn has(&self, path: &str) -> bool {
+        self.left_out().all(|entry| !Path::new(path).starts_with(entry))
     }
 
-    /// Holds the copy in `folder` against the digest and the files that a receipt gives its agent.
-    pub fn check(&self, folder: &Path, source_sha256: Digest, names: &[String]) -> Result<()> {
+    /// The entries of `agent_files` that were too large to copy.
+    pub fn left_out(&self) -> impl Iterator<Item = &str> {
+        self.agent_files.iter().filter(|entry| !entry.copied).map(|entry| entry.path.as_str())
+    }
+
+    /// Holds the copy in `folder` against a receipt. A command's words can be held against it only by
+    /// finding the agent again, and a pickle's digest only by Python.
+    pub fn check(&self, folder: &Path, agent: &Named) -> Result<()> {
         let digests: BTreeMap<_, _> =
             self.files.iter().map(|(it, file)| (it, file.sha256)).collect();
-        if canonical::digest(&digests) != source_sha256 || !self.files.keys().eq(names) {
+        let has_name = match &self.start {
+            Start::Python(name) | Start::Pickle(name) => name == agent.name,
+            Start::Command(_) => true,
+        };
+        let entries = self.agent_files.iter().map(|entry| base_name(entry.path.as_ref()));
+        if canonical::digest(&digests) != agent.source_sha256
+            || !self.files.keys().eq(agent.files)
+            || !entries.eq(agent.agent_files.iter().cloned())
+            || !has_name
+        {
             return Err(Error::failed_check("this is not the agent that the receipt names"));
         }
-        let mut paths = self.paths().chain(self.agent_files.iter().map(|it| it.path.as_str()));
+        let entries = self.agent_files.iter().flat_map(|entry| [&entry.name, &entry.path]);
+        let mut paths = self.files.values().map(|file| &file.path).chain(entries);
         if let Some(path) = paths.find(|path| !leads_down(path)) {
             return Err(Error::failed_check(format!("`{path}` leads out of the agent's folder")));
         }
-        for (name, SourceFile { sha256, path }) in &self.files {
-            let is_sound = match path.as_ref().map(|path| folder.join(path)) {
-                // Its digest leaves out the folders that it names, so only Python can work it out.
-                Some(_) if name == PICKLE => true,
-                Some(path) => path.is_file() && Digest::of_file(&path)? == *sha256,
-                None => !self.is_whole(),
-            };
-            if !is_sound {
+        for (name, SourceFile { sha256, path }) in
+            self.files.iter().filter(|it| self.has(&it.1.path))
+        {
+            let path = folder.join(path);
+            if !path.is_file() || (name != PICKLE && Digest::of_file(&path)? != *sha256) {
                 return Err(Error::failed_check(format!("`{name}` is not the file that ran")));
             }
         }

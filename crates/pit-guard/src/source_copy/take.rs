@@ -7,8 +7,8 @@ use pit_base::{Digest, Result, atomic};
 
 use super::{AgentFiles, SourceCopy, SourceFile, Start, leads_down};
 use crate::Guard;
-use crate::command::base_name;
-use crate::fingerprint::{PICKLE, changed};
+use crate::fingerprint::{base_name, changed};
+use crate::launch::Launch;
 use crate::outside_agent::{Callable, Kind};
 
 /// Room for prompts and small tables, but not for a model's weights.
@@ -19,40 +19,50 @@ impl Guard {
     /// Copies the files of the fingerprint into `folder`.
     pub fn copy_source(&self, folder: &Path) -> Result<SourceCopy> {
         let places = self.places();
-        let agent_files = self.agent_files_that_fit(&places)?;
-        let is_left_out =
-            |place: &Path| agent_files.iter().any(|it| !it.copied && place.starts_with(&it.path));
-        let mut files = BTreeMap::new();
-        for (name, &sha256) in &self.fingerprint().files {
-            let path = match (places.get(name), &self.agent.kind) {
-                (Some(Place { path, .. }), _) if is_left_out(path.as_ref()) => None,
-                (Some(Place { original, path }), _) => {
-                    copy(original, &folder.join(path), sha256)?;
-                    Some(path.clone())
-                }
-                (None, Kind::Python { callable: Callable::Pickled { pickle, .. }, .. }) => {
-                    atomic::write(&folder.join(PICKLE_FILE), pickle)?;
-                    Some(PICKLE_FILE.to_owned())
-                }
-                (None, _) => unreachable!("only {PICKLE} is no file"),
-            };
-            files.insert(name.clone(), SourceFile { sha256, path });
+        let files = self.fingerprint().files.iter().map(|(name, &sha256)| {
+            let path = places.get(name).map_or(PICKLE_FILE, |place| &place.path).to_owned();
+            (name.clone(), SourceFile { sha256, path })
+        });
+        let (start, agent_files) = (self.start_from(&places), self.agent_files_that_fit(&places)?);
+        let source = SourceCopy { start, files: files.collect(), agent_files };
+        for (name, Place { original, path }) in places.iter().filter(|it| source.has(&it.1.path)) {
+            copy(original, &folder.join(path), source.files[*name].sha256)?;
         }
-        Ok(SourceCopy { start: self.start_from(&places), files, agent_files })
+        if let Kind::Python { callable: Callable::Pickled { pickle, .. }, .. } = &self.agent.kind {
+            atomic::write(&folder.join(PICKLE_FILE), pickle)?;
+        }
+        Ok(source)
     }
 
-    /// A file of the working folder keeps its place, so that paths between such files still hold.
+    /// The place in the copy of a file or folder that the agent knows as `name`. It keeps its place in
+    /// the working folder, or else in a folder of source, so that paths from one to another still hold.
+    fn place_of(&self, original: &Path, name: &Path) -> PathBuf {
+        let Launch { working_folder, program, .. } = &self.launch;
+        let roots = [working_folder].into_iter().chain(&program.source_folders);
+        let mut places = roots.filter_map(|root| original.strip_prefix(root).ok());
+        let is_fit =
+            |it: &&Path| it.ends_with(name) && it.iter().all(|part| part != "site-packages");
+        places.find(is_fit).unwrap_or(name).to_owned()
+    }
+
+    fn place_of_entry(&self, name: &PathBuf) -> PathBuf {
+        self.place_of(&self.launch.links[name], name)
+    }
+
     fn places(&self) -> BTreeMap<&String, Place<'_>> {
         let mut places: BTreeMap<&String, Place> = BTreeMap::new();
         let mut taken: BTreeMap<String, &PathBuf> = BTreeMap::new();
         for (name, original) in &self.launch.program.sources {
-            let within = (original.strip_prefix(&self.launch.working_folder).ok())
-                .filter(|it| it.ends_with(name) && it.iter().all(|part| part != "site-packages"))
-                .and_then(Path::to_str);
-            let is_free = |path: &String| taken.get(path).is_none_or(|other| *other == original);
-            let usual = within.into_iter().chain([name.as_str()]).filter(|it| leads_down(it));
+            // A file of an entry stays in that entry, even if it is a link to elsewhere.
+            let in_entry = self.agent_files.iter().find_map(|entry| {
+                let within = Path::new(name).strip_prefix(entry).ok()?;
+                Some(self.place_of_entry(entry).components().chain(within.components()).collect())
+            });
+            let usual = in_entry.unwrap_or_else(|| self.place_of(original, name.as_ref()));
+            let usual = Some(usual.to_string_lossy().into_owned()).filter(|it| leads_down(it));
             let numbered = (2..).map(|copy| format!("{} ({copy})", base_name(original)));
-            let path = usual.map(str::to_owned).chain(numbered).find(is_free).unwrap_or_default();
+            let is_free = |path: &String| taken.get(path).is_none_or(|other| *other == original);
+            let path = usual.into_iter().chain(numbered).find(is_free).unwrap_or_default();
             taken.insert(path.clone(), original);
             places.insert(name, Place { original, path });
         }
@@ -61,13 +71,15 @@ impl Guard {
 
     fn agent_files_that_fit(&self, places: &BTreeMap<&String, Place>) -> Result<Vec<AgentFiles>> {
         let mut room = MOST_BYTES_OF_AGENT_FILES;
-        let entries = self.agent_files.iter().map(|entry| {
-            let own = places.values().filter(|it| Path::new(&it.path).starts_with(entry));
+        let entries = self.agent_files.iter().map(|name| {
+            let path = self.place_of_entry(name);
+            let own = places.values().filter(|it| Path::new(&it.path).starts_with(&path));
             let bytes =
                 own.map(|it| Ok(fs_err::metadata(it.original)?.len())).sum::<Result<u64>>()?;
             let copied = bytes <= room;
             room -= if copied { bytes } else { 0 };
-            Ok(AgentFiles { path: entry.to_string_lossy().into_owned(), copied })
+            let [name, path] = [name, &path].map(|it| it.to_string_lossy().into_owned());
+            Ok(AgentFiles { name, path, copied })
         });
         entries.collect()
     }

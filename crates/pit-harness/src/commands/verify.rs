@@ -68,6 +68,7 @@ pub(super) struct DataFiles {
 impl RunFiles {
     pub(super) fn into_evidence(self, recompute: bool) -> Evidence {
         let Self { trajectory, data, recording } = self;
+        let recording = recording.as_deref().map(pit_run::with_spare_calls);
         Evidence { trajectory, recording, recompute, ..data.into() }
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn section(body: &Body, checks: &[Check], evidence: &Evidence) -> Sec
     let body = html! {
         p { "The " dfn { "receipt" } " is the run's record of its results, and holds a digest of each of its files." }
         dl.facts {
-            @for Check { name, detail, .. } in checks {
+            @for Check { name, detail, .. } in checks.iter().filter(|it| !it.is_of_scope()) {
                 dt { (name) } dd { b { "ok" } " " code { (detail) } }
             }
             @for (name, flag, adds) in unchecked(body, evidence) {

@@ -45,14 +45,14 @@ pub(crate) fn refuse_to_replace_users_file(path: &Path) -> Result<()> {
 
 pub(crate) fn write(draft: &mut FolderDraft, config: &Config, observer: &Observer) -> Result<()> {
     if path_to_write(draft.folder(), config).is_none() {
-        return atomic::copy(&draft.folder().join(CONFIG), &draft.add(CONFIG)?);
+        return atomic::copy(&draft.folder().join(CONFIG), &draft.add(CONFIG));
     }
     let config = Config { env: config.env.recorded(), ..config.clone() };
     match serde_json::to_value(config.with_absolute_paths()?.with_frames_as_marks()) {
         Ok(mut keys) => {
             drop_pasted_key(&mut keys["model"]);
             keys["models"].as_array_mut().into_iter().flatten().for_each(drop_pasted_key);
-            atomic::write(&draft.add(CONFIG)?, canonical::to_pretty_string(&keys))
+            atomic::write(&draft.add(CONFIG), canonical::to_pretty_string(&keys))
         }
         // JSON cannot hold a path that is not UTF-8, which is no reason to fail a finished run.
         Err(error) => {

@@ -37,7 +37,7 @@ impl From<NotFound> for Error {
 }
 
 /// Adds to `given` each file that it lacks for a recompute. That is where the folder's config says,
-/// or else under its own name in the folder, beside it or in the working folder.
+/// or else under its own name in the working folder, beside the run's folder or in it.
 ///
 /// A wrong file does no harm, since it is then held against the receipt.
 pub(crate) fn find_data(
@@ -59,7 +59,7 @@ pub(crate) fn find_data(
             continue;
         }
         let path = place.take().unwrap_or_else(|| name.clone());
-        let nearby = [folder.join(&name), folder.join("..").join(&name), name];
+        let nearby = [name.clone(), folder.join("..").join(&name), folder.join(name)];
         *file = [path.clone()].into_iter().chain(nearby).find(|it| it.exists());
         if file.is_none() {
             return Ok(Err(NotFound { path, flags: vec![flag] }));

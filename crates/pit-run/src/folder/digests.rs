@@ -1,6 +1,6 @@
 //! The list of a run's files with their digests. It is the one file that a signature needs to cover.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use pit_base::{Digest, Error, Result, atomic, canonical, check_format_version, u
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::names::{self, DIGESTS};
+use super::names::{self, DIGESTS, PAGE};
 
 const FORMAT: &str = "pit-harness run folder";
 /// It also fixes the columns of the tables, which `verify` makes again.
@@ -25,7 +25,7 @@ pub(crate) struct Digests {
 }
 
 impl Digests {
-    pub(super) fn write(folder: &Path, names: &[String]) -> Result<()> {
+    pub(super) fn write(folder: &Path, names: &BTreeSet<String>) -> Result<()> {
         let files =
             names.iter().map(|name| Ok((name.clone(), Digest::of_file(&folder.join(name))?)));
         let files = files.collect::<Result<_>>()?;
@@ -63,8 +63,8 @@ impl Digests {
         self.files.contains_key(name)
     }
 
-    pub(crate) fn count(&self) -> usize {
-        self.files.len()
+    pub(crate) fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.files.keys().map(String::as_str)
     }
 
     /// Holds every file against its digest.
@@ -76,7 +76,13 @@ impl Digests {
             }
             if Digest::of_file(&path)? != *digest {
                 let cause = format!("this has changed since the run, by its digest in {DIGESTS}");
-                return Err(Error::failed_check(cause).in_file(path));
+                let error = Error::failed_check(cause).in_file(path);
+                return Err(match name == PAGE {
+                    true => {
+                        error.hint("`pit-harness report DIR --out DIR/report.html` makes it again")
+                    }
+                    false => error,
+                });
             }
         }
         Ok(())

@@ -61,12 +61,15 @@ impl LiveRecording {
                 return Ok(live);
             }
             atomic::copy(&real, &spare)?;
-            live.copied_from = Some(real);
+            live.copied_from = Some(named.to_owned());
         }
-        if spare.exists() {
-            live.path = spare;
-        }
+        live.path = with_spare_calls(named);
         Ok(live)
+    }
+
+    /// An error about a copy that this run made is one about its original.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        self.copied_from.iter().fold(error, |error, original| error.renaming(&self.path, original))
     }
 
     /// Sees to it that no paid call is lost when `extract` becomes the recording of `folder`, and
@@ -99,6 +102,14 @@ impl Drop for LiveRecording {
             let _ = std::fs::remove_file(&self.path);
         }
     }
+}
+
+/// The file that has all calls which were made with this one named as the recording.
+pub fn with_spare_calls(named: &Path) -> PathBuf {
+    let real = resolved(named);
+    let spare =
+        Some(real.with_file_name(SPARE)).filter(|it| real.ends_with(RECORDING) && it.exists());
+    spare.unwrap_or_else(|| named.to_owned())
 }
 
 /// Copies to `out` the part of a recording that belongs to a trajectory.

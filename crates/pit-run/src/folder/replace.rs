@@ -7,14 +7,16 @@
 
 use std::path::{Path, PathBuf};
 
-use pit_base::atomic::{folder_of, resolved};
-use pit_base::{Digest, Error, Lock, Result};
+use pit_base::atomic::{self, folder_of, resolved};
+use pit_base::{Error, Lock, Result, canonical};
 
 use super::Digests;
-use super::names::{DIGESTS, RECEIPT, RECORDING};
+use super::names::{DIGESTS, RECEIPT, RECORDING, is_of_a_run};
 
 const LOCK: &str = ".pit-lock";
 const WHOLE_DRAFT: &str = ".pit-new";
+/// The draft's list of the old run's files that are to go.
+const OUTDATED: &str = "outdated.json";
 
 pub(super) fn lock(folder: &Path) -> Result<Lock> {
     Lock::take(&folder.join(LOCK))?.ok_or_else(|| {
@@ -25,18 +27,20 @@ pub(super) fn lock(folder: &Path) -> Result<Lock> {
 }
 
 /// Makes a draft that is whole the run of a folder that is locked.
-pub(super) fn replace(folder: &Path, draft: &Path) -> Result<()> {
+pub(super) fn replace(folder: &Path, draft: &Path, outdated: &[&String]) -> Result<()> {
+    atomic::write(&draft.join(OUTDATED), canonical::to_string(&outdated))?;
     fs_err::File::open(draft)?.sync_all()?;
     fs_err::rename(draft, folder.join(WHOLE_DRAFT))?;
     move_up(folder)
 }
 
-pub(super) fn finish_if_stopped(folder: &Path) -> Result<()> {
+/// Says whether there was a run to move up.
+pub(crate) fn finish_if_stopped(folder: &Path) -> Result<bool> {
     if !folder.join(WHOLE_DRAFT).exists() {
-        return Ok(());
+        return Ok(false);
     }
     let _lock = lock(folder)?;
-    move_up(folder)
+    move_up(folder).map(|()| true)
 }
 
 /// It can be begun again after any step. While files of two runs lie side by side, there is no receipt.
@@ -46,7 +50,7 @@ pub(super) fn move_up(folder: &Path) -> Result<()> {
         return Ok(());
     }
     if let Some(new) = Digests::read(&draft)? {
-        let others = new.files.keys().map(String::as_str).filter(|name| *name != RECEIPT);
+        let others = new.names().filter(|name| *name != RECEIPT);
         let mut moves = Vec::new();
         for name in others.chain([RECEIPT, DIGESTS]) {
             let from = without_links(folder, &format!("{WHOLE_DRAFT}/{name}"))?;
@@ -55,7 +59,7 @@ pub(super) fn move_up(folder: &Path) -> Result<()> {
         if draft.join(RECEIPT).exists() && folder.join(RECEIPT).exists() {
             fs_err::remove_file(folder.join(RECEIPT))?;
         }
-        remove_outdated(folder, &new)?;
+        remove_outdated(folder, &draft.join(OUTDATED))?;
         for (from, to) in moves {
             fs_err::create_dir_all(folder_of(&to))?;
             fs_err::rename(from, to)?;
@@ -64,12 +68,12 @@ pub(super) fn move_up(folder: &Path) -> Result<()> {
     Ok(fs_err::remove_dir_all(draft)?)
 }
 
-/// Removes what only the old run had, but for its paid calls and any file that the user has edited.
-fn remove_outdated(folder: &Path, new: &Digests) -> Result<()> {
-    let old = Digests::read(folder).ok().flatten().map(|it| it.files).unwrap_or_default();
-    for (name, digest) in old.iter().filter(|(name, _)| !new.lists(name) && *name != RECORDING) {
+fn remove_outdated(folder: &Path, list: &Path) -> Result<()> {
+    let list = std::fs::read(list).unwrap_or_default();
+    let outdated: Vec<String> = serde_json::from_slice(&list).unwrap_or_default();
+    for name in outdated.iter().filter(|name| is_of_a_run(name) && *name != RECORDING) {
         let path = without_links(folder, name)?;
-        if path.is_file() && Digest::of_file(&path)? == *digest {
+        if path.is_file() {
             fs_err::remove_file(&path)?;
             // Only an empty folder can be removed in this way.
             let within = path.ancestors().skip(1).take_while(|it| *it != folder);

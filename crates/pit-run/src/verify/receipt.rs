@@ -144,6 +144,11 @@ impl Verification {
 }
 
 impl Check {
+    /// Whether it tells of data beyond the run's, and so may differ from one reader to the next.
+    pub fn is_of_scope(&self) -> bool {
+        self.name == market::SCOPE_CHECK
+    }
+
     /// A check that held or failed. Bad input is passed on.
     pub(super) fn new(name: &'static str, outcome: Result<String>) -> Result<Self> {
         match outcome {

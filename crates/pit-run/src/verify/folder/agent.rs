@@ -6,6 +6,7 @@ use pit_base::{Error, Result};
 use pit_episode::agents::AgentChoice;
 use pit_episode::{Config, Study};
 use pit_guard::{Interpreter, Isolation, SourceCopy};
+use walkdir::WalkDir;
 
 use super::rerun::check_decisions;
 use super::verdict::Finding::{self, Held, Left};
@@ -17,7 +18,7 @@ use crate::stored::v2::{Agent, Body};
 
 /// Only a run of 0.1.0, or a rescore that could not find it, may lack the copy of its own agent.
 pub(super) fn copy(folder: &Path, body: &Body) -> Result<Option<SourceCopy>> {
-    let copy = folder::agent::checked(folder, &body.agent)?;
+    let copy = folder::agent::checked(folder, &body.agent, &body.config)?;
     let may_lack = body.schema_version == v1::VERSION || body.rescored_from.is_some();
     if copy.is_none() && body.agent.source_sha256.is_some() && !may_lack {
         return Err(Error::failed_check("the folder lacks the agent's source"));
@@ -25,10 +26,35 @@ pub(super) fn copy(folder: &Path, body: &Body) -> Result<Option<SourceCopy>> {
     Ok(copy)
 }
 
-pub(super) fn describe(copy: &SourceCopy) -> Vec<Finding> {
-    let held = format!("its files in {}/ are those that the receipt names", SourceCopy::FOLDER);
-    let left = "Those of the `agent_files` that were too large to copy into the folder.";
-    [Held(held)].into_iter().chain((!copy.is_whole()).then(|| Left(left.to_owned()))).collect()
+/// Says which files a reader should read, and which could only pass for those.
+pub(super) fn describe(folder: &Path, copy: &SourceCopy) -> Vec<Finding> {
+    let (home, own) = (folder.join(SourceCopy::FOLDER), copy.paths());
+    let files = WalkDir::new(&home).sort_by_file_name().into_iter().flatten();
+    let files = files.filter(|it| !it.file_type().is_dir());
+    let others =
+        files.filter_map(|it| Some(it.path().strip_prefix(&home).ok()?.display().to_string()));
+    let others: Vec<String> = others.filter(|it| !own.contains(it.as_str())).collect();
+    let (home, own) = (SourceCopy::FOLDER, some_of(own.into_iter()).unwrap_or_default());
+    let findings = [
+        Some(Held(format!("the receipt names these files of {home}/: {own}"))),
+        Some(Left(
+            "That the agent's own files, and any pickle, hold no hindsight. Read them.".into(),
+        )),
+        some_of(others.iter().map(String::as_str))
+            .map(|it| Left(format!("Files of {home}/ that are no part of the agent: {it}."))),
+        some_of(copy.left_out())
+            .map(|it| Left(format!("The `agent_files` that were too large to copy: {it}."))),
+    ];
+    findings.into_iter().flatten().collect()
+}
+
+fn some_of<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
+    const MOST_NAMED: usize = 8;
+    let first = Vec::from_iter(names.by_ref().take(MOST_NAMED)).join(", ");
+    match names.count() {
+        0 => Some(first).filter(|it| !it.is_empty()),
+        more => Some(format!("{first} and {more} more")),
+    }
 }
 
 /// The folder's own code runs only if `rerun` gives a Python for it.

@@ -1,12 +1,16 @@
 //! The checks of a folder's files that a receipt has no digest of.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
 use pit_base::{Error, Result};
+use pit_guard::SourceCopy;
 
 use super::verdict::Finding::{self, Held, Left};
-use crate::folder::names::{CONFIG, DIGESTS, EQUITY, PAGE, RECEIPT, RECORDING, TRAJECTORY};
+use crate::folder::names::{
+    AGENT, CONFIG, DIGESTS, EQUITY, PAGE, PICKS, RECEIPT, RECORDING, TRAJECTORY,
+};
 use crate::folder::{self, Digests};
 use crate::stored::v1;
 use crate::stored::v2::Body;
@@ -16,7 +20,12 @@ fn is_of_0_1_0(body: &Body) -> bool {
     body.schema_version == v1::VERSION
 }
 
-pub(super) fn all_listed(body: &Body, digests: Option<&Digests>) -> Result<Vec<Finding>> {
+/// The list has to name each file that is checked, and none that would pass for checked.
+pub(super) fn all_listed(
+    body: &Body,
+    digests: Option<&Digests>,
+    copy: Option<&SourceCopy>,
+) -> Result<Vec<Finding>> {
     if is_of_0_1_0(body) {
         return Ok(vec![Left(
             "Whether a file is missing, since 0.1.0 kept no list of them.".into(),
@@ -25,11 +34,27 @@ pub(super) fn all_listed(body: &Body, digests: Option<&Digests>) -> Result<Vec<F
     let unlisted = || format!("the folder has no {DIGESTS}, which `run --out` writes");
     let digests = digests.ok_or_else(|| Error::failed_check(unlisted()))?;
     let tables = tables::names(body.config.is_portfolio()).iter().copied();
-    match [RECEIPT, TRAJECTORY].into_iter().chain(tables).find(|name| !digests.lists(name)) {
-        Some(name) => Err(Error::failed_check(format!("{DIGESTS} leaves out {name}"))),
-        None => {
-            Ok(vec![Held(format!("{} files have their digests in {DIGESTS}", digests.count()))])
-        }
+    let needed = [RECEIPT, TRAJECTORY].into_iter().chain(tables).chain(copy.map(|_| AGENT));
+    let needed: BTreeSet<String> = needed
+        .map(str::to_owned)
+        .chain(copy.into_iter().flat_map(folder::agent::names_in))
+        .collect();
+    if let Some(name) = needed.iter().find(|name| !digests.lists(name)) {
+        return Err(Error::failed_check(format!("{DIGESTS} leaves out {name}")));
+    }
+    let may_have = |name: &str| {
+        needed.contains(name)
+            || [CONFIG, PAGE].contains(&name)
+            || (name == RECORDING && body.model_use.is_some())
+    };
+    match digests.names().find(|name| !may_have(name)) {
+        Some(name) => Err(Error::failed_check(format!(
+            "{DIGESTS} lists {name}, which this run did not write"
+        ))),
+        None => Ok(vec![Held(format!(
+            "{} files have their digests in {DIGESTS}",
+            digests.names().len()
+        ))]),
     }
 }
 
@@ -69,7 +94,7 @@ pub(super) fn recording(folder: &Path, body: &Body) -> Result<Vec<Finding>> {
 }
 
 pub(super) fn tables(folder: &Path, body: &Body, derived: &Derived) -> Result<Vec<Finding>> {
-    if is_of_0_1_0(body) && !folder.join(EQUITY).exists() {
+    if is_of_0_1_0(body) && [EQUITY, PICKS].iter().all(|name| !folder.join(name).exists()) {
         return Ok(Vec::new());
     }
     let (Derived { study, cells }, mut names) = (derived, Vec::new());
@@ -98,7 +123,7 @@ pub(super) fn page(
 }
 
 fn same_text(path: &Path, derived: &str) -> Result<()> {
-    let stored = fs_err::read(path)?;
+    let stored = fs_err::read(path).map_err(|error| Error::from(error).into_failed_check())?;
     if stored == derived.as_bytes() {
         return Ok(());
     }

@@ -7,13 +7,13 @@ mod verdict;
 
 use std::path::Path;
 
+use pit_base::atomic::resolved;
 use pit_base::{Error, Result};
 use pit_guard::Interpreter;
 
 pub use self::verdict::Verdict;
 use self::verdict::{DECISIONS, Stop};
-use super::market::SCOPE_CHECK;
-use super::{Evidence, Verification, verify};
+use super::{Check, Evidence, Verification, verify};
 use crate::folder::{self, names};
 use crate::stored::v2::Original;
 use crate::{MakePage, Observer};
@@ -37,8 +37,7 @@ pub fn verify_folder(request: FolderCheck) -> Result<Verdict> {
     let mut verdict = Verdict::default();
     match check(request, &mut verdict) {
         Ok(()) => verdict.leave(
-            "Who made this folder and when, that the guard was on, that the data is true, and how \
-             many other runs were tried.",
+            "Who made this folder and when, that the guard was on, and how many other runs were tried.",
         ),
         Err(Stop::Mismatch) => {
             verdict.not_checked = vec!["All that would have come after the mismatch.".to_owned()];
@@ -50,19 +49,32 @@ pub fn verify_folder(request: FolderCheck) -> Result<Verdict> {
 
 fn check(request: FolderCheck, verdict: &mut Verdict) -> Result<(), Stop> {
     let FolderCheck { folder, given, rerun, make_page, observer } = request;
+    if verdict.require("files", folder::finish_if_stopped(folder))? {
+        verdict.leave(
+            "Any signature that was checked before now, since the files of a run that was stopped \
+             have just been moved into place.",
+        );
+    }
     let digests = verdict.require("files", folder::checked_digests(folder))?;
     folder::check_holds_run(folder, &folder::outputs(folder))?;
     let receipt = held(folder, &Evidence::default(), verdict)?.receipt.expect("its hash held");
     let body = &receipt.body;
     verdict.invalidated_by.clone_from(&body.invalidated_by);
-    verdict.note("files", files::all_listed(body, digests.as_ref()))?;
+    let copy = verdict.require("agent", agent::copy(folder, body))?;
+    verdict.note("files", files::all_listed(body, digests.as_ref(), copy.as_ref()))?;
+    verdict.note("agent", Ok(copy.iter().flat_map(|it| agent::describe(folder, it)).collect()))?;
     verdict.note("config", files::config(folder, body))?;
 
     let evidence = Evidence { keeps_journals: true, ..folder::evidence_in(folder, given)? };
-    let mut found = held(folder, &evidence, verdict)?;
+    let found = held(folder, &evidence, verdict)?;
     verdict.checks.extend(found.checks.clone());
-    // The run's own page knows nothing of what was added to the data since.
-    if found.checks.extract_if(.., |check| check.name == SCOPE_CHECK).count() > 0 {
+    let data = evidence
+        .data_paths()
+        .iter()
+        .map(|it| resolved(it).display().to_string())
+        .collect::<Vec<_>>();
+    verdict.leave(format!("That the data is true. It was read from {}.", data.join(", ")));
+    if found.checks.iter().any(Check::is_of_scope) {
         verdict.leave(
             "The rest of the data, which `data_scope` counts. It was added since, or was left out \
              of the run.",
@@ -73,8 +85,6 @@ fn check(request: FolderCheck, verdict: &mut Verdict) -> Result<(), Stop> {
     verdict.note("tables", files::tables(folder, body, derived))?;
     verdict.note("page", files::page(folder, body, || make_page(&found, &evidence)))?;
 
-    let copy = verdict.require("agent", agent::copy(folder, body))?;
-    verdict.note("agent", Ok(copy.iter().flat_map(agent::describe).collect()))?;
     let study = found.derived.expect("the evidence was enough").study;
     verdict.note(DECISIONS, agent::decide_again(folder, body, study, copy, rerun, observer))?;
     if let Some(Original { run_id, .. }) = &body.rescored_from {

@@ -85,7 +85,7 @@ impl Verdict {
             true => "the agent makes these decisions, and they give",
             false => "the recorded decisions give",
         };
-        format!("VERIFIED: on this data {decided} the figures in this folder.")
+        format!("VERIFIED: on this data {decided} the run's figures.")
     }
 }
 
