@@ -40,7 +40,7 @@ fn first_version() -> u64 {
     1
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Declared {
     #[serde(default)]
     pub(super) model: String,

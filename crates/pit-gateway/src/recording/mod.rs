@@ -19,6 +19,7 @@ pub(crate) use self::journal::Journal;
 use crate::ModelCall;
 
 /// The calls in a recording, for checking a trajectory against it.
+#[derive(Debug)]
 pub struct Recording {
     first_model: Declared,
     calls: BTreeSet<(String, u32, ModelCall)>,
