@@ -1,12 +1,13 @@
 """The page of a comparison, in Chromium."""
 
+import json
 import shutil
 
 import pandas as pd
 import pit_harness
 import pytest
 from ledger_runs import PLAIN, POLICY, is_on_first_screen, lost_on_paper, ticks
-from pages import figures, read_body
+from pages import figures, positions, read_body, settled
 from portfolio_runs import FREE, market_of, play, random_bars, run_in
 
 BARS = random_bars(symbols=4, sessions=60)
@@ -58,6 +59,42 @@ def test_the_first_screen_gives_the_answer(runs, compared):
     validity = page.locator(".notes li", has_text="Every run is valid, and was recomputed")
     assert is_on_first_screen(page.locator(".standings")) and is_on_first_screen(validity)
     assert page.locator(".notes li", has_text="outside the guard").count() == 1
+
+
+def test_a_point_on_a_curve_leads_to_that_day_of_the_run(config, runs, browser, tmp_path):
+    odd = "a #1? 100%: é"
+    run_in(tmp_path / "old" / odd, config | {"clocks": ["leaky", "pit"]}, "momentum")
+    pit_harness.compare(
+        tmp_path / "old" / odd, runs / "cash", out=tmp_path / "old" / "deep" / "out"
+    )
+    moved = (tmp_path / "old").rename(tmp_path / "new")
+    page = browser.new_page(offline=True)
+    page.goto((moved / "deep" / "out" / "report.html").as_uri())
+    panel = page.locator(".compared", has_text=odd)
+    panel.locator(".plot").hover()
+    day = panel.locator(".date output").inner_text()
+    with page.expect_navigation():
+        panel.locator(".plot").click()
+    held = pit_harness.load(moved / odd).positions
+    held = held[(held["clock"] == "pit") & (held["date"] == day)]
+    page.locator(".positions").wait_for()
+    assert settled(page).input_value("#day") == day and "pit" in page.inner_text("#shown")
+    assert set(held["symbol"]) <= set(positions(page)) and len(held)
+    page.close()
+
+
+def test_runs_of_picks_have_the_same_page(cli, compared, tmp_path):
+    cli("demo", "--out", tmp_path / "demo")
+    keys = json.loads((tmp_path / "demo" / "run.json").read_text())
+    keys |= {key: tmp_path / "demo" / it for key, it in keys.items() if key.endswith("_path")}
+    run_in(tmp_path / "stub", keys | {"arms": ["main"], "clocks": ["pit"]}, "stub_agent")
+    page = compared(tmp_path / "demo", tmp_path / "stub")
+    (cell,) = read_body(tmp_path / "stub")["cells"]
+    skill = cell["skill"]
+    expected = [cell["total_return"], skill["baselines"]["benchmark"]["total_return"]]
+    assert figures(page.locator(".standings tr", has_text="stub")) == [*expected, skill["exposure"]]
+    assert "the benchmark" in page.inner_text(".standings .remark")
+    assert "The data is synthetic" in page.inner_text(".notes") and lost_on_paper(page) == []
 
 
 def test_every_column_is_explained_and_a_drawdown_has_its_dates(runs, compared):

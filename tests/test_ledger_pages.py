@@ -195,6 +195,18 @@ def test_long_names_and_warnings_are_whole_on_a_phone_and_on_paper(ledger, view,
     assert lost_on_paper(page) == []
 
 
+def test_a_warning_for_each_symbol_is_folded_but_not_lost(ledger, view):
+    symbols = [f"S{number}" for number in range(20)]
+    paid = "symbol,ex_date,declared_amount\n" + "".join(f"{it},2023-03-07,0.1\n" for it in symbols)
+    counted = {"dividend_treatment": "cash_on_ex_date"}
+    targets = dict.fromkeys(symbols, 0.05)
+    page = view(ledger("backtest", dividends=paid, assume=counted, targets=targets))
+    warnings = ledger.done.stderr.count("warning:")
+    assert warnings > page.locator(".notes li:visible").count() == 6
+    assert page.locator(".notes li", has_text="Check the data").count() == warnings
+    assert lost_on_paper(page) == []
+
+
 def kinds(folder):
     """Each page's kind, by its name."""
     titles = {it.name: it.read_text().partition("</title>")[0] for it in folder.glob("*.html")}

@@ -19,8 +19,8 @@ pub fn compare(
 ) -> Result<Comparison> {
     let place = out.map(|folder| PageKind::Comparison.place_in(folder)).transpose()?;
     let comparison = pit_run::compare(runs, data, trials, out)?;
-    if let Some(place) = place {
-        place.save(&Page::of_comparison(&comparison))?;
+    if let Some((place, folder)) = place.zip(out) {
+        place.save(&Page::of_comparison(&comparison, folder))?;
     }
     Ok(comparison)
 }

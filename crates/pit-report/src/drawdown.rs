@@ -1,7 +1,5 @@
 //! When a curve's deepest drawdown began and ended.
 
-use std::fmt;
-
 use jiff::civil::Date;
 use maud::{Markup, html};
 use pit_stats::curve::drawdown;
@@ -46,12 +44,6 @@ impl Fall {
             " to " (show(self.trough))
             @if let Some(day) = self.recovery { ", made good by " (show(day)) } @else { ", not made good" }
         }
-    }
-}
-
-impl fmt::Display for Fall {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.in_words(|day| html! { (day) }).into_string())
     }
 }
 

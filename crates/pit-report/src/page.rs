@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 use pit_base::{Error, Result, VERSION, atomic};
 use sha2::{Digest, Sha256};
 
@@ -19,7 +19,8 @@ const SCRIPT: &str = concat!(
     include_str!("../assets/sessions.js"),
     include_str!("../assets/positions.js"),
     include_str!("../assets/days.js"),
-    include_str!("../assets/combinations.js")
+    include_str!("../assets/combinations.js"),
+    include_str!("../assets/comparison.js")
 );
 
 /// A finished page. The same inputs give the same bytes.
@@ -187,6 +188,6 @@ pub(crate) fn notes(mut notes: Vec<Note>) -> Markup {
 }
 
 /// A headline figure, to stand in a `dl.tiles`.
-pub(crate) fn tile(name: Markup, figure: Markup, remark: &str) -> Markup {
+pub(crate) fn tile(name: Markup, figure: Markup, remark: impl Render) -> Markup {
     html! { div { dt { (name) } dd.figure { (figure) } dd { (remark) } } }
 }

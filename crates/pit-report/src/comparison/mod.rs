@@ -1,21 +1,21 @@
 //! The page of a comparison: who won, each run's curve and figures, and every pair.
 
+mod curves;
 mod pairs;
 mod runs;
+
+use std::path::Path;
 
 use maud::html;
 use pit_run::{Caution, Comparison, RunFigures};
 
 use crate::Page;
-use crate::chart::{Line, LineChart, Scale, Stroke};
-use crate::page::{Note, Section, Standing, notes, subtitle};
-use crate::words::{Unit, counted};
-
-/// Beyond this, the other runs' lines would hide a run's own.
-const MOST_RUNS_OVERLAID: usize = 8;
+use crate::page::{Note, Standing, notes, subtitle};
+use crate::words::counted;
 
 impl Page {
-    pub fn of_comparison(comparison: &Comparison) -> Self {
+    /// It is to lie in `folder`, from which its links to the runs' own pages start.
+    pub fn of_comparison(comparison: &Comparison, folder: &Path) -> Self {
         let Comparison { runs, window, sessions, sentence, synthetic, .. } = comparison;
         let facts =
             [format!("{} to {}", window.start, window.end), counted(sessions, "trading day")];
@@ -36,7 +36,11 @@ impl Page {
             (notes([sound].into_iter().chain(doubts).collect()))
         };
         let title = format!("{} compared", counted(runs.len(), "run"));
-        let sections = [curves(comparison), runs::section(comparison), pairs::section(comparison)];
+        let sections = [
+            curves::section(comparison, folder),
+            runs::section(comparison),
+            pairs::section(comparison),
+        ];
         Self::new("comparison", &title, opening, &sections)
     }
 }
@@ -61,27 +65,4 @@ fn cautions(runs: &[RunFigures]) -> (Vec<Note>, Vec<Note>) {
         notes.push(standing.note(format!("{who}:"), format!("{words}.")));
     }
     (faults, doubts)
-}
-
-fn curves(Comparison { runs, dates, .. }: &Comparison) -> Section {
-    let scale =
-        Scale::spanning(Unit::Return, runs.iter().flat_map(|run| &run.curve).copied().chain([0.0]));
-    let is_overlaid = runs.len() <= MOST_RUNS_OVERLAID;
-    let panel = |run: &RunFigures| {
-        let others = runs.iter().filter(|other| is_overlaid && other.name != run.name);
-        let faint = others.map(|other| Line {
-            name: None,
-            stroke: Stroke::Dotted,
-            values: other.curve.clone(),
-        });
-        let lines: Vec<Line> =
-            faint.chain([Line::named("return", Stroke::Solid, run.curve.clone())]).collect();
-        let title = &run.name;
-        LineChart { title, measure: "return so far", dates, scale, lines: &lines }.draw()
-    };
-    let body = html! {
-        .panels.pair[matches!(runs.len(), 2 | 4)] { @for run in runs { (panel(run)) } }
-        p.remark { "All are on one scale." @if is_overlaid { " Faint lines are the other runs." } " The report.html in a run’s own folder leads from each day to the decisions behind it." }
-    };
-    Section { id: "curves", short_title: "Curves", title: "What each run earned", body }
 }

@@ -4,11 +4,13 @@ use maud::{Markup, html};
 use pit_ledger::{Assumptions, Backtest, Market, Policy, backtest, is_negligible};
 
 use super::figures::{self, Column};
-use super::{assumptions_section, choices, curves_section, data_notes, dividends, subtitle, title};
+use super::{
+    assumptions_section, choices, curves_section, data_notes, dividends, folded, subtitle, title,
+};
 use crate::Page;
 use crate::chart::{IntervalRow, Scale, Stroke, intervals};
 use crate::drawdown::deepest_fall;
-use crate::page::{Section, notes, tile};
+use crate::page::{Section, tile};
 use crate::words::{Unit, count, message};
 
 /// The backtest again, with one assumption changed.
@@ -30,12 +32,14 @@ impl Page {
         let yearly = stats.cagr.map(|cagr| format!("{} a year", Unit::Return.text(cagr)));
         let costs = format!("after {} in costs", Unit::Money.text(stats.total_costs));
         let fall = deepest_fall(*initial_capital, dates, equity);
-        let fall = fall.map_or("equity never fell".to_owned(), |fall| fall.to_string());
+        let fall = fall.map_or(html! { "equity never fell" }, |it| {
+            it.in_words(|day| html! { time { (day) } })
+        });
         let opening = html! {
             (subtitle(policy, dates))
             dl.tiles {
                 (tile(html! { "Final equity" }, Unit::Money.figure(stats.final_equity), &costs))
-                (tile(html! { "Total return" }, Unit::Return.figure(stats.total_return), &yearly.unwrap_or_default()))
+                (tile(html! { "Total return" }, Unit::Return.figure(stats.total_return), yearly.unwrap_or_default()))
                 (tile(html! { "Deepest drawdown" }, Unit::Share.figure(stats.max_drawdown), &fall))
             }
             p.verdict {
@@ -44,7 +48,7 @@ impl Page {
                     "The five assumptions are " (choices::meanings(*assumptions, &policy.costs).join("; ")) "."
                 }
             }
-            (notes(data_notes(&result.warnings, &result.dividends)))
+            (folded(data_notes(&result.warnings, &result.dividends)))
         };
         let column = Column { name: "Value", assumptions: *assumptions, stats, equity };
         let sections = [

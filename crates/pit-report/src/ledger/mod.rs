@@ -13,7 +13,7 @@ use pit_ledger::{DividendCoverage, Policy};
 use pit_stats::curve::drawdown;
 
 use crate::chart::{Line, LineChart, Scale, Stroke};
-use crate::page::{self, Note, Section, Standing};
+use crate::page::{self, Note, Section, Standing, notes};
 use crate::words::{Unit, clip, counted, message};
 
 /// The axis of a curve that never falls still runs downward.
@@ -48,6 +48,16 @@ fn data_notes(warnings: &[String], coverage: &DividendCoverage) -> Vec<Note> {
     );
     let warned = warnings.iter().map(|it| Standing::Caution.note("Check the data:", message(it)));
     dividends::note(coverage).into_iter().chain(warned).chain([scope]).collect()
+}
+
+/// A large policy may have a warning for each symbol, which would bury the rest of the page.
+fn folded(mut shown: Vec<Note>) -> Markup {
+    const MOST_SHOWN: usize = 6;
+    let rest = shown.split_off(shown.len().min(MOST_SHOWN));
+    html! {
+        (notes(shown))
+        @if !rest.is_empty() { details { summary { (counted(rest.len(), "more note")) } (notes(rest)) } }
+    }
 }
 
 fn assumptions_section(body: Markup) -> Section {

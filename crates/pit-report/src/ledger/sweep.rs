@@ -5,12 +5,12 @@ use pit_ledger::{Assumptions, Effect, LeftOut, Policy, Sweep, SweepRun, is_negli
 
 use super::figures::{self, Column};
 use super::{
-    assumptions_section, choices, combinations, curves_section, data_notes, dividends, subtitle,
-    title,
+    assumptions_section, choices, combinations, curves_section, data_notes, dividends, folded,
+    subtitle, title,
 };
 use crate::Page;
 use crate::chart::{IntervalRow, Scale, Stroke, intervals};
-use crate::page::{Section, Standing, notes, table, tile};
+use crate::page::{Section, Standing, table, tile};
 use crate::words::{Unit, count, counted, message};
 
 impl Page {
@@ -54,7 +54,7 @@ impl Page {
         let opening = html! {
             (subtitle(policy, &sweep.dates))
             @if is_one_result { (one_result(sweep, highest)) } @else { (spread(policy, sweep, lowest, highest)) }
-            (notes(all_notes))
+            (folded(all_notes))
         };
         let sections = [
             effects_section(policy, sweep, highest.stats.final_equity),
@@ -90,8 +90,8 @@ fn spread(policy: &Policy, sweep: &Sweep, lowest: &SweepRun, highest: &SweepRun)
     let leading: Vec<&str> = leading.map(|effect| choices::QUESTIONS[place(effect)]).collect();
     html! {
         dl.tiles {
-            (tile(html! { "Lowest final equity" }, Unit::Money.figure(low), &described(policy, sweep, lowest)))
-            (tile(html! { "Highest final equity" }, Unit::Money.figure(high), &described(policy, sweep, highest)))
+            (tile(html! { "Lowest final equity" }, Unit::Money.figure(low), described(policy, sweep, lowest)))
+            (tile(html! { "Highest final equity" }, Unit::Money.figure(high), described(policy, sweep, highest)))
             (tile(html! { "Highest over lowest" }, Unit::Return.figure((low > 0.0).then(|| high / low - 1.0)), "from assumptions alone"))
         }
         p.verdict {

@@ -1,5 +1,7 @@
 //! One run's row in a comparison.
 
+use std::path::PathBuf;
+
 use pit_episode::skill::{BaselineKind, NoFigure, Verdict};
 use pit_stats::moments::{Moments, variance};
 use pit_stats::ratios::deflated_sharpe;
@@ -36,6 +38,11 @@ pub struct RunFigures {
     /// What alpha is measured against, with its return over the run's days.
     #[serde(skip)]
     pub baseline: Option<(BaselineKind, f64)>,
+    #[serde(skip)]
+    pub folder: PathBuf,
+    /// The place of the first cell that is compared, among those of its receipt.
+    #[serde(skip)]
+    pub cell: usize,
     /// The return so far at each of the comparison's dates.
     #[serde(skip)]
     pub curve: Vec<f64>,
@@ -57,7 +64,7 @@ impl RunFigures {
     }
 
     fn new(
-        Recomputed { name, body, curve, .. }: &Recomputed,
+        Recomputed { name, folder, body, curve, .. }: &Recomputed,
         deflated: Result<f64, String>,
     ) -> Self {
         let cells: Vec<&CellResult> = body.headline_cells().collect();
@@ -91,6 +98,8 @@ impl RunFigures {
             cautions: caution_codes.iter().map(|it| it.words().1.to_owned()).collect(),
             caution_codes,
             baseline: skills.first().map(|skill| skill.against).zip(mean(baseline_return)),
+            folder: folder.clone(),
+            cell: body.cells.iter().take_while(|cell| !cell.is_headline()).count(),
             curve: curve.clone(),
         }
     }

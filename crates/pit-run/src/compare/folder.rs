@@ -14,7 +14,7 @@ pub(super) struct RunFolder {
     pub(super) name: String,
     pub(super) body: Body,
     evidence: Evidence,
-    path: PathBuf,
+    pub(super) path: PathBuf,
 }
 
 impl RunFolder {

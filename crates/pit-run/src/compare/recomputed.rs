@@ -1,5 +1,7 @@
 //! A run that has passed its recompute, as one series over the days that all the runs span.
 
+use std::path::PathBuf;
+
 use jiff::civil::Date;
 use pit_base::Result;
 use pit_episode::skill::{NoFigure, daily_returns};
@@ -10,6 +12,7 @@ use crate::stored::v2::Body;
 
 pub(super) struct Recomputed {
     pub(super) name: String,
+    pub(super) folder: PathBuf,
     pub(super) body: Body,
     /// The closes of its longest repeat.
     pub(super) dates: Vec<Date>,
@@ -35,7 +38,7 @@ impl Recomputed {
 
     fn new(folder: RunFolder) -> Result<Self> {
         let Derived { study, cells } = folder.recompute()?;
-        let RunFolder { name, body, .. } = folder;
+        let RunFolder { name, body, path: folder, .. } = folder;
         let headline = body.cells.iter().zip(&cells).filter(|(cell, _)| cell.is_headline());
         let (equity, returns): (Vec<_>, Vec<_>) = headline
             .map(|(_, it)| (&it.score.equity, daily_returns(&it.score, &study.spec.config)))
@@ -47,7 +50,7 @@ impl Recomputed {
             equity.iter().map(|it| it.iter().map(so_far).collect()).collect();
         let returns: Result<Vec<_>, _> = returns.into_iter().collect();
         let returns = returns.map(|repeats| average(&repeats, returns_in_cash));
-        Ok(Self { name, dates, curve: average(&curves, curve_in_cash), returns, body })
+        Ok(Self { name, folder, dates, curve: average(&curves, curve_in_cash), returns, body })
     }
 
     pub(super) fn mean_return(&self) -> Option<f64> {
