@@ -99,6 +99,9 @@ THEN = NOW.query(
 )
 
 
+ADDED = "1 symbol (`SF`)"
+
+
 def long_table(bars, path):
     bars.to_csv(path.with_suffix(".csv"), index=False)
     return path.with_suffix(".csv")
@@ -311,17 +314,22 @@ def test_the_other_commands_keep_to_the_scope_too(cli, tmp_path):
 
     def outputs(out):
         cli("compare", *runs, "--out", out / "compared")
-        cli("export", runs[0], "--format", "atif", "--out", out / "exported")
-        files = [*out.glob("*/*.json"), *out.glob("*/*.csv")]
-        return {it.relative_to(out): it.read_bytes() for it in files}
+        warned = cli("export", runs[0], "--format", "atif", "--out", out / "exported").stderr
+        compared = json.loads((out / "compared/comparison.json").read_text())
+        codes = [run.pop("caution_codes") for run in compared["runs"]]
+        said = [ADDED in warned, *("data_outside_scope" in it for it in codes)]
+        compared["runs"] = [run | {"cautions": None} for run in compared["runs"]]
+        return said, compared, [it.read_bytes() for it in sorted(out.glob("exported/*.json"))]
 
-    before = outputs(tmp_path / "before")
+    said, *before = outputs(tmp_path / "before")
+    assert not any(said)
     market(tmp_path, NOW, TABLES_NOW)
-    assert outputs(tmp_path / "after") == before != {}
+    assert outputs(tmp_path / "after") == ([True] * 3, *before)
     flags = [f"--{key[:-5].replace('_', '-')}={config[key]}" for key in ["bars_path", *TABLES_NOW]]
     flags += [runs[0] / "receipt.json", "--trajectory", runs[0] / "trajectory.jsonl"]
-    assert "was not checked: 1 symbol (`SF`)" in cli("verify", *flags).stdout
+    assert ADDED in cli("verify", *flags).stdout
     cli("report", *flags, "--out", tmp_path / "page.html")
+    assert "was not checked: 1 symbol" in (tmp_path / "page.html").read_text()
 
 
 def test_real_prices_may_grow_by_years(cli, real_data, tmp_path):

@@ -15,7 +15,7 @@ use pit_world::{Guise, Toolbox, ToolsVersion};
 
 use crate::config::SessionSource;
 use crate::corpus::PROBED_ARMS;
-use crate::data_scope::DataScope;
+use crate::data_scope::{DataScope, OutsideScope};
 use crate::market_files::Reading;
 use crate::portfolio::MarketData;
 use crate::probe::{self, Material, Question};
@@ -199,6 +199,11 @@ impl Study {
         });
         let days = DateRange { first: start, last: end.max(last_exit.unwrap_or(end)) };
         Some(self.reading.as_ref()?.scope.clone().covering(days))
+    }
+
+    /// What those files hold beyond the scope that its config keeps to, if anything.
+    pub fn outside_scope(&self) -> Option<&OutsideScope> {
+        self.reading.as_ref().map(|it| &it.outside).filter(|it| !it.is_empty())
     }
 
     /// The rows as they really are, those of the look-back included.

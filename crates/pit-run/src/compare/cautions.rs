@@ -5,7 +5,7 @@ use pit_episode::findings::CutoffVerdict;
 use pit_guard::Isolation;
 use serde::Serialize;
 
-use crate::stored::v2::Body;
+use super::recomputed::Recomputed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,10 +17,11 @@ pub enum Caution {
     Pickled,
     BeforeTrainingCutoff,
     Artefacts,
+    DataOutsideScope,
 }
 
 impl Caution {
-    pub(super) fn of(body: &Body) -> Vec<Self> {
+    pub(super) fn of(Recomputed { body, has_data_outside_scope, .. }: &Recomputed) -> Vec<Self> {
         let isolation = body.network.isolation;
         let is_guarded = matches!(isolation, Isolation::Kernel | Isolation::Interpreter);
         let is_leak = |code: &Warning| matches!(code, Warning::PricesInAgentFiles { .. });
@@ -34,6 +35,7 @@ impl Caution {
             (Self::Pickled, body.agent.pickled),
             (Self::BeforeTrainingCutoff, cutoff.is_some_and(|it| it != CutoffVerdict::StartsAfter)),
             (Self::Artefacts, body.headline_cells().any(|cell| !cell.artefact_codes.is_empty())),
+            (Self::DataOutsideScope, *has_data_outside_scope),
         ];
         all.into_iter().filter_map(|(caution, applies)| applies.then_some(caution)).collect()
     }
@@ -64,6 +66,10 @@ impl Caution {
             Self::Artefacts => (
                 "artefacts",
                 "its return may rest on an artefact of the data, which its own receipt names",
+            ),
+            Self::DataOutsideScope => (
+                "part of the data",
+                "its data now has symbols or days that the run lacked, which `verify` counts",
             ),
         }
     }

@@ -64,7 +64,7 @@ impl RunFigures {
     }
 
     fn new(
-        Recomputed { name, folder, body, curve, .. }: &Recomputed,
+        run @ Recomputed { name, folder, body, curve, .. }: &Recomputed,
         deflated: Result<f64, String>,
     ) -> Self {
         let cells: Vec<&CellResult> = body.headline_cells().collect();
@@ -78,7 +78,7 @@ impl RunFigures {
         let no_alpha = skills.iter().find_map(|skill| skill.regression.note.as_ref());
         let notes = [("alpha", no_alpha), ("deflated Sharpe ratio", deflated.as_ref().err())]
             .map(|(figure, reason)| Some(format!("it has no {figure}: {}", reason?)));
-        let caution_codes = Caution::of(body);
+        let caution_codes = Caution::of(run);
         Self {
             name: name.clone(),
             agent: body.agent.name.clone(),

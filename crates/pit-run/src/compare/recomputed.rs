@@ -14,6 +14,7 @@ pub(super) struct Recomputed {
     pub(super) name: String,
     pub(super) folder: PathBuf,
     pub(super) body: Body,
+    pub(super) has_data_outside_scope: bool,
     /// The closes of its longest repeat.
     pub(super) dates: Vec<Date>,
     /// The return so far at each close, and each day's return, as means over the repeats.
@@ -50,7 +51,16 @@ impl Recomputed {
             equity.iter().map(|it| it.iter().map(so_far).collect()).collect();
         let returns: Result<Vec<_>, _> = returns.into_iter().collect();
         let returns = returns.map(|repeats| average(&repeats, returns_in_cash));
-        Ok(Self { name, folder, dates, curve: average(&curves, curve_in_cash), returns, body })
+        let has_data_outside_scope = study.outside_scope().is_some();
+        Ok(Self {
+            name,
+            folder,
+            has_data_outside_scope,
+            dates,
+            curve: average(&curves, curve_in_cash),
+            returns,
+            body,
+        })
     }
 
     pub(super) fn mean_return(&self) -> Option<f64> {

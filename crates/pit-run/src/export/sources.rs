@@ -45,7 +45,10 @@ impl Sources {
         }
 
         let mut recovered = Recovered::beside(out)?;
-        verified(folder, &evidence, Some(&mut recovered))?;
+        let derived = verified(folder, &evidence, Some(&mut recovered))?.derived;
+        if let Some(outside) = derived.as_ref().and_then(|it| it.study.outside_scope()) {
+            warn(format!("the data holds more than the receipt names: {outside}"));
+        }
         let exchanges = Exchanges::read(evidence.recording.as_deref(), out)?;
         let (trajectory, is_recomputed) = (outputs.trajectory, evidence.recompute);
         Ok(Self { receipt, trajectory, is_recomputed, recovered, exchanges })
