@@ -1,10 +1,7 @@
-//! A command's output: data on stdout, and notes, warnings and progress on stderr.
-
-use std::fmt::Display;
+//! A command's notes, warnings and progress, on stderr.
 
 use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
-use pit_base::Result;
-use pit_base::terminal::{self, tell};
+use pit_base::terminal::tell;
 use pit_edgar::Progress as Stages;
 use pit_run::Progress;
 
@@ -59,10 +56,4 @@ impl Stages for Console {
     fn warn(&self, warning: &str) {
         self.print("warning", warning);
     }
-}
-
-/// Prints a line of data. Unlike `println!`, it is content when the reader has gone, as `head` does.
-pub(crate) fn say(line: impl Display) -> Result<()> {
-    terminal::say(line);
-    Ok(())
 }

@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pit_base::terminal::tell;
+use pit_base::terminal::{say, tell};
 use pit_base::{Error, Result};
 use pit_input::prices::{PriceBasis, PriceFiles};
 use pit_input::table::Roles;
 use pit_ledger::{Inputs, LeftOut, Statistics};
-
-use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -73,7 +71,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     let result =
         crate::backtest(&Inputs::try_from(args.inputs)?, &args.assumptions, Some(&args.out))?;
     warn(&result.warnings, &[]);
-    say(format_args!("{}  {}", span(&result.dates), result.assumptions))?;
+    say(format_args!("{}  {}", span(&result.dates), result.assumptions));
     for (key, figure) in Statistics::KEYS.into_iter().zip(result.stats.figures()) {
         let decimals = match key {
             "trades" => 0,
@@ -81,7 +79,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
             _ => 6,
         };
         let figure = figure.map_or("n/a".to_owned(), |figure| format!("{figure:.decimals$}"));
-        say(format_args!("  {key:<16}{figure:>14}"))?;
+        say(format_args!("  {key:<16}{figure:>14}"));
     }
     Ok(0)
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use jiff::civil::Date;
 use pit_base::Result;
+use pit_base::terminal::say;
 use pit_build::Build;
 use pit_input::table::{Roles, parse_date};
 use pit_release::Kind;
@@ -71,7 +72,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
         tickers: args.tickers,
     };
     let account = build.run(&Console::new())?;
-    crate::console::say(account)?;
+    say(account);
     Ok(0)
 }
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use pit_base::Result;
+use pit_base::terminal::say;
 
 use super::verify::DataFiles;
-use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,6 +23,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(Args { runs, out, trials, data }: Args) -> Result<u8> {
-    say(crate::compare(&runs, &data.into(), trials, Some(&out))?)?;
+    say(crate::compare(&runs, &data.into(), trials, Some(&out))?);
     Ok(0)
 }

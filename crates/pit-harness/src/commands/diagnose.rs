@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use pit_base::Result;
+use pit_base::terminal::say;
 use pit_ledger::{Inputs, TOLERANCE};
 
 use super::backtest::{InputArgs, warn};
-use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -28,6 +28,6 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     let diagnosis =
         Inputs::try_from(inputs)?.diagnose(&equity, assumptions.as_deref(), tolerance)?;
     warn(&diagnosis.warnings, &diagnosis.left_out);
-    say(&diagnosis)?;
+    say(&diagnosis);
     Ok(if diagnosis.passed { 0 } else { 1 })
 }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use pit_base::Result;
+use pit_base::terminal::say;
 
 use super::verify::RunFiles;
-use crate::console::{Console, say};
+use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -31,6 +32,6 @@ pub(crate) fn run(Args { run, format: Format::Atif, out, files }: Args) -> Resul
     let console = Console::new();
     let written =
         pit_run::export_atif(&run, files.into_evidence(false), &out, &|it| console.show(it))?;
-    written.iter().try_for_each(|path| say(path.display()))?;
+    written.iter().for_each(|path| say(path.display()));
     Ok(0)
 }

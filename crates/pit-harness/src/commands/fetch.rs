@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 use pit_base::Result;
-use pit_base::terminal::tell;
+use pit_base::terminal::{say, tell};
 use pit_edgar::{Fetch, FetchFacts, Server};
 use pit_input::table::parse_date;
 
-use crate::console::{Console, say};
+use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -50,11 +50,11 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     let server = Server { user_agent, base_url, throttle_wait: Duration::from_secs(throttle_wait) };
     if !facts.is_empty() {
         let fetch = FetchFacts { ciks: facts, out: out.clone(), server: server.clone() };
-        say(fetch.run(&Console::new())?)?;
+        say(fetch.run(&Console::new())?);
     }
     if let Some((start, end)) = start.zip(end) {
         let fetch = Fetch { start, end, out: out.clone(), forms: forms.clone(), text, server };
-        say(fetch.run(&Console::new())?)?;
+        say(fetch.run(&Console::new())?);
     }
 
     let word = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use pit_base::Result;
+use pit_base::terminal::say;
 use pit_report::Page;
 use pit_run::{evidence_in, names};
 
 use super::verify::RunFiles;
-use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -31,6 +31,6 @@ pub(crate) fn run(args: Args) -> Result<u8> {
         false => Page::of_run(&args.receipt, given),
     };
     page?.save(&args.out)?;
-    say(args.out.display())?;
+    say(args.out.display());
     Ok(0)
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use pit_base::Result;
+use pit_base::terminal::say;
 use pit_episode::Config;
 use pit_episode::agents::AgentChoice;
 use pit_gateway::Mode;
@@ -11,7 +12,6 @@ use pit_guard::Interpreter;
 use pit_run::{Executor, Outputs, RunOptions};
 
 use crate::console::Console;
-use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -71,7 +71,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
     let console = Console::new();
     let observer = |progress| console.show(progress);
     if args.dry_run {
-        say(pit_run::count_work(config, &observer)?)?;
+        say(pit_run::count_work(config, &observer)?);
         return Ok(0);
     }
 
@@ -84,6 +84,6 @@ pub(crate) fn run(args: Args) -> Result<u8> {
         None => crate::run(config, &options, &outputs, &observer)?,
     };
     drop(console);
-    say(&receipt)?;
+    say(&receipt);
     Ok(u8::from(!receipt.body.run_valid))
 }

@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Subcommand};
-use pit_base::terminal::tell;
+use pit_base::terminal::{say, tell};
 use pit_base::{Error, Result};
 use pit_task::{Audit, Scoring, Seeds};
-
-use crate::console::say;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -71,7 +69,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
         Action::Verify { task, output, reward } => {
             let grade = pit_task::verify(&task, &output)?;
             reward.map_or(Ok(()), |path| grade.save(&path))?;
-            say(grade)?;
+            say(grade);
         }
         Action::Audit { task: Some(task), .. } => report(&[pit_task::audit(&task)?])?,
         Action::Audit { task: None, seeds, scoring } => {
@@ -82,10 +80,11 @@ pub(crate) fn run(args: Args) -> Result<u8> {
 }
 
 fn report(audits: &[Audit]) -> Result<()> {
-    say(pit_task::audit_table(audits))?;
+    say(pit_task::audit_table(audits));
     let failures: Vec<String> = audits.iter().flat_map(Audit::failures).collect();
     if failures.is_empty() {
-        return say("audit passed");
+        say("audit passed");
+        return Ok(());
     }
     Err(Error::failed_check(format!("audit failed:\n  {}", failures.join("\n  "))))
 }

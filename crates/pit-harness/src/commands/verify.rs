@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use pit_base::terminal::say;
 use pit_base::{Error, Result};
 use pit_guard::Interpreter;
 use pit_run::{Evidence, Progress};
 
-use crate::console::{Console, say};
+use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -100,7 +101,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
             .hint("name the folder that `run --out` wrote"));
     }
     let verification = pit_run::verify(&args.receipt, &evidence)?;
-    say(&verification)?;
+    say(&verification);
     let console = Console::new();
     verification.left_out(&evidence).into_iter().for_each(|it| console.show(Progress::Note(it)));
     Ok(u8::from(!verification.is_ok()))
@@ -111,6 +112,6 @@ fn folder(folder: &Path, given: Evidence, rerun: bool) -> Result<u8> {
     let (console, python) = (Console::new(), rerun.then(Interpreter::from_environment));
     let verdict = crate::verify_folder(folder, given, python, &|it| console.show(it))?;
     drop(console);
-    say(&verdict)?;
+    say(&verdict);
     Ok(u8::from(!verdict.is_ok()))
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use pit_base::terminal::one_line;
 use pit_base::{Error, Result};
 use pit_input::table::quote;
 use serde_json::{Value, json};
 
 use super::folder::RunFolder;
 use crate::difference::{Difference, first_difference};
-use crate::folder::printable;
 use crate::stored::v2::Body;
 
 pub(super) fn check_are_shared(runs: &[RunFolder]) -> Result<()> {
@@ -24,7 +24,7 @@ pub(super) fn check_are_shared(runs: &[RunFolder]) -> Result<()> {
                 quote(&one.name),
                 quote(&other.name)
             );
-            Err(Error::new(printable(&cause)).hint(hint))
+            Err(Error::new(one_line(&cause)).hint(hint))
         })
     })
 }

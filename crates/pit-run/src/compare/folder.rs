@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use pit_base::Result;
 use pit_base::atomic::resolved;
+use pit_base::terminal::one_line;
 
 use crate::folder::names::CONFIG;
-use crate::folder::{body_in, check_holds_run, find_data, outputs, printable, refusal, verified};
+use crate::folder::{body_in, check_holds_run, find_data, outputs, refusal, verified};
 use crate::stored::v2::Body;
 use crate::{Derived, Evidence};
 
@@ -57,7 +58,7 @@ impl RunFolder {
     pub(super) fn recompute(&self) -> Result<Derived> {
         let found = verified(&self.path, &self.evidence, None);
         found.map(|it| it.derived.expect("it was recomputed")).map_err(|it| {
-            it.in_file(printable(&self.path.to_string_lossy())).hint(format!(
+            it.in_file(one_line(&self.path.to_string_lossy())).hint(format!(
                 "the run's files must be as it left them, and its data where its {CONFIG} says"
             ))
         })

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 use pit_base::atomic::AtomicFile;
+use pit_base::terminal::one_line;
 use pit_base::{Error, Result, canonical};
 use pit_release::Window;
 use serde::Serialize;
@@ -14,7 +15,6 @@ use super::folder::{RunFolder, check_holds_no_run};
 use super::recomputed::Recomputed;
 use super::{Pair, RunFigures, conditions, tables};
 use crate::Evidence;
-use crate::folder::printable;
 
 const SCHEMA_VERSION: u64 = 1;
 const FILES: [&str; 4] = ["comparison.json", "comparison.csv", "comparison.md", "comparison.tex"];
@@ -111,7 +111,7 @@ impl Comparison {
 }
 
 fn sentence(leader: &RunFigures, is_winner: bool, pairs: &[Pair]) -> String {
-    let quoted = |name: &str| format!("“{}”", printable(name));
+    let quoted = |name: &str| format!("“{}”", one_line(name));
     let name = quoted(&leader.name);
     let differing = pairs.iter().filter(|pair| pair.differs()).count();
     let untested: Option<Vec<&String>> = pairs.iter().map(|pair| pair.note.as_ref()).collect();
@@ -151,7 +151,7 @@ impl fmt::Display for Comparison {
         f.write_str(&tables::plain(runs))?;
         for run in runs {
             for remark in run.cautions.iter().chain(&run.notes) {
-                writeln!(f, "  {}: {remark}", printable(&run.name))?;
+                writeln!(f, "  {}: {remark}", one_line(&run.name))?;
             }
         }
         f.write_str(sentence)

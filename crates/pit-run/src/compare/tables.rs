@@ -1,9 +1,9 @@
 //! The table of runs for a spreadsheet, a README, a paper and a terminal. Users' text stays text in each.
 
+use pit_base::terminal::one_line;
 use pit_input::table::{CsvWriter, Field};
 
 use super::RunFigures;
-use crate::folder::printable;
 
 /// Its key, its heading, its value, and how a reader sees that.
 type Figure = (&'static str, &'static str, fn(&RunFigures) -> Option<f64>, fn(f64) -> String);
@@ -99,7 +99,7 @@ fn rows(
     let headings = ["Run", "Agent"].into_iter().chain(FIGURES.map(|(_, heading, ..)| heading));
     let headings = headings.chain(["Verdict"]).chain(has_cautions.then_some("Cautions"));
     let row = |run: &RunFigures| {
-        let names = [&run.name, &run.agent].map(|name| text(&printable(name)));
+        let names = [&run.name, &run.agent].map(|name| text(&one_line(name)));
         let figures =
             FIGURES.map(|(_, _, value, spell)| figure(&value(run).map_or("n/a".into(), spell)));
         let cautions: Vec<_> = run.caution_codes.iter().map(|it| it.words().0).collect();

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use pit_base::terminal::one_line;
 use pit_base::{Error, Result, interrupt};
 
 use super::cell::CellFile;
 use super::drafts::Drafts;
 use super::omissions::Omissions;
 use super::sources::Sources;
-use crate::folder::printable;
 use crate::stored::v2::{Event, Line};
 use crate::{Evidence, Observer, Progress, TrajectoryReader};
 
@@ -53,6 +53,6 @@ pub fn export_atif(
     let written = drafts.commit()?;
     let invalid = body.invalidated_by.iter().map(|why| format!("the run is invalid: {why}"));
     let warnings = invalid.chain(omissions.sentences());
-    warnings.for_each(|text| observer(Progress::Warning(printable(&text))));
+    warnings.for_each(|text| observer(Progress::Warning(one_line(&text))));
     Ok(written)
 }

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use pit_base::Result;
 use pit_base::atomic::resolved;
+use pit_base::terminal::one_line;
 
 use super::exchanges::Exchanges;
-use crate::folder::{NotFound, check_holds_run, find_data, outputs, printable, refusal, verified};
+use crate::folder::{NotFound, check_holds_run, find_data, outputs, refusal, verified};
 use crate::outputs::recording_beside;
 use crate::recovered::Recovered;
 use crate::stored::v2::Body;
@@ -31,7 +32,7 @@ impl Sources {
         let outputs = Outputs::new(given.trajectory.clone(), None, outputs(folder).folder);
         check_holds_run(folder, &outputs)?;
         let receipt = verified(folder, &Evidence::default(), None)?.receipt.expect("its hash held");
-        let warn = |text: String| observer(Progress::Warning(printable(&text)));
+        let warn = |text: String| observer(Progress::Warning(one_line(&text)));
         let recording = recording(&receipt.body, given.recording.clone(), &outputs, warn);
         let evidence = Evidence {
             recording,

@@ -11,7 +11,7 @@ mod replace;
 
 use std::path::Path;
 
-pub(crate) use pit_base::terminal::one_line as printable;
+use pit_base::terminal::one_line;
 use pit_base::{Error, Result};
 
 pub(crate) use self::data::{NotFound, find_data};
@@ -75,12 +75,12 @@ pub(crate) fn verified(
 ) -> Result<Verification> {
     let verification = verify_and_recover(&outputs(folder).receipt, evidence, recovered)?;
     let failure = verification.failure().map(|failure| {
-        let folder = printable(&folder.to_string_lossy());
+        let folder = one_line(&folder.to_string_lossy());
         failure.in_file(folder).hint("give the files of this run, as the run left them")
     });
     failure.map_or(Ok(verification), Err)
 }
 
 pub(crate) fn refusal(path: &Path, cause: &str, hint: &str) -> Error {
-    Error::new(printable(cause)).in_file(printable(&path.to_string_lossy())).hint(hint)
+    Error::new(one_line(cause)).in_file(one_line(&path.to_string_lossy())).hint(hint)
 }

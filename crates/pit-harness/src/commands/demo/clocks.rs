@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use pit_base::terminal::say;
 use pit_base::{Error, Result};
 use pit_calendar::{from_new_york, in_new_york, nyse};
 use pit_release::{Release, Selection};
@@ -10,8 +11,6 @@ use pit_run::Receipt;
 use pit_synth::filings::{GOOD_NEWS, Generated, Planted};
 use pit_world::{Clock, Leak, Policy, World};
 use serde_json::json;
-
-use crate::console::say;
 
 const SESSIONS_SHOWN: usize = 5;
 
@@ -37,7 +36,7 @@ pub(super) fn show_three_answers(generated: &Generated) -> Result<()> {
         row.form,
         wall_time(accepted),
         wall_time(bell),
-    ))?;
+    ));
 
     let day = Some(row.times.index_date);
     let selection = Selection { start: day, end: day, ..Selection::default() };
@@ -51,30 +50,30 @@ pub(super) fn show_three_answers(generated: &Generated) -> Result<()> {
             Policy::Dump => "known once its day has ended",
             Policy::Pit => "known from its acceptance",
         };
-        say(format_args!("   {clock:<6} {:<17} {rule}", answer.as_str().unwrap_or_default()))?;
+        say(format_args!("   {clock:<6} {:<17} {rule}", answer.as_str().unwrap_or_default()));
     }
     Ok(())
 }
 
-pub(super) fn show_knowable_rows(receipt: &Receipt) -> Result<()> {
+pub(super) fn show_knowable_rows(receipt: &Receipt) {
     let metrics = &receipt.body.metrics;
-    say("\n2. Rows knowable at each opening bell\n\n   session      leaky   dump    pit")?;
+    say("\n2. Rows knowable at each opening bell\n\n   session      leaky   dump    pit");
     let last = metrics.knowable_rows.len() - 1;
     for (index, at) in metrics.knowable_rows.iter().enumerate() {
         if index < SESSIONS_SHOWN || index == last {
             say(format_args!(
                 "   {}  {:>6} {:>6} {:>6}",
                 at.session_date, at.leaky, at.dump, at.pit
-            ))?;
+            ));
         } else if index == SESSIONS_SHOWN {
-            say("   ...")?;
+            say("   ...");
         }
     }
     let timing = &metrics.timing_distribution;
     say(format_args!(
         "\n   Under leaky, {} of {} filings can be traded before they exist.",
         timing.leaky_entries_before_acceptance, timing.events
-    ))
+    ));
 }
 
 fn wall_time(instant: Timestamp) -> String {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use jiff::ToSpan;
+use pit_base::terminal::say;
 use pit_base::{Error, Result, atomic};
 use pit_episode::Config;
 use pit_input::settings;
@@ -12,8 +13,6 @@ use pit_run::Receipt;
 use pit_run::names::{CONFIG as KEPT_CONFIG, DIGESTS, EQUITY, PICKS, RECEIPT, TRAJECTORY};
 use pit_run::stored::v2;
 use pit_synth::filings::{BENCHMARK, Recipe};
-
-use crate::console::say;
 
 pub(super) const CONFIG: &str = "run.json";
 pub(super) const PORTFOLIO_CONFIG: &str = "portfolio.json";
@@ -125,10 +124,10 @@ fn is_demos_portfolio_run(out: &Path) -> bool {
         && Config::read(&out.join(PORTFOLIO_CONFIG)).is_ok_and(|it| recorded == (&it).into())
 }
 
-pub(super) fn show_files(out: &Path) -> Result<()> {
-    say(format_args!("\nIn {}:\n", out.display()))?;
+pub(super) fn show_files(out: &Path) {
+    say(format_args!("\nIn {}:\n", out.display()));
     for (names, what) in FILES {
-        say(format_args!("   {:<34} {what}", names.join(", ")))?;
+        say(format_args!("   {:<34} {what}", names.join(", ")));
     }
     let command = |config: &str, run: &str| {
         let config = out.join(config).display().to_string();
@@ -140,5 +139,5 @@ pub(super) fn show_files(out: &Path) -> Result<()> {
          Or one that holds a portfolio:\n\n   {}",
         command(CONFIG, "my-run"),
         command(PORTFOLIO_CONFIG, "my-portfolio")
-    ))
+    ));
 }

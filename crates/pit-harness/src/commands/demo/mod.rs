@@ -7,13 +7,14 @@ mod results;
 use std::path::{Path, PathBuf};
 
 use pit_base::Result;
+use pit_base::terminal::say;
 use pit_episode::Config;
 use pit_episode::agents::AgentChoice;
 use pit_run::{Evidence, Outputs, Progress, Receipt, RunOptions};
 use pit_synth::filings::{self, Recipe};
 
 use self::folder::{CONFIG, PORTFOLIO_CONFIG, PORTFOLIO_RUN};
-use crate::console::{Console, say};
+use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -37,20 +38,20 @@ pub(crate) fn run(Args { out, seed }: Args) -> Result<u8> {
         spec.companies,
         spec.start,
         spec.end
-    ))?;
+    ));
     clocks::show_three_answers(&generated)?;
 
     let picks = run_into(&out, &out.join(CONFIG), AgentChoice::Reader)?;
-    clocks::show_knowable_rows(&picks)?;
-    results::show_returns(&picks)?;
+    clocks::show_knowable_rows(&picks);
+    results::show_returns(&picks);
     let verdict = crate::verify_folder(&out, Evidence::default(), None, &|_| ())?;
-    results::show_verdict(&verdict)?;
+    results::show_verdict(&verdict);
 
     let (folder, config) = (out.join(PORTFOLIO_RUN), out.join(PORTFOLIO_CONFIG));
     let portfolio = run_into(&folder, &config, AgentChoice::Momentum)?;
-    results::show_portfolio(&portfolio)?;
+    results::show_portfolio(&portfolio);
 
-    folder::show_files(&out)?;
+    folder::show_files(&out);
     Ok(u8::from(!(verdict.is_ok() && picks.body.run_valid && portfolio.body.run_valid)))
 }
 
