@@ -328,8 +328,7 @@ def test_the_other_commands_keep_to_the_scope_too(cli, tmp_path):
     flags = [f"--{key[:-5].replace('_', '-')}={config[key]}" for key in ["bars_path", *TABLES_NOW]]
     flags += [runs[0] / "receipt.json", "--trajectory", runs[0] / "trajectory.jsonl"]
     assert ADDED in cli("verify", *flags).stdout
-    cli("report", *flags, "--out", tmp_path / "page.html")
-    assert "was not checked: 1 symbol" in (tmp_path / "page.html").read_text()
+    assert ADDED in cli("report", *flags, "--out", tmp_path / "page.html").stderr
 
 
 def test_real_prices_may_grow_by_years(cli, real_data, tmp_path):

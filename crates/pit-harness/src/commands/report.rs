@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pit_base::Result;
-use pit_base::terminal::say;
+use pit_base::terminal::{say, tell};
 use pit_report::Page;
 use pit_run::{evidence_in, names};
 
@@ -23,12 +23,13 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<u8> {
     let given = args.files.into_evidence(false);
+    let warn = |text: &str| tell(format_args!("warning: {text}"));
     let page = match args.receipt.is_dir() {
         true => {
             let evidence = evidence_in(&args.receipt, given)?;
-            Page::of_run(&args.receipt.join(names::RECEIPT), evidence)
+            Page::of_run(&args.receipt.join(names::RECEIPT), evidence, warn)
         }
-        false => Page::of_run(&args.receipt, given),
+        false => Page::of_run(&args.receipt, given, warn),
     };
     page?.save(&args.out)?;
     say(args.out.display());

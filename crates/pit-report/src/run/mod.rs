@@ -32,12 +32,15 @@ use crate::words::{clip, counted};
 impl Page {
     /// Verifies a receipt against `evidence` and makes its page. A mismatch is a failed check.
     ///
-    /// The receipt is recomputed whenever the evidence is enough for that, asked for or not.
-    pub fn of_run(receipt: &Path, mut evidence: Evidence) -> Result<Self> {
+    /// The receipt is recomputed whenever the evidence is enough for that, asked for or not. A page is
+    /// the same for every reader, so what the data holds beyond the run's goes to `warn`.
+    pub fn of_run(receipt: &Path, mut evidence: Evidence, warn: impl Fn(&str)) -> Result<Self> {
         let stored = verified(receipt, &Evidence::default())?.receipt;
         evidence.recompute |= stored.is_some_and(|it| evidence.is_enough_to_recompute(&it.body));
         evidence.keeps_journals = true;
-        Self::of_verified(&verified(receipt, &evidence)?, &evidence)
+        let found = verified(receipt, &evidence)?;
+        found.checks.iter().filter(|it| it.is_of_scope()).for_each(|it| warn(&it.detail));
+        Self::of_verified(&found, &evidence)
     }
 
     /// The page of a receipt that has passed every check against `evidence`.
