@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 from model_server import ModelServer
 from pages import settled
-from run_files import ROOT, Run, write_daily_index
+from run_files import ROOT, Run, contents, write_daily_index
 from small_disk import on_a_small_disk
 
 
@@ -47,8 +47,10 @@ def cli(program):
 def demo(cli, tmp_path_factory):
     """The demo's folder, which no test may change."""
     folder = tmp_path_factory.mktemp("demo") / "demo"
-    cli("demo", "--out", folder)
-    return folder
+    assert "report.html" in cli("demo", "--out", folder).stdout
+    before = contents(folder)
+    yield folder
+    assert contents(folder) == before
 
 
 @pytest.fixture

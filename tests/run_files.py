@@ -28,6 +28,11 @@ def write_daily_index(folder, day, count, form="8-K"):
     return accessions
 
 
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
 @dataclass
 class Run:
     folder: Path

@@ -60,11 +60,6 @@ def listed(folder):
     return json.loads((folder / DIGESTS).read_text())["files"]
 
 
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
-
-
 def edit_json(path, edit):
     value = json.loads(path.read_text())
     edit(value)

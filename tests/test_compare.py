@@ -73,13 +73,6 @@ def refusal(cli, tmp_path):
     return refusal
 
 
-@pytest.fixture(scope="module")
-def demo(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    cli("demo", "--out", folder)
-    return folder
-
-
 def daily_returns(folder):
     """Of `main` under `pit`, by date and as the mean over repeats."""
     table = pd.read_csv(folder / "equity.csv").query("arm == 'main' and clock == 'pit'")

@@ -10,12 +10,11 @@ import pit_harness
 import pytest
 from model_server import ModelServer
 from portfolio_runs import market_of, play, random_bars
-from run_files import ROOT
+from run_files import ROOT, contents
 from run_folders import (
     DIGESTS,
     RECORDING,
     Project,
-    contents,
     edit_json,
     edit_lines,
     hash_again,

@@ -10,10 +10,10 @@ import time
 
 import pytest
 from portfolio_runs import market_of, random_bars
+from run_files import contents
 from run_folders import (
     RECORDING,
     Project,
-    contents,
     listed,
     paid_calls,
     picks_config,

@@ -22,13 +22,6 @@ DEMO_FILES = {
 }
 
 
-@pytest.fixture(scope="module")
-def demo(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report") / "demo"
-    assert "report.html" in cli("demo", "--out", folder).stdout
-    return folder
-
-
 @pytest.fixture
 def report(cli, demo, tmp_path):
     """Makes the demo's page again, from the files whose flags are named."""

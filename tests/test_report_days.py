@@ -16,13 +16,6 @@ MOVE = "The day's move"
 KINDS = {"picks": ".", "portfolio": "portfolio"}
 
 
-@pytest.fixture(scope="module")
-def demo(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("days") / "demo"
-    cli("demo", "--out", folder)
-    return folder
-
-
 @pytest.fixture(params=KINDS)
 def folder(demo, request):
     return demo / KINDS[request.param]

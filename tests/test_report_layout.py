@@ -17,13 +17,6 @@ TERMS += ["placebo test", "information ratio", "trajectory", "receipt", "probe"]
 LONG = "Wolfeschlegelsteinhausenbergerdorff" * 3
 
 
-@pytest.fixture(scope="module")
-def demo(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("layout") / "demo"
-    cli("demo", "--out", folder)
-    return folder
-
-
 @pytest.fixture(params=[".", "portfolio"], ids=["picks", "portfolio"])
 def folder(demo, request):
     return demo / request.param

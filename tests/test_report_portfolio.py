@@ -14,13 +14,6 @@ from report_agents import MARKUP
 ENV = {"PIT_HARNESS_PYTHON": sys.executable, "PYTHONPATH": "."}
 
 
-@pytest.fixture(scope="module")
-def demo(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("portfolio") / "demo"
-    cli("demo", "--out", folder)
-    return folder
-
-
 @pytest.fixture
 def four_days(demo):
     window = {"start": "2023-02-01", "end": "2023-02-06"}

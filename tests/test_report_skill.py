@@ -15,13 +15,6 @@ STATISTICS = (
 )
 
 
-@pytest.fixture(scope="module")
-def demo(cli, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("skill") / "demo"
-    cli("demo", "--out", folder)
-    return folder
-
-
 @pytest.fixture
 def forged(cli, view, demo, body_sha256, tmp_path):
     """Opens the page of the demo's receipt, with its body changed and hashed again."""
