@@ -1,12 +1,13 @@
 //! Writes a run's outputs. None replaces an earlier one until all are on disk.
 
+use std::borrow::Borrow;
 use std::fs::File;
 use std::io::Seek;
 use std::path::{Path, PathBuf};
 
 use pit_base::atomic::{self, AtomicFile, resolved};
 use pit_base::{Result, canonical, interrupt};
-use pit_episode::{CellResult, Config, Study};
+use pit_episode::{Config, Study};
 use pit_gateway::Mode;
 
 use crate::drivers::{Answers, follow};
@@ -41,11 +42,12 @@ impl<'a> Publisher<'a> {
     /// A fault in its lines is reported as one in `source`.
     pub(crate) fn publish(
         mut self,
-        study: &Study,
+        owned: impl Borrow<Study>,
         mut trajectory: File,
         source: &Path,
         answers: Answers,
     ) -> Result<Receipt> {
+        let study = owned.borrow();
         let (header, lines) = TrajectoryReader::start(Box::new(trajectory.try_clone()?), source)?;
         let run = follow(study, header, lines, answers, self.folder.is_some(), None)?;
         let warnings = run.findings.warnings.iter().map(words::warning);
@@ -65,9 +67,16 @@ impl<'a> Publisher<'a> {
 
         let mut page = Ok(());
         if let Some(mut draft) = self.folder.take() {
-            trajectory_at(&draft.add(names::TRAJECTORY))?.commit()?;
+            let own_trajectory = draft.add(names::TRAJECTORY);
+            trajectory_at(&own_trajectory)?.commit()?;
             receipt_at(&draft.add(names::RECEIPT))?.commit()?;
-            page = self.finish_folder(&mut draft, study, run.findings.cells)?;
+            tables::make(study, &run.findings.cells, &own_trajectory, |name, text| {
+                atomic::write(&draft.add(name), text)
+            })?;
+            // The page comes from a recompute, which loads the data again.
+            let config = study.spec.config.clone();
+            drop((run, owned));
+            page = self.finish_folder(&mut draft, &config)?;
             self.folder = Some(draft);
         }
         if loose_receipt.is_some() && receipt_path.exists() {
@@ -84,24 +93,14 @@ impl<'a> Publisher<'a> {
         (own != Some(resolved(path))).then_some(path)
     }
 
-    /// Adds the rest to a draft that has the trajectory and the receipt, and commits it. The inner
-    /// error is that of a page which could not be made, and is no reason to lose the run.
-    fn finish_folder(
-        &self,
-        draft: &mut FolderDraft,
-        study: &Study,
-        cells: Vec<CellResult>,
-    ) -> Result<Result<()>> {
-        let (config, trajectory) = (&study.spec.config, draft.path(names::TRAJECTORY));
-        tables::make(study, &cells, &trajectory, |name, text| {
-            atomic::write(&draft.add(name), text)
-        })?;
-        drop(cells);
+    /// Adds the config, the recording and the page to a draft, and commits it. The inner error is that
+    /// of a page which could not be made, and is no reason to lose the run.
+    fn finish_folder(&self, draft: &mut FolderDraft, config: &Config) -> Result<Result<()>> {
         folder::config::write(draft, config, self.observer)?;
         let extract = self.add_recording(draft, config)?;
 
         let evidence = Evidence {
-            trajectory: Some(trajectory),
+            trajectory: Some(draft.path(names::TRAJECTORY)),
             recording: extract.clone(),
             keeps_journals: true,
             ..Evidence::of_data(config)

@@ -72,10 +72,10 @@ pub fn rescore(
         let Line { place, event } = line?;
         write_line(place, event, &mut trajectory)?;
     }
-    let receipt =
-        publisher.publish(&study, finish_writing(trajectory)?, earlier, Answers::AskAgain);
+    let shows_prices = study.market.is_some();
+    let receipt = publisher.publish(study, finish_writing(trajectory)?, earlier, Answers::AskAgain);
     receipt.map_err(|error| match error.is_failed_check() && has_other_data {
-        _ if error.is_failed_check() && study.market.is_some() => error.hint(
+        _ if error.is_failed_check() && shows_prices => error.hint(
             "the agent was shown prices or its portfolio, and would have been shown others; \
              run it again under this config",
         ),

@@ -54,15 +54,10 @@ pub fn run(
     let recorded_with = live.as_deref().and_then(Recording::tools_version);
     let tools_version = recorded_with.map_or(Ok(ToolsVersion::default()), ToolsVersion::try_from);
     let tools_version = tools_version.map_err(|error| error.in_file(&path))?;
+    let own_files = outputs.paths().chain([&path]).chain(&live).chain(&config.file);
     let settings = WorkerSettings {
         agent,
-        own_files: outputs
-            .paths()
-            .chain([&path])
-            .chain(&live)
-            .chain(&config.file)
-            .cloned()
-            .collect(),
+        own_files: own_files.cloned().collect(),
         scratch: folder_of(&outputs.trajectory).to_owned(),
         recording: live.map(|path| (path, mode)),
     };
@@ -83,7 +78,7 @@ pub fn run(
     }
     let trajectory = worker.run(options.executor, options.jobs)?;
     drop(worker);
-    publisher.publish(&study, trajectory, &outputs.trajectory, Answers::Trust)
+    publisher.publish(study, trajectory, &outputs.trajectory, Answers::Trust)
 }
 
 #[derive(Debug, Clone, Copy, Serialize)]

@@ -68,11 +68,8 @@ fn check(request: FolderCheck, verdict: &mut Verdict) -> Result<(), Stop> {
     let evidence = Evidence { keeps_journals: true, ..folder::evidence_in(folder, given)? };
     let found = held(folder, &evidence, verdict)?;
     verdict.checks.extend(found.checks.clone());
-    let data = evidence
-        .data_paths()
-        .iter()
-        .map(|it| resolved(it).display().to_string())
-        .collect::<Vec<_>>();
+    let data = evidence.data_paths().into_iter().map(|it| resolved(&it).display().to_string());
+    let data = Vec::from_iter(data);
     verdict.leave(format!("That the data is true. It was read from {}.", data.join(", ")));
     if found.checks.iter().any(Check::is_of_scope) {
         verdict.leave(
