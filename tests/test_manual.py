@@ -14,7 +14,11 @@ from edgar_files import SAMPLES, index
 from edgar_server import Edgar
 from run_files import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SOURCES = ["benchmarks", "crates", "docs", "examples", "python", "scripts", "tests"]
+DOCS = ROOT / "docs"
+PAGES = sorted(
+    [*ROOT.glob("*.md"), *(it for name in SOURCES for it in (ROOT / name).rglob("*.md"))]
+)
 
 # The tutorial's `fetch` goes to the replay, and never to SEC.
 TO_REPLAY = """
@@ -73,7 +77,7 @@ def test_the_readmes_agents_run_on_the_demo_even_with_bars_missing(cli, tmp_path
     header, *lines = bars.read_text().splitlines(keepends=True)
     bars.write_text(header + "".join(it for n, it in enumerate(lines) if n % 7 or "ZMARKET" in it))
     example = r"```python\n(.*?)```.*?`(\w+\.py)`.*?```sh\npit-harness (.*?)\n```"
-    examples = re.findall(example, PAGES[0].read_text(), re.DOTALL)
+    examples = re.findall(example, (ROOT / "README.md").read_text(), re.DOTALL)
     assert len(examples) == 2
     for code, file, command in examples:
         (tmp_path / file).write_text(code)
@@ -94,7 +98,7 @@ def test_the_example_of_env_leaves_a_receipt(cli, tmp_path, monkeypatch):
     assert not cell["failed_decisions"]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_to_files_and_headings(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         file = page.parent / target if target else page
@@ -106,9 +110,10 @@ def test_links_lead_to_files_and_headings(page):
             ]
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def test_the_index_lists_every_page():
+    listed = (DOCS / "README.md").read_text()
+    pages = [it.relative_to(DOCS) for it in DOCS.rglob("*.md") if it != DOCS / "README.md"]
+    assert [page for page in pages if f"]({page})" not in listed] == []
 
 
 def test_the_worked_example_gives_the_figures_on_its_page(program, real_data, tmp_path):
