@@ -25,6 +25,7 @@ def build(
     end: date | str | None = None,
     forms: Sequence[str] | None = None,
     arms: Sequence[str] | None = None,
+    formats: Sequence[str] | None = None,
     rewritten: Mapping[str, Table] | None = None,
     salt: str | None = None,
 ) -> Json:
@@ -46,6 +47,7 @@ def build(
             "end": as_day(end),
             "forms": as_list(forms),
             "arms": None if arms is None else as_list(arms),
+            "formats": None if formats is None else as_list(formats),
             "rewritten": [
                 (name, files.table(table, f"rewritten[{name!r}]", "frame"))
                 for name, table in (rewritten or {}).items()

@@ -11,7 +11,7 @@ use pit_edgar::{Filings, Progress, Selection, statement_sets};
 use pit_input::lenient;
 use pit_input::table::Roles;
 use pit_input::tickers::Tickers;
-use pit_release::{Kind, Plan, Row, Salt, TickerMap, Window};
+use pit_release::{Formats, Kind, Plan, Row, Salt, TickerMap, Window};
 use serde::Deserialize;
 
 use crate::Account;
@@ -34,6 +34,8 @@ pub struct Build {
     pub forms: Vec<String>,
     /// `None` for the usual ones, as far as the inputs allow them.
     pub arms: Option<Vec<String>>,
+    /// `None` for both.
+    pub formats: Option<Vec<String>>,
     pub rewritten: Vec<(String, PathBuf)>,
     pub salt: Option<String>,
     pub timezone: Option<String>,
@@ -52,6 +54,7 @@ impl Build {
     pub fn run(&self, progress: &dyn Progress) -> Result<Account> {
         let selection = Selection::new(self.start, self.end, &self.forms, progress)?;
         let (options, arms) = (self.table_options()?, self.arms()?);
+        let formats = self.formats.as_deref().map(Formats::named).transpose()?.unwrap_or_default();
         let salt = self.salt.clone().map(Salt).unwrap_or_default();
         if salt.0.trim().is_empty() {
             progress.warn("--salt is blank, so anyone can work out the keys, pseudonyms and shift");
@@ -104,6 +107,7 @@ impl Build {
                 .chain(stories.kinds().iter())
                 .collect(),
             tickers: tickers.clone(),
+            formats,
             ..Plan::of_filings(window, salt.clone())
         };
 

@@ -25,6 +25,7 @@ pub struct Selection {
     pub start: Option<Date>,
     /// The last index day, if not the release's.
     pub end: Option<Date>,
+    /// The format to read, if the release has it.
     pub format: Format,
 }
 
@@ -79,8 +80,10 @@ impl Release {
     fn load_selection(&self, selection: &Selection) -> Result<LoadedRelease> {
         let wanted = self.select_arms(&selection.arms)?;
         let window = self.select_window(selection)?;
-        let Selection { forms, format, .. } = selection;
-        let reader = Reader { release: self, window, forms, format: *format };
+        let (forms, formats) = (&selection.forms, self.formats());
+        let format =
+            if formats.has(selection.format) { selection.format } else { formats.quickest() };
+        let reader = Reader { release: self, window, forms, format };
 
         let read = reader.arm(Arm::MAIN)?;
         let is_found = |form: &&String| read.rows.iter().any(|row| row.form == **form);
@@ -101,7 +104,7 @@ impl Release {
                 .map(Arc::new)
         };
         let arms = wanted.into_iter().map(load).collect::<Result<_>>()?;
-        Ok(LoadedRelease { window, format: *format, main, arms })
+        Ok(LoadedRelease { window, format, main, arms })
     }
 
     fn select_arms(&self, names: &[String]) -> Result<Vec<&Arm>> {

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use pit_base::{Digest, Error, Result, canonical};
 use serde::{Deserialize, Serialize};
-use strum::Display;
 
-use crate::{Arm, Kind, Kinds, Salt, TickerMap};
+use crate::{Arm, Format, Formats, Kind, Kinds, Salt, TickerMap};
 
 pub(crate) const FILE_NAME: &str = "manifest.json";
 pub(crate) const FACTS_FILE: &str = "facts.parquet";
@@ -28,13 +27,14 @@ pub struct Plan {
     pub index_days: BTreeMap<Date, IndexDay>,
     pub kinds: Kinds,
     pub tickers: TickerMap,
+    pub formats: Formats,
 }
 
 impl Plan {
     /// A release of real filings, with no index read.
     pub fn of_filings(window: Window, salt: Salt) -> Self {
-        let (scope, index_days, kinds, tickers) = Default::default();
-        Self { window, scope, salt, synthetic: false, index_days, kinds, tickers }
+        let (scope, index_days, kinds, tickers, formats) = Default::default();
+        Self { window, scope, salt, synthetic: false, index_days, kinds, tickers, formats }
     }
 
     pub(crate) fn source_id(&self) -> String {
@@ -128,27 +128,6 @@ impl Day {
     }
 }
 
-/// One of the two files that hold each day of an arm.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Format {
-    /// One JSON object a line. It is the quicker to load and to read text from.
-    #[default]
-    Jsonl,
-    /// The same rows in compressed columns, for data frames.
-    Parquet,
-}
-
-impl Format {
-    pub(crate) const BOTH: [Self; 2] = [Self::Jsonl, Self::Parquet];
-
-    /// The name of a day's file within its release.
-    pub(crate) fn file_name(self, arm: &str, day: Date) -> String {
-        format!("{arm}/{day}.{self}")
-    }
-}
-
 /// The size and digest of a data file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -166,6 +145,8 @@ pub(crate) struct Content {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) facts: Option<usize>,
     pub(crate) files: BTreeMap<String, Fingerprint>,
+    #[serde(default, skip_serializing_if = "Formats::are_both")]
+    pub(crate) formats: Formats,
     #[serde(default, skip_serializing_if = "Kinds::is_only_filings")]
     pub(crate) kinds: Kinds,
     pub(crate) salt: Salt,
@@ -180,7 +161,8 @@ pub(crate) struct Content {
 impl Content {
     /// A release that version 1 can hold is written in it, so that its digests never change.
     pub(crate) fn schema_version(&self) -> u64 {
-        if self.kinds.is_only_filings() && self.tickers.is_empty() { 1 } else { NEWEST_VERSION }
+        let is_plain = self.kinds.is_only_filings() && self.tickers.is_empty();
+        if is_plain && self.formats.are_both() { 1 } else { NEWEST_VERSION }
     }
 
     /// The days that have rows, and so files, with their counts.
@@ -198,13 +180,16 @@ impl Content {
             return false;
         }
         let mut expected = Vec::from_iter(self.facts.map(|_| FACTS_FILE.to_owned()));
+        let quickest = self.formats.quickest();
+        // Even a row group that compresses to nothing has a footer.
+        let most_rows_a_byte = if quickest == Format::Jsonl { 1 } else { 64 };
         for (day, rows) in self.days_with_rows(self.window) {
-            let jsonl = self.files.get(&Format::Jsonl.file_name(Arm::MAIN, day));
-            if jsonl.is_none_or(|file| file.bytes < rows as u64) {
+            let file = self.files.get(&quickest.file_name(Arm::MAIN, day));
+            if file.is_none_or(|file| file.bytes < rows as u64 / most_rows_a_byte) {
                 return false;
             }
             for arm in &self.arms {
-                expected.extend(Format::BOTH.map(|format| format.file_name(&arm.name, day)));
+                expected.extend(self.formats.iter().map(|format| format.file_name(&arm.name, day)));
             }
         }
         expected.sort_unstable();
@@ -213,9 +198,9 @@ impl Content {
     }
 
     fn corpus_version(&self) -> Digest {
-        let is_main_jsonl = |name: &str| name.starts_with("main/") && name.ends_with(".jsonl");
-        let files =
-            self.files.iter().filter(|(name, _)| is_main_jsonl(name) || *name == FACTS_FILE);
+        let suffix = format!(".{}", self.formats.quickest());
+        let is_main = |name: &str| name.starts_with("main/") && name.ends_with(&suffix);
+        let files = self.files.iter().filter(|(name, _)| is_main(name) || *name == FACTS_FILE);
         let digests: BTreeMap<_, _> = files.map(|(name, file)| (name, file.sha256)).collect();
         canonical::digest(&digests)
     }

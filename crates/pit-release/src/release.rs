@@ -9,7 +9,7 @@ use pit_base::{Digest, Error, Result, check_format_version};
 use rayon::prelude::*;
 
 use crate::manifest::{self, Content, FACTS_FILE, Fingerprint, Manifest, NEWEST_VERSION};
-use crate::{Arm, Format, Kinds, Salt, Scope, TickerMap, Window};
+use crate::{Arm, Format, Formats, Kinds, Salt, Scope, TickerMap, Window};
 
 /// A release whose manifest has been read and checked. Its data files have not been touched.
 #[derive(Debug, Clone)]
@@ -84,6 +84,10 @@ impl Release {
         self.content().kinds
     }
 
+    pub fn formats(&self) -> &Formats {
+        &self.content().formats
+    }
+
     pub fn salt(&self) -> &Salt {
         &self.content().salt
     }
@@ -106,7 +110,7 @@ impl Release {
         self.manifest.content_digest
     }
 
-    /// The digest of the main arm's JSONL and of the facts alone.
+    /// The digest of the main arm, in its quickest format, and of the facts alone.
     pub fn corpus_version(&self) -> Digest {
         self.manifest.corpus_version
     }
@@ -115,7 +119,7 @@ impl Release {
     pub fn check_files(&self) -> Result<()> {
         self.check_no_strays()?;
         self.facts_file().iter().try_for_each(DataFile::check_whole)?;
-        Format::BOTH.into_iter().try_for_each(|format| self.check_format(format))
+        self.formats().iter().try_for_each(|format| self.check_format(format))
     }
 
     pub(crate) fn check_format(&self, format: Format) -> Result<()> {

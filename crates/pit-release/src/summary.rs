@@ -1,6 +1,7 @@
 //! What `pit-harness bundle` prints: counts made from the files, not taken from the manifest.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::Result;
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::manifest::Coverage;
-use crate::{Arm, Format, Release, RowKey, jsonl};
+use crate::{Arm, Format, Release, Row, RowKey, jsonl, parquet};
 
 /// One day's rows in one arm, and how many of them have each optional part.
 #[derive(Default)]
@@ -32,9 +33,10 @@ impl Release {
         for Arm { name, .. } in &self.arms()[1..] {
             arms_loaded.insert(name, self.count(name)?.iter().map(|day| day.rows).sum());
         }
-        let (parquet_check, distinct_ids) =
-            rayon::join(|| self.check_format(Format::Parquet), || distinct_keys(&main));
-        parquet_check?;
+        let hash_unparsed =
+            || self.formats().iter().skip(1).try_for_each(|it| self.check_format(it));
+        let (hashed, distinct_ids) = rayon::join(hash_unparsed, || distinct_keys(&main));
+        hashed?;
 
         let days = &self.content().days;
         let days_that_are = |coverage| days.values().filter(|day| day.coverage == coverage).count();
@@ -66,7 +68,7 @@ impl Release {
                 "missing": days_that_are(Coverage::Missing),
                 "partial": days_that_are(Coverage::Partial),
             },
-            "read_format": Format::Jsonl,
+            "read_format": self.formats().quickest(),
             "release": folder.file_name().unwrap_or_default().to_string_lossy(),
             "root": self.root().to_string_lossy(),
             "source_id": self.content().source_id,
@@ -91,17 +93,32 @@ impl Release {
     }
 
     fn count(&self, arm: &str) -> Result<Vec<DayCounts>> {
-        let keeps_keys = arm == Arm::MAIN;
+        let (keeps_keys, format) = (arm == Arm::MAIN, self.formats().quickest());
         let count = |(day, rows): (Date, usize)| {
-            let file = self.data_file(arm, day, Format::Jsonl);
+            let file = self.data_file(arm, day, format);
             let mut counts = DayCounts { rows, ..DayCounts::default() };
-            let found = jsonl::scan(&file, |row, text| {
+            let mut add = |row: &Row, has_text: bool| {
                 counts.keys.extend(keeps_keys.then_some(row.row_key));
                 counts.acceptance_at += usize::from(row.times.acceptance_at.is_some());
                 counts.available_at += usize::from(row.times.available_at.is_some());
                 counts.event_at += usize::from(row.times.event_at.is_some());
-                counts.with_text += usize::from(text.is_some());
-            })?;
+                counts.with_text += usize::from(has_text);
+            };
+            let found = match format {
+                Format::Jsonl => jsonl::scan(&file, |row, text| add(row, text.is_some())),
+                Format::Parquet => {
+                    let has_stories = self.kinds().has_stories();
+                    parquet::read(
+                        file.clone(),
+                        has_stories,
+                        &Arc::default(),
+                        |_| true,
+                        |row, text| {
+                            add(&row, text.is_some());
+                        },
+                    )
+                }
+            }?;
             file.check_rows(found, rows).map(|()| counts)
         };
         let days = self.content().days_with_rows(self.window()).into_par_iter().with_max_len(1);

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 
 use crate::arm_rows::repeated_key;
 use crate::manifest::{self, Content, Day, FACTS_FILE, Fingerprint, Manifest};
-use crate::parquet::ParquetWriter;
+use crate::parquet::{Packing, ParquetWriter};
 use crate::target::check_replaceable;
-use crate::{Arm, Fact, Filing, Format, Plan, Release, Row, RowKey, Series, Times, facts};
+use crate::{Arm, Fact, Filing, Format, Formats, Plan, Release, Row, RowKey, Series, Times, facts};
 
 /// A release in the making. Until [`finish`](Self::finish) it lives in a draft folder, and an
 /// earlier release of the same name stays whole.
@@ -43,9 +43,7 @@ impl ReleaseWriter {
         }
         check_replaceable(root)?;
         let draft = AtomicFolder::create(root)?;
-        let arms = arms
-            .into_iter()
-            .map(|arm| ArmWriter::new(arm, plan.kinds.has_stories(), &draft.path()));
+        let arms = arms.into_iter().map(|arm| ArmWriter::new(arm, &plan, &draft.path()));
         let (root, arms) = (root.to_owned(), arms.collect::<Result<_>>()?);
         Ok(Self { root, plan, arms, rows_by_day: BTreeMap::new(), last: None, facts: None, draft })
     }
@@ -92,7 +90,8 @@ impl ReleaseWriter {
     /// Writes the manifest and puts the release in its place.
     pub fn finish(self) -> Result<Release> {
         let source_id = self.plan.source_id();
-        let Plan { window, scope, salt, synthetic, index_days, kinds, tickers } = self.plan;
+        let Plan { window, scope, salt, synthetic, index_days, kinds, tickers, formats } =
+            self.plan;
         let arms = self.arms.iter().map(|writer| writer.arm.clone()).collect();
         let files: Vec<_> =
             self.arms.into_par_iter().map(ArmWriter::finish).collect::<Result<_>>()?;
@@ -109,6 +108,7 @@ impl ReleaseWriter {
                 .flatten()
                 .chain(self.facts.map(|it| (FACTS_FILE.into(), it.1)))
                 .collect(),
+            formats,
             kinds,
             salt,
             scope,
@@ -129,6 +129,7 @@ impl ReleaseWriter {
 struct ArmWriter {
     arm: Arm,
     has_stories: bool,
+    formats: Formats,
     draft: PathBuf,
     open: Option<DayFiles>,
     keys: Vec<RowKey>,
@@ -137,15 +138,16 @@ struct ArmWriter {
 
 struct DayFiles {
     day: Date,
-    jsonl: BufWriter<HashedFile>,
-    parquet: ParquetWriter<HashedFile>,
+    jsonl: Option<BufWriter<HashedFile>>,
+    parquet: Option<ParquetWriter<HashedFile>>,
 }
 
 impl ArmWriter {
-    fn new(arm: Arm, has_stories: bool, draft: &Path) -> Result<Self> {
+    fn new(arm: Arm, plan: &Plan, draft: &Path) -> Result<Self> {
         fs_err::create_dir(draft.join(&arm.name))?;
         let (open, keys, files) = Default::default();
-        Ok(Self { arm, has_stories, draft: draft.to_owned(), open, keys, files })
+        let (has_stories, formats) = (plan.kinds.has_stories(), plan.formats.clone());
+        Ok(Self { arm, has_stories, formats, draft: draft.to_owned(), open, keys, files })
     }
 
     fn push(&mut self, day: Date, filing: Filing) -> Result<()> {
@@ -154,30 +156,36 @@ impl ArmWriter {
         if self.open.as_ref().is_some_and(|open| open.day != day) {
             self.close()?;
         }
-        let open = match &mut self.open {
-            Some(open) => open,
-            None => {
-                let create = |format: Format| {
-                    HashedFile::create(&self.draft.join(format.file_name(&self.arm.name, day)))
-                };
-                let jsonl = BufWriter::with_capacity(1 << 17, create(Format::Jsonl)?);
-                let parquet = ParquetWriter::new(create(Format::Parquet)?, self.has_stories)
-                    .map_err(cannot_write)?;
-                self.open.insert(DayFiles { day, jsonl, parquet })
-            }
+        let open = match self.open {
+            Some(ref mut open) => open,
+            None => self.open.insert(self.start(day)?),
         };
-        serde_json::to_writer(&mut open.jsonl, &filing.row.stored_json(&filing.text))
-            .map_err(cannot_write)?;
-        open.jsonl.write_all(b"\n")?;
-        open.parquet.push(filing).map_err(cannot_write)
+        if let Some(jsonl) = &mut open.jsonl {
+            serde_json::to_writer(&mut *jsonl, &filing.row.stored_json(&filing.text))
+                .map_err(cannot_write)?;
+            jsonl.write_all(b"\n")?;
+        }
+        open.parquet.as_mut().map_or(Ok(()), |parquet| parquet.push(filing).map_err(cannot_write))
+    }
+
+    fn start(&self, day: Date) -> Result<DayFiles> {
+        let create = |format: Format| {
+            let path = self.draft.join(format.file_name(&self.arm.name, day));
+            self.formats.has(format).then(|| HashedFile::create(&path)).transpose()
+        };
+        let jsonl = create(Format::Jsonl)?.map(|file| BufWriter::with_capacity(1 << 17, file));
+        let packing = if jsonl.is_some() { Packing::QUICK } else { Packing::SOLE_COPY };
+        let parquet = create(Format::Parquet)?
+            .map(|file| ParquetWriter::new(file, self.has_stories, packing));
+        Ok(DayFiles { day, jsonl, parquet: parquet.transpose().map_err(cannot_write)? })
     }
 
     fn close(&mut self) -> Result<()> {
         let Some(DayFiles { day, jsonl, parquet }) = self.open.take() else { return Ok(()) };
-        let files =
-            [jsonl.into_inner().map_err(cannot_write)?, parquet.finish().map_err(cannot_write)?];
-        for (format, file) in Format::BOTH.into_iter().zip(files) {
-            self.files.push((format.file_name(&self.arm.name, day), file.fingerprint()));
+        let jsonl = jsonl.map(|it| it.into_inner().map_err(cannot_write));
+        let parquet = parquet.map(|it| it.finish().map_err(cannot_write));
+        for (format, file) in self.formats.iter().zip(jsonl.into_iter().chain(parquet)) {
+            self.files.push((format.file_name(&self.arm.name, day), file?.fingerprint()));
         }
         Ok(())
     }

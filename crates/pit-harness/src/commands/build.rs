@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// Any of main, redacted, shifted and blind; main is always built [default: main,redacted,shifted]
     #[arg(long, value_name = "ARM,...", value_delimiter = ',')]
     arms: Option<Vec<String>>,
+    /// The files that hold the rows: jsonl, parquet or both; parquet alone takes about a quarter of the room [default: jsonl,parquet]
+    #[arg(long, value_name = "FORMAT,...", value_delimiter = ',')]
+    formats: Option<Vec<String>>,
     /// A further arm, from your table of `accession` and `text`; may be repeated
     #[arg(long, value_name = "NAME=FILE", value_parser = name_and_file)]
     rewritten: Vec<(String, PathBuf)>,
@@ -63,6 +66,7 @@ pub(crate) fn run(args: Args) -> Result<u8> {
         end: args.end,
         forms: args.forms,
         arms: args.arms,
+        formats: args.formats,
         rewritten: args.rewritten,
         salt: args.salt,
         timezone: args.timezone,

@@ -9,7 +9,7 @@ use parquet::schema::types::TypePtr;
 use pit_base::Result;
 
 use super::table::{Fact, Facts, Series, Stamp, Subject};
-use crate::parquet::{Column, GroupWriter, columns, for_each_group};
+use crate::parquet::{Column, GroupWriter, Packing, columns, for_each_group};
 use crate::release::DataFile;
 
 const GROUP_ROWS: usize = 1 << 16;
@@ -36,7 +36,7 @@ pub(crate) fn write<'a, W: Write + Send>(
     out: W,
     facts: impl Iterator<Item = (&'a Series, Fact)>,
 ) -> parquet::errors::Result<(W, usize)> {
-    let (mut writer, mut count) = (GroupWriter::new(out, &SCHEMA)?, 0);
+    let (mut writer, mut count) = (GroupWriter::new(out, &SCHEMA, Packing::QUICK)?, 0);
     for (Series { subject, concept, unit }, fact) in facts {
         let rest = &mut writer.next_row();
         columns::push(rest, subject.cik);

@@ -9,4 +9,4 @@ mod write;
 pub(crate) use self::columns::Column;
 pub(crate) use self::decode::for_each_group;
 pub(crate) use self::read::{TextCache, TextCell, read};
-pub(crate) use self::write::{GroupWriter, ParquetWriter};
+pub(crate) use self::write::{GroupWriter, Packing, ParquetWriter};

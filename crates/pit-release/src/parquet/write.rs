@@ -12,21 +12,35 @@ use parquet::schema::types::TypePtr;
 use super::columns::{self, Column, row_schema};
 use crate::row::{Filing, for_each_field, for_each_story_field};
 
-/// Reading one row's text means unpacking its whole group, so groups are small.
-const GROUP_TEXT_BYTES: usize = 1 << 20;
 const GROUP_ROWS: usize = 1 << 14;
+
+/// How a file is compressed. A release's digests depend on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Packing {
+    /// Reading one row's text means unpacking its whole group, so groups are small.
+    group_text_bytes: usize,
+    zstd_level: i32,
+}
+
+impl Packing {
+    pub(crate) const QUICK: Self = Self { group_text_bytes: 1 << 20, zstd_level: 1 };
+    /// For a release with no JSONL, which is meant to be small, and whose every text is read from
+    /// here. Groups of half this size would make English prose a tenth larger.
+    pub(crate) const SOLE_COPY: Self = Self { group_text_bytes: 1 << 18, zstd_level: 5 };
+}
 
 /// Writes a day's rows.
 pub(crate) struct ParquetWriter<W: Write + Send> {
     groups: GroupWriter<W>,
     has_stories: bool,
+    packing: Packing,
     text_bytes: usize,
 }
 
 impl<W: Write + Send> ParquetWriter<W> {
-    pub(crate) fn new(out: W, has_stories: bool) -> Result<Self> {
-        let groups = GroupWriter::new(out, row_schema(has_stories))?;
-        Ok(Self { groups, has_stories, text_bytes: 0 })
+    pub(crate) fn new(out: W, has_stories: bool, packing: Packing) -> Result<Self> {
+        let groups = GroupWriter::new(out, row_schema(has_stories), packing)?;
+        Ok(Self { groups, has_stories, packing, text_bytes: 0 })
     }
 
     pub(crate) fn push(&mut self, Filing { mut row, text }: Filing) -> Result<()> {
@@ -40,7 +54,7 @@ impl<W: Write + Send> ParquetWriter<W> {
         }
         columns::push(&mut rest, text);
         columns::push(&mut rest, title);
-        if self.text_bytes >= GROUP_TEXT_BYTES || self.groups.rows() >= GROUP_ROWS {
+        if self.text_bytes >= self.packing.group_text_bytes || self.groups.rows() >= GROUP_ROWS {
             self.text_bytes = 0;
             self.groups.write_group()?;
         }
@@ -60,11 +74,11 @@ pub(crate) struct GroupWriter<W: Write + Send> {
 }
 
 impl<W: Write + Send> GroupWriter<W> {
-    pub(crate) fn new(out: W, schema: &TypePtr) -> Result<Self> {
+    pub(crate) fn new(out: W, schema: &TypePtr, packing: Packing) -> Result<Self> {
         let properties = WriterProperties::builder()
             // The default names the library's version, which would move the release's digest.
             .set_created_by("pit-harness".to_owned())
-            .set_compression(Compression::ZSTD(ZstdLevel::try_new(1)?))
+            .set_compression(Compression::ZSTD(ZstdLevel::try_new(packing.zstd_level)?))
             .set_dictionary_enabled(false)
             .set_statistics_enabled(EnabledStatistics::None)
             .set_offset_index_disabled(true)
