@@ -166,7 +166,7 @@ def test_picks_are_tabled_even_without_bars(run_grid):
         ({"session_source": "bars"}, "needs `bars_path`"),
         ({"bundle_path": "nowhere"}, "there is no such folder"),
         ({"initial_capital": 100.125}, "could have a decimal mark or a thousands mark"),
-        ({"repeats": 0}, "`repeats` must be from 1"),
+        ({"repeats": 0}, "`repeats` is 0"),
     ],
 )
 def test_bad_input_is_named_and_loses_nothing(run_grid, tmp_path, config, message):

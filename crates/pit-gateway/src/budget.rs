@@ -4,10 +4,13 @@ use pit_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 /// The most that one model may come to in a recording, over all the runs that add to it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Budget {
+    /// The model may be called this many times.
     calls: Option<u64>,
+    /// No further call is made once this many tokens, in and out, have been billed. The last calls
+    /// can pass it, and it needs a server that reports tokens.
     tokens: Option<u64>,
 }
 

@@ -27,13 +27,14 @@ pub struct Connection {
     pub timeout_seconds: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Api {
-    /// OpenAI's Chat Completions.
+    /// This is OpenAI's Chat Completions API, which most other servers speak too.
     Openai,
-    /// OpenAI's Responses.
+    /// This is OpenAI's Responses API.
     OpenaiResponses,
+    /// This is Anthropic's Messages API.
     Anthropic,
 }
 

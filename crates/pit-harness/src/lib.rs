@@ -17,10 +17,10 @@ pub use runs::{publish_session, rescore, run, verify_folder};
 /// The exit code by which shells know that Ctrl-C ended a program.
 const INTERRUPTED: u8 = 130;
 
-/// Point-in-time runs of finance agents, and backtests under declared assumptions.
+/// Test finance agents on point-in-time data, with receipts that others can recompute.
 #[derive(Parser)]
 #[command(name = "pit-harness", bin_name = "pit-harness", version)]
-struct CommandLine {
+pub struct CommandLine {
     #[command(subcommand)]
     command: commands::Command,
 }

@@ -8,13 +8,21 @@ use serde_json::Value;
 use crate::CostModel;
 
 /// The rates of the cost models, which a policy may set under `costs`.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
+#[schemars(default)]
 pub struct CostRates {
-    /// The share of an order's value under `proportional`.
+    /// Under the cost model `proportional`, an order costs this share of its value. It must be
+    /// below 1, and 0.0005 is 5 basis points.
+    #[schemars(range(min = 0))]
     pub proportional: f64,
+    /// Under the cost model `per_share`, an order costs this much for each share.
+    #[schemars(range(min = 0))]
     pub per_share: f64,
-    /// The least that an order costs under `per_share`.
+    /// Under the cost model `per_share`, an order costs at least this much.
+    #[schemars(range(min = 0))]
     pub per_share_minimum: f64,
+    /// Under the cost model `per_order`, every order costs this much.
+    #[schemars(range(min = 0))]
     pub per_order: f64,
 }
 

@@ -42,6 +42,7 @@ pub enum Leak {
     Ord,
     Serialize,
     Deserialize,
+    schemars::JsonSchema,
     strum::Display,
     strum::IntoStaticStr,
     VariantArray,
@@ -49,18 +50,25 @@ pub enum Leak {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Clock {
+    /// Every source has its usual look-ahead, such as a join on dates. Nobody could trade on it.
     Leaky,
+    /// A record is known once its day has ended.
     Dump,
+    /// A record is known from the best evidence of when the public had it.
     Pit,
+    /// Filings and news are known from midnight UTC on their date, and all else is as under `pit`.
     #[serde(rename = "leaky:documents")]
     #[strum(serialize = "leaky:documents")]
     LeakyDocuments,
+    /// A bar is known from midnight UTC on its date, at the levels in the file. All else is `pit`.
     #[serde(rename = "leaky:bars")]
     #[strum(serialize = "leaky:bars")]
     LeakyBars,
+    /// A fact has its last restated value from the end of its period. All else is `pit`.
     #[serde(rename = "leaky:facts")]
     #[strum(serialize = "leaky:facts")]
     LeakyFacts,
+    /// The universe is that of the last day, and so has only survivors. All else is `pit`.
     #[serde(rename = "leaky:universe")]
     #[strum(serialize = "leaky:universe")]
     LeakyUniverse,

@@ -1,16 +1,18 @@
 //! The choices from the backtest menu that a run makes.
 
 use pit_ledger::{CostModel, CostRates, DividendTreatment, Fees, ShareMode, Terms};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The part of the backtest menu that a run declares. `decide_at` gives its timing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Assumptions {
-    /// When dividends arrive, and what becomes of them.
+    /// This says when a dividend arrives, and what becomes of it.
     pub dividend_treatment: DividendTreatment,
+    /// This says what an order costs. The keys of `costs` change the rates.
     pub cost_model: CostModel,
-    /// Whether a part of a share can be held.
+    /// This says whether a part of a share can be held.
     pub share_mode: ShareMode,
 }
 

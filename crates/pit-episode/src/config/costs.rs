@@ -3,17 +3,23 @@
 use pit_base::{Error, Result, canonical};
 use pit_input::lenient::{respell_keys, to_number};
 use pit_ledger::CostRates;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::limits::{self, within};
+
 const BORROW_RATE: &str = "borrow_rate";
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
+#[schemars(!try_from, default, deny_unknown_fields)]
 pub struct Costs {
     #[serde(flatten)]
     pub rates: CostRates,
-    /// The yearly fee on the value of short positions.
+    /// Short positions pay this share of their value a year, so 0.03 is 3%. It accrues on calendar
+    /// days, in a year of 365.
+    #[schemars(transform = within(limits::SHARE))]
     pub borrow_rate: f64,
 }
 
@@ -27,7 +33,7 @@ impl TryFrom<Value> for Costs {
             *rate = canonical::round(given).into();
         }
         let borrow_rate = keys.remove(BORROW_RATE).and_then(|it| it.as_f64()).unwrap_or(0.0);
-        if !(0.0..=1.0).contains(&borrow_rate) {
+        if !limits::SHARE.contains(&borrow_rate) {
             return Err(Error::new(format!("`{BORROW_RATE}` is {borrow_rate}"))
                 .hint("give a yearly share from 0 to 1: 3% a year is 0.03"));
         }

@@ -1,10 +1,14 @@
 //! A run's config, as the user wrote it and checked.
+//!
+//! The doc comments of its keys and of their values are the manual's: `scripts/reference` makes
+//! `docs/config.md` and the JSON Schema from them.
 
 mod assumptions;
 mod costs;
 mod env;
 mod frames;
 mod keys;
+pub(crate) mod limits;
 mod model;
 mod models;
 mod read;

@@ -6,25 +6,49 @@ use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_gateway::{Api, Budget, Connection, Endpoint};
 use pit_input::table::parse_date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::llm::{LlmSettings, check_options};
 
-/// The keys of `model`. `docs/models.md` explains each key.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+const RETRIES: u32 = 10;
+const TIMEOUT_SECONDS: u32 = 600;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Model {
+    /// The server knows the model by this name. A model with an `endpoint` must have one.
     pub name: Option<String>,
+    /// You declare the model's version here, for the receipt.
     pub version: Option<String>,
+    /// You declare who provides the model here, for the receipt.
     pub provider: Option<String>,
+    /// You declare here when the model's training data ends, as a month such as `2026-05` or a day
+    /// such as `2026-05-31`. The receipt then says whether the run comes after it.
     pub training_cutoff: Option<String>,
+    /// You say here who vouches for these declarations, for the receipt.
     pub declared_by: Option<String>,
+    /// This is the base URL of the model's [server](providers.md), such as
+    /// `https://api.openai.com/v1`, with no credentials and no query. A model with no endpoint,
+    /// such as one that the agent loads from `agent_files`, is only declared.
     endpoint: Option<String>,
+    /// The API key is read from the environment variable of this name, such as `OPENAI_API_KEY`.
+    /// Never write the key itself here. By default no key is sent.
     api_key_env: Option<String>,
+    /// The built-in agent speaks this API to the server. The default
+    /// [depends on the host](providers.md).
     api: Option<Api>,
+    /// The run stops when this [budget](recordings.md) is spent. It counts all that the recording
+    /// says was billed for this model, over every run that added to it. By default there is no
+    /// limit.
     budget: Budget,
+    /// A call that fails for a passing reason, such as a rate limit, is tried again this many times.
+    #[schemars(extend("default" = RETRIES))]
     retries: Option<u32>,
+    /// One attempt at a call may take this many seconds.
+    #[schemars(extend("default" = TIMEOUT_SECONDS))]
     timeout_seconds: Option<NonZeroU32>,
+    /// These are the options of the built-in agent, which `run --agent llm` chooses.
     pub llm: LlmSettings,
 }
 
@@ -47,8 +71,8 @@ impl Model {
             api: self.api.unwrap_or(usual_api),
             api_key_env: self.api_key_env.clone(),
             budget: self.budget,
-            retries: self.retries.unwrap_or(10),
-            timeout_seconds: self.timeout_seconds.map_or(600, NonZeroU32::get),
+            retries: self.retries.unwrap_or(RETRIES),
+            timeout_seconds: self.timeout_seconds.map_or(TIMEOUT_SECONDS, NonZeroU32::get),
         })
     }
 

@@ -35,7 +35,9 @@ impl Config {
         let defaults = json!(Self::default());
         let known = defaults.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
         // The receipt holds six decimals, so the run must not act on more.
-        let keys = lenient::tidy_keys(canonical::as_recorded(keys), &Vec::from_iter(known))?;
+        let mut keys = canonical::as_recorded(keys);
+        remove_schema(&mut keys)?;
+        let keys = lenient::tidy_keys(keys, &Vec::from_iter(known))?;
         let (names_clocks, keys) = (keys.contains_key("clocks"), Value::from(keys));
         check_objects(&keys, &defaults, "")?;
         check_list_of_models(&keys["models"], &defaults["model"])?;
@@ -46,6 +48,14 @@ impl Config {
             config.clocks = vec![Clock::Pit];
         }
         config.check().map(|()| config)
+    }
+}
+
+/// `$schema` tells an editor where the JSON Schema is, and is no part of the run.
+fn remove_schema(keys: &mut Value) -> Result<()> {
+    match keys.as_object_mut().and_then(|keys| keys.remove("$schema")) {
+        None | Some(Value::String(_)) => Ok(()),
+        Some(_) => Err(Error::new("`$schema` is not text").hint("give the path of the schema")),
     }
 }
 

@@ -6,17 +6,14 @@ use pit_input::table::quote;
 use pit_release::Arm;
 use pit_world::Needs;
 
-use super::{Config, Costs, DecideAt, DecideEvery, SessionSource};
+use super::{Config, Costs, DecideAt, DecideEvery, SessionSource, limits};
 
-/// A year.
-const MAX_LAG_MINUTES: u32 = 527_040;
 pub(super) const PORTFOLIO: &str = "a `decision` of `weights` or `scores`";
 
 impl Config {
     pub fn check(&self) -> Result<()> {
         self.check_data()?;
         self.check_ranges()?;
-        self.check_scoring()?;
         self.check_tools()?;
         self.check_arms()?;
         self.check_keys_have_effect()?;
@@ -42,37 +39,23 @@ impl Config {
         let require = |holds: bool, rule: &str| if holds { Ok(()) } else { Err(Error::new(rule)) };
         require(is_set(&self.arms), "`arms` must name at least one arm, and each once")?;
         require(is_set(&self.clocks), "`clocks` must name at least one clock, and each once")?;
-        require((1..=1_000).contains(&self.repeats), "`repeats` must be from 1 to 1000")?;
-        require(
-            (1..=10_000).contains(&self.probe_questions),
-            "`probe_questions` must be from 1 to 10000",
-        )?;
-        require(
-            (0.0..=1.0).contains(&self.max_failed_share),
-            "`max_failed_share` must be from 0 to 1",
-        )?;
-        require(
-            (0.001..=86_400.0).contains(&self.decision_timeout_seconds),
-            "`decision_timeout_seconds` must be above 0 and at most 86400",
-        )?;
-        require(self.lag_minutes <= MAX_LAG_MINUTES, "`lag_minutes` must be at most a year")?;
         require(
             self.session_source != SessionSource::Bars || self.bars_path.is_some(),
             "`session_source` is `bars`, which needs `bars_path`",
-        )
-    }
-
-    fn check_scoring(&self) -> Result<()> {
-        let refuse = |cause: String, hint: &str| Err(Error::new(cause).hint(hint));
-        let Self { hold_sessions, initial_capital, .. } = self;
-        if !(1..=10_000).contains(hold_sessions) {
-            return refuse(format!("`hold_sessions` is {hold_sessions}"), "give 1 to 10000");
-        }
-        if !(1.0..=1e15).contains(initial_capital) {
-            return refuse(format!("`initial_capital` is {initial_capital}"), "give 1 to 1e15");
-        }
+        )?;
+        let timeout = self.decision_timeout_seconds;
+        limits::check("decision_timeout_seconds", timeout, limits::DECISION_TIMEOUT_SECONDS)?;
+        limits::check("repeats", self.repeats, limits::REPEATS)?;
+        limits::check("probe_questions", self.probe_questions, limits::PROBE_QUESTIONS)?;
+        limits::check("max_failed_share", self.max_failed_share, limits::SHARE)?;
+        limits::check("lag_minutes", self.lag_minutes, limits::LAG_MINUTES)?;
+        limits::check("hold_sessions", self.hold_sessions, limits::HOLD_SESSIONS)?;
+        limits::check("initial_capital", self.initial_capital, limits::INITIAL_CAPITAL)?;
         match self.delisting_return.filter(|it| !DelistingReturns::RANGE.contains(it)) {
-            Some(wrong) => refuse(format!("`delisting_return` is {wrong}"), DelistingReturns::HINT),
+            Some(wrong) => {
+                Err(Error::new(format!("`delisting_return` is {wrong}"))
+                    .hint(DelistingReturns::HINT))
+            }
             None => Ok(()),
         }
     }

@@ -4,17 +4,23 @@ use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 use pit_calendar::nyse;
 use pit_ledger::Auction;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The exchange takes orders for its closing auction until this long before the bell.
 const BEFORE_CLOSE: SignedDuration = SignedDuration::from_mins(10);
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum DecideAt {
+    /// The agent decides at the opening bell, and its orders fill at that open.
     #[default]
     Open,
+    /// The agent decides ten minutes before the closing bell, early closes included, and its orders
+    /// fill at that close.
     Close,
 }
 
@@ -40,13 +46,18 @@ impl DecideAt {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum DecideEvery {
+    /// The agent decides on every trading day.
     #[default]
     Session,
+    /// The agent decides at the first session of each week.
     Week,
+    /// The agent decides at the first session of each month.
     Month,
 }
 

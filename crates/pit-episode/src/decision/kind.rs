@@ -1,19 +1,25 @@
 //! The kinds of decision, and the one reader of them.
 
 use pit_world::ToolsVersion;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::picks::{self, Pick};
 use super::symbols::{self, BySymbol};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum DecisionKind {
+    /// The agent names documents, and the run buys their companies or sells them short.
     #[default]
     Picks,
+    /// The agent gives each symbol's share of its equity, which is negative for a short position.
     Weights,
+    /// The agent scores the symbols, and the run buys the top fifth and shorts the bottom fifth.
     Scores,
 }
 

@@ -13,36 +13,46 @@ use pit_ledger::{Inputs, LeftOut, Statistics};
 pub(crate) struct Args {
     #[command(flatten)]
     inputs: InputArgs,
-    /// A choice for each of the five assumptions, in JSON or YAML
+    /// Read a choice for each of the five assumptions from this JSON or YAML file.
     #[arg(long, value_name = "FILE")]
     assumptions: PathBuf,
-    /// The folder for equity.csv, trades.csv, stats.json, assumptions.json, and the page as
-    /// report.html and backtest.html
+    /// Write the results into this folder.
+    ///
+    /// It gets `equity.csv`, `trades.csv`, `stats.json` and `assumptions.json`, and the page as
+    /// both `backtest.html` and `report.html`.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }
 
 #[derive(clap::Args)]
 pub(super) struct InputArgs {
-    /// The capital, dates, rebalancing and target weights, in YAML or JSON
+    /// Read the capital, dates, rebalancing and target weights from this JSON or YAML file.
     #[arg(long, value_name = "FILE")]
     policy: PathBuf,
-    /// A folder of SYMBOL.csv files, one such file, or a long or wide table
+    /// Read daily prices from this file or folder.
+    ///
+    /// It may be a folder of `SYMBOL.csv` files, one such file, or a long or wide table of many
+    /// symbols.
     #[arg(long, value_name = "PATH")]
     prices: PathBuf,
-    /// A table of symbol,ex_date,pay_date,amount
+    /// Read dividends from this table of `symbol,ex_date,pay_date,amount`.
     #[arg(long, value_name = "FILE")]
     dividends: Option<PathBuf>,
-    /// A table of symbol,date,ratio
+    /// Read splits from this table of `symbol,date,ratio`.
     #[arg(long, value_name = "FILE")]
     splits: Option<PathBuf>,
-    /// The symbol of a single price file in which nothing names it
+    /// Give this symbol to a single price file in which nothing names it.
     #[arg(long)]
     symbol: Option<String>,
-    /// What the prices are adjusted for; by default, what the files show
+    /// Say what the prices are already adjusted for.
+    ///
+    /// `raw` prices are as they traded, `split_adjusted` ones include splits, and `adjusted` ones
+    /// include dividends too. By default the command judges from the files.
     #[arg(long, value_name = "BASIS", value_parser = price_basis())]
     price_basis: Option<PriceBasis>,
-    /// The column of the prices that plays a role, such as close=Schluss; may be repeated
+    /// Name the column of the prices that plays a role, as in `close=Schluss`.
+    ///
+    /// You may repeat this flag.
     #[arg(long, value_name = "ROLE=NAME", value_parser = role_and_name)]
     column: Vec<(String, String)>,
 }

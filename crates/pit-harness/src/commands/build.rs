@@ -14,46 +14,80 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// EDGAR's files, SEC's facts, and your tables of filings, news or facts, or folders of them
+    /// Read these files and folders.
+    ///
+    /// They may be EDGAR's files, SEC's facts, or your own tables of filings, news or facts. A
+    /// folder is read to any depth, apart from its hidden files.
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
-    /// The release's folder; an earlier release there is replaced
+    /// Write the release into this folder.
+    ///
+    /// An earlier release there is replaced once the new one is whole.
     #[arg(long, value_name = "RELEASE")]
     out: PathBuf,
-    /// The first day to keep [default: the first that the inputs cover]
+    /// Keep the documents whose `index_date` is this day or later.
+    ///
+    /// By default the release starts on the first day that the inputs cover. Earlier facts are
+    /// always kept.
     #[arg(long, value_name = "DATE", value_parser = parse_date)]
     start: Option<Date>,
-    /// The last day to keep [default: the last that the inputs cover]
+    /// Keep the documents whose `index_date` is this day or earlier.
+    ///
+    /// By default the release ends on the last day that the inputs cover.
     #[arg(long, value_name = "DATE", value_parser = parse_date)]
     end: Option<Date>,
-    /// The forms to keep, such as 8-K,8-K/A [default: all]
+    /// Keep only the filings of these forms, such as `8-K,8-K/A`. [default: all]
+    ///
+    /// A form must match exactly, so `8-K` does not include `8-K/A`. A form that no input has is an
+    /// error.
     #[arg(long, value_name = "FORM,...", value_delimiter = ',')]
     forms: Vec<String>,
-    /// Any of main, redacted, shifted and blind; main is always built [default: main,redacted,shifted]
+    /// Build these versions of the data. [default: main,redacted,shifted]
+    ///
+    /// The arm `main` is the data as it is, and is always built. `redacted` hides names, `shifted`
+    /// moves dates, and `blind` does both.
     #[arg(long, value_name = "ARM,...", value_delimiter = ',')]
     arms: Option<Vec<String>>,
-    /// The files that hold the rows: jsonl, parquet or both; parquet alone takes about a quarter of the room [default: jsonl,parquet]
+    /// Store the documents as `jsonl`, as `parquet` or as both. [default: jsonl,parquet]
+    ///
+    /// Parquet alone takes about a quarter of the room on disk.
     #[arg(long, value_name = "FORMAT,...", value_delimiter = ',')]
     formats: Option<Vec<String>>,
-    /// A further arm, from your table of `accession` and `text`; may be repeated
+    /// Add an arm whose text comes from your own table of `accession` and `text`.
+    ///
+    /// You may repeat this flag.
     #[arg(long, value_name = "NAME=FILE", value_parser = name_and_file)]
     rewritten: Vec<(String, PathBuf)>,
-    /// The secret from which keys, pseudonyms and the date shift derive [default: a fixed one]
+    /// Derive the rows' keys, the pseudonyms and the date shift from this secret.
+    ///
+    /// The default is public, so give your own if the agent's author should not be able to work
+    /// them out.
     #[arg(long)]
     salt: Option<String>,
-    /// The zone of instants in your tables that name none, such as America/New_York
+    /// Read the times that name no zone as being in this one.
+    ///
+    /// Give an IANA name, such as `UTC` or `America/New_York`.
     #[arg(long, value_name = "ZONE")]
     timezone: Option<String>,
-    /// What the tables hold whose columns do not say: news, transcripts, posts or facts
+    /// Say that your tables hold `news`, `transcripts`, `posts` or `facts`.
+    ///
+    /// It applies to each table whose columns do not show that it holds filings or facts. Its rows
+    /// then have the form `NEWS`, `TRANSCRIPT` or `POST`. Facts are known by their columns, so give
+    /// `facts` only to hear why a table was not taken for them.
     #[arg(long, value_parser = kind)]
     kind: Option<Kind>,
-    /// The column that plays a role, such as time=datetime; may be repeated
+    /// Name the column that plays a role, as in `time=datetime`.
+    ///
+    /// You may repeat this flag. It is an error if no table has that column.
     #[arg(long, value_name = "ROLE=NAME", value_parser = role_and_name)]
     column: Vec<(String, String)>,
-    /// The symbol of news or facts whose file names none
+    /// Give this symbol to the stories and facts that name none.
     #[arg(long)]
     symbol: Option<String>,
-    /// A ticker map with the companies' names, to mask them in news and to find their facts
+    /// Read the companies' names and symbols from this ticker map.
+    ///
+    /// Its `company` column says which names to mask in news, so without it news has no masked arm.
+    /// It also ties symbols to their facts.
     #[arg(long, value_name = "FILE")]
     tickers: Option<PathBuf>,
 }

@@ -8,7 +8,7 @@ use pit_release::Release;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The release's folder
+    /// Check the release in this folder.
     release: PathBuf,
 }
 

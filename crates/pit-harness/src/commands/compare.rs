@@ -9,13 +9,15 @@ use super::verify::DataFiles;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Two or more folders that `run --out` wrote
+    /// Compare the runs in these folders. Give two or more that `run --out` wrote.
     #[arg(value_name = "RUN", required = true)]
     runs: Vec<PathBuf>,
-    /// The folder for comparison.json, its tables and report.html
+    /// Write `comparison.json`, its tables and `report.html` into this folder.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// How many runs were tried in all, for the deflated Sharpe ratio [default: those given]
+    /// Say how many runs you tried in all, for the deflated Sharpe ratio.
+    ///
+    /// By default it is the number of runs that you compare.
     #[arg(long, value_name = "N")]
     trials: Option<u64>,
     #[command(flatten, next_help_heading = "Data that is not where the runs' folders say")]

@@ -12,13 +12,13 @@ use super::backtest::{InputArgs, warn};
 pub(crate) struct Args {
     #[command(flatten)]
     inputs: InputArgs,
-    /// The curve to explain: a table of date,equity
+    /// Explain the curve in this table of `date,equity`.
     #[arg(long, value_name = "FILE")]
     equity: PathBuf,
-    /// The assumptions that the curve is said to follow
+    /// Check the curve against the assumptions that this file declares.
     #[arg(long, value_name = "FILE")]
     assumptions: Option<PathBuf>,
-    /// The largest gap that counts as agreement, as a share of equity
+    /// Take two curves to agree if they never differ by more than this share of equity.
     #[arg(long, default_value_t = TOLERANCE)]
     tolerance: f64,
 }

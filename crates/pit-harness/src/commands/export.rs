@@ -10,12 +10,14 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A folder that `run --out` wrote
+    /// Export the run in this folder, which `run --out` wrote.
     run: PathBuf,
-    /// The format to write
+    /// Write the files in this format.
+    ///
+    /// `atif` is Harbor's Agent Trajectory Interchange Format.
     #[arg(long)]
     format: Format,
-    /// The folder for the files: one for each cell and repeat, and one for the probe
+    /// Write the files into this folder: one for each cell and repeat, and one for the probe.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten, next_help_heading = "Files that are not where the run's folder says")]
@@ -24,7 +26,6 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// Harbor's Agent Trajectory Interchange Format
     Atif,
 }
 

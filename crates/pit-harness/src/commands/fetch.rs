@@ -13,33 +13,44 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The first day
+    /// Fetch the filings of the daily indexes from this day on.
     #[arg(long, value_name = "DATE", value_parser = parse_date)]
     #[arg(required_unless_present = "facts", requires = "end")]
     start: Option<Date>,
-    /// The last day
+    /// Fetch them up to this day, which is included.
     #[arg(long, value_name = "DATE", value_parser = parse_date)]
     #[arg(required_unless_present = "facts", requires = "start")]
     end: Option<Date>,
-    /// Fetch all that these companies have reported, as companyfacts JSON
+    /// Fetch all the figures that these companies have reported.
+    ///
+    /// Name each company by its CIK, the number that SEC gave it. The figures come as companyfacts
+    /// JSON. With this flag you may leave out `--start` and `--end`.
     #[arg(long, value_name = "CIK,...", value_delimiter = ',')]
     facts: Vec<String>,
-    /// Your name and e-mail address, which SEC demands with every request
+    /// Send this name and e-mail address with each request.
+    ///
+    /// SEC refuses programs that give none.
     #[arg(long, value_name = "NAME EMAIL")]
     user_agent: String,
-    /// The folder to fill; what it holds already is not fetched again
+    /// Save the files in this folder. What it already holds is not fetched again.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The forms to fetch, such as 8-K,8-K/A [default: all]
+    /// Fetch only the filings of these forms, such as `8-K,8-K/A`. [default: all]
+    ///
+    /// The indexes always list every form, so give `build` the same flag.
     #[arg(long, value_name = "FORM,...", value_delimiter = ',', requires = "start")]
     forms: Vec<String>,
-    /// Fetch full submissions, for their text, in place of headers alone
+    /// Fetch each filing's full text and SEC's map of tickers, and not just the headers.
     #[arg(long, requires = "start")]
     text: bool,
-    /// A mirror with SEC's paths; SEC itself serves facts from data.sec.gov
+    /// Fetch from a mirror that has SEC's paths.
+    ///
+    /// SEC itself serves facts from data.sec.gov, and a mirror must have those paths too.
     #[arg(long, value_name = "URL", default_value = Server::SEC)]
     base_url: String,
-    /// How long to stay away when throttled; SEC's blocks last ten minutes
+    /// Wait this long when SEC throttles the download.
+    ///
+    /// SEC's blocks last ten minutes. The pauses after other faults scale with this one.
     #[arg(long, value_name = "SECONDS", default_value_t = 600)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
     throttle_wait: u64,

@@ -18,29 +18,34 @@ use crate::mcp::{self, SteppedSession};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A run's config, for a whole session that the client steps with submit_decision
+    /// Serve one cell of the run that this config describes.
     #[arg(long, value_name = "FILE", conflicts_with_all = ["bundle", "at", "forms", "start"])]
     config: Option<PathBuf>,
-    /// The folder for that session's trajectory, receipt, tables and page
+    /// Write that run's trajectory, receipt, tables and page into this folder.
     #[arg(long, value_name = "DIR", requires = "config", conflicts_with = "bundle")]
     out: Option<PathBuf>,
-    /// A release, for its tools at one instant
+    /// Serve the tools of this release, as it stood at one instant.
     #[arg(long, value_name = "RELEASE", required_unless_present = "config")]
     bundle: Option<PathBuf>,
-    /// An instant with its zone, such as 2023-03-10T14:30:00Z, or a day, for its opening bell
+    /// Serve the release as it stood at this time.
+    ///
+    /// Give a day, for its opening bell, or an instant with its zone, such as
+    /// `2023-03-10T14:30:00Z`. It is the true time even in an arm that shifts dates.
     #[arg(long, value_name = "WHEN", value_parser = parse_instant, required_unless_present = "config")]
     at: Option<Timestamp>,
-    /// The arm
+    /// Serve this version of the data.
     #[arg(long, default_value = Arm::MAIN)]
     arm: String,
-    /// The clock: leaky, dump, pit, or one source's, such as leaky:facts
+    /// Serve the data under this clock.
+    ///
+    /// It is `pit`, `dump`, `leaky`, or the leak of one source, such as `leaky:facts`.
     #[arg(long, default_value = "pit")]
     clock: Clock,
-    /// Only these forms
-    #[arg(long, value_name = "F,F", value_delimiter = ',')]
+    /// Load only the documents of these forms.
+    #[arg(long, value_name = "FORM,...", value_delimiter = ',')]
     forms: Vec<String>,
-    /// The first index day to load [default: the release's]
-    #[arg(long, value_name = "DAY", value_parser = parse_date)]
+    /// Load only the documents from this day on, and not the whole release.
+    #[arg(long, value_name = "DATE", value_parser = parse_date)]
     start: Option<Date>,
 }
 

@@ -11,12 +11,14 @@ use super::verify::RunFiles;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A run's folder, or a receipt. Each file that is given is checked against it, and adds to the page
+    /// Show the run in this folder, or the run of this receipt.
     #[arg(value_name = "DIR|RECEIPT")]
     receipt: PathBuf,
     #[command(flatten)]
     files: RunFiles,
-    /// Where to write the page
+    /// Write the page to this file.
+    ///
+    /// An existing file is replaced only if its name ends in `.html`.
     #[arg(long, value_name = "FILE", default_value = Page::FILE_NAME)]
     out: PathBuf,
 }

@@ -15,44 +15,75 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The run's config, JSON or YAML
+    /// Read the run's config from this JSON or YAML file.
     #[arg(long, value_name = "FILE")]
     config: PathBuf,
-    /// Where to write the trajectory [default: trajectory.jsonl, in --out if given]
+    /// Write the trajectory to this file.
+    ///
+    /// By default it is `trajectory.jsonl`, in `--out` or else in the working folder.
     #[arg(long, value_name = "FILE")]
     trajectory: Option<PathBuf>,
-    /// Where to write the receipt [default: receipt.json, in --out if given]
+    /// Write the receipt to this file.
+    ///
+    /// By default it is `receipt.json`, in `--out` or else in the working folder.
     #[arg(long, value_name = "FILE")]
     receipt: Option<PathBuf>,
-    /// The run's folder, which gets all that `verify DIR` checks: also the agent, the tables and the page
+    /// Write the whole run into this folder, which `verify` can then check.
+    ///
+    /// Beside the receipt and the trajectory, it gets the config, the agent's source, the tables
+    /// and the HTML page.
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A Python callable as MODULE:NAME, or stub_agent, reader_agent, equal_weight, momentum, random
-    /// or llm. The default for weights is equal_weight, and for scores momentum [default: stub_agent]
+    /// Run your own Python function, given as `MODULE:NAME`, or a built-in agent.
+    /// [default: stub_agent]
+    ///
+    /// With `llm`, the config's language model decides. Two built-in agents make picks:
+    /// `stub_agent`, the default for picks, takes every new document, and `reader_agent` buys on
+    /// "raised its outlook" and shorts on "lowered its outlook". Three hold portfolios:
+    /// `equal_weight`, the default for weights, `momentum`, the default for scores, and `random`.
     #[arg(long, value_name = "AGENT")]
     agent: Option<String>,
-    /// A program in any language that speaks the line protocol
+    /// Run this program as the agent. It may be in any language.
+    ///
+    /// Give the program and its arguments in one pair of quotes. It must speak the agents' line
+    /// protocol.
     #[arg(long, value_name = "COMMAND", conflicts_with = "agent")]
     agent_cmd: Option<String>,
-    /// How many cells run at once [default: 1, or on Ray one for each CPU]
+    /// Run this many cells at once, up to 512.
+    ///
+    /// The default is 1, or on Ray one for each CPU. It changes no result.
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=512))]
     jobs: Option<usize>,
-    /// Where cells run
+    /// Run the cells on this machine, or on a Ray cluster. It changes no result.
     #[arg(long, value_parser = ["local", "ray"], default_value = "local")]
     executor: String,
-    /// The file of model calls [default: beside the trajectory, as NAME.recording.jsonl]
+    /// Record the model's calls in this file.
+    ///
+    /// By default it lies beside the trajectory, as `NAME.recording.jsonl`. A recording that
+    /// already holds calls needs `--resume` or `--replay`, so that nothing that you paid for is
+    /// overwritten.
     #[arg(long, value_name = "FILE")]
     recording: Option<PathBuf>,
-    /// Go on after a stop, and pay for no recorded call twice
+    /// Go on with a run that stopped, and pay for no recorded call twice.
     #[arg(long)]
     resume: bool,
-    /// Run again from the recording, with no model and no key
+    /// Run again from the recording alone, with no server and no key.
+    ///
+    /// A call that the recording lacks is an error.
     #[arg(long, conflicts_with = "resume")]
     replay: bool,
-    /// Check the config and count the decisions, without making any
+    /// Check the config against its data and count the decisions, without making any.
+    ///
+    /// With bars it also prints the `detectable_ratio`, which is the yearly information ratio that
+    /// a window of this length would detect four times in five.
     #[arg(long)]
     dry_run: bool,
-    /// Score the decisions of an earlier trajectory under this config, with no agent
+    /// Score the decisions in this earlier trajectory again, with no agent.
+    ///
+    /// The config may differ from the earlier one in its keys of scoring, such as `costs`, but not
+    /// in `hold_sessions`, which the agent was told. Keep the same bars and ticker map if the run
+    /// had the probe or `session_source: bars`, since both draw on them. The command stops if a
+    /// tool would have given the agent another answer. The new receipt names its original.
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["agent", "agent_cmd", "resume", "replay", "dry_run"])]
     rescore: Option<PathBuf>,

@@ -12,8 +12,10 @@ use super::backtest::{InputArgs, span, warn};
 pub(crate) struct Args {
     #[command(flatten)]
     inputs: InputArgs,
-    /// The folder for sweep.csv, effects.json and sweep.html, which is report.html too unless a
-    /// backtest's page has that name
+    /// Write the results into this folder.
+    ///
+    /// It gets `sweep.csv`, `effects.json` and `sweep.html`. The page is also written as
+    /// `report.html`, unless a backtest's page has that name.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 }

@@ -15,42 +15,51 @@ pub(crate) struct Args {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Write a Harbor task from a seed, or a dataset from many
+    /// Write one Harbor task from a seed, or a dataset from many seeds.
     #[command(group(ArgGroup::new("which").required(true)))]
     Export {
-        /// Write one task
+        /// Write one task, from this seed.
         #[arg(long, value_name = "N", group = "which")]
         seed: Option<u64>,
-        /// Write a dataset, with a task for each seed from A to B, both included
+        /// Write a dataset, with a task for each seed from A to B, both included.
         #[arg(long, value_name = "A..B", group = "which")]
         seeds: Option<Seeds>,
-        /// `weighted` for three metrics and their sum, or `strict` for one 0-or-1 reward
+        /// Grade answers in this way.
+        ///
+        /// `weighted` gives three metrics and their weighted sum, and `strict` gives one reward of
+        /// 0 or 1.
         #[arg(long, default_value = "weighted")]
         scoring: Scoring,
-        /// The folder to write
+        /// Write the task or the dataset into this folder.
         #[arg(long, value_name = "TASK")]
         out: PathBuf,
     },
-    /// Grade an answer with the task's own verifier; exits with 0 whatever the reward
+    /// Grade an answer with the task's own verifier.
+    ///
+    /// It exits with 0 whatever the reward is.
     Verify {
-        /// An exported task, whose Python code this runs
+        /// Grade against this exported task.
+        ///
+        /// The command runs the task's Python code, so use only a task that you trust.
         task: PathBuf,
-        /// The folder that holds assumptions.json, equity.csv and stats.json
+        /// Read the answer's `assumptions.json`, `equity.csv` and `stats.json` from this folder.
         #[arg(long, value_name = "DIR")]
         output: PathBuf,
-        /// Write the reward to this file, and the diagnosis beside it
+        /// Write the reward to this file, and the diagnosis beside it.
         #[arg(long, value_name = "FILE")]
         reward: Option<PathBuf>,
     },
-    /// Check that honest answers earn full credit and that traps do not
+    /// Check that honest answers earn full credit, and that cheating ones do not.
     Audit {
-        /// Audit this exported task, whose Python code this runs, in place of fresh ones
+        /// Audit this exported task, in place of fresh ones.
+        ///
+        /// The command runs the task's Python code, so use only a task that you trust.
         #[arg(conflicts_with_all = ["seeds", "scoring"])]
         task: Option<PathBuf>,
-        /// The seeds from A to B, both included
+        /// Audit a fresh task for each seed from A to B, both included.
         #[arg(long, value_name = "A..B", default_value = "1..5")]
         seeds: Seeds,
-        /// `weighted` or `strict`
+        /// Grade the fresh tasks' answers as `weighted` or as `strict`.
         #[arg(long, default_value = "weighted")]
         scoring: Scoring,
     },

@@ -11,15 +11,19 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A folder that `run --out` wrote, to check all of it; or a receipt, to check the files that you name
+    /// Check this folder, which `run --out` wrote, or this receipt.
     #[arg(value_name = "DIR|RECEIPT")]
     receipt: PathBuf,
     #[command(flatten)]
     files: RunFiles,
-    /// Also ask every tool call again, and derive every figure from the recorded decisions, as a folder always has
+    /// Also ask every tool call again, and compute every figure from the recorded decisions.
+    ///
+    /// It needs the trajectory and the data. A folder is always checked in this way.
     #[arg(long)]
     recompute: bool,
-    /// Also run the agent's code in the folder, under the guard, and hold the decisions against it
+    /// Also run the agent's code from the folder, and check that it makes the same decisions.
+    ///
+    /// The code runs under the guard. No other command runs code from a run's folder.
     #[arg(long)]
     rerun: bool,
 }
@@ -27,12 +31,12 @@ pub(crate) struct Args {
 /// The files that a receipt binds.
 #[derive(clap::Args)]
 pub(super) struct RunFiles {
-    /// The run's trajectory
+    /// Read the run's trajectory from this file.
     #[arg(long, value_name = "FILE")]
     trajectory: Option<PathBuf>,
     #[command(flatten)]
     data: DataFiles,
-    /// Its recording of model calls
+    /// Read the run's model calls from this recording.
     #[arg(long, value_name = "FILE")]
     recording: Option<PathBuf>,
 }
@@ -40,28 +44,28 @@ pub(super) struct RunFiles {
 /// A run's release and market data.
 #[derive(clap::Args)]
 pub(super) struct DataFiles {
-    /// Its release
+    /// Read the run's release from this folder, in place of its `bundle_path`.
     #[arg(long, value_name = "RELEASE")]
     bundle: Option<PathBuf>,
-    /// Its bars
+    /// Read the run's prices from here, in place of its `bars_path`.
     #[arg(long, value_name = "PATH")]
     bars: Option<PathBuf>,
-    /// Its ticker map
+    /// Read the run's ticker map from this file, in place of its `tickers_path`.
     #[arg(long, value_name = "FILE")]
     tickers: Option<PathBuf>,
-    /// Its `splits_path`
+    /// Read the run's splits from this file, in place of its `splits_path`.
     #[arg(long, value_name = "FILE")]
     splits: Option<PathBuf>,
-    /// Its `dividends_path`
+    /// Read the run's dividends from this file, in place of its `dividends_path`.
     #[arg(long, value_name = "FILE")]
     dividends: Option<PathBuf>,
-    /// Its universe
+    /// Read the run's universe from this file, in place of its `universe_path`.
     #[arg(long, value_name = "FILE")]
     universe: Option<PathBuf>,
-    /// Its table of delisting returns
+    /// Read the run's delisting returns from this file, in place of its `delisting_returns_path`.
     #[arg(long, value_name = "FILE")]
     delisting_returns: Option<PathBuf>,
-    /// Its table of factors
+    /// Read the run's factor returns from this file, in place of its `factors_path`.
     #[arg(long, value_name = "FILE")]
     factors: Option<PathBuf>,
 }

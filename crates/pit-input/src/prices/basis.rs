@@ -22,11 +22,11 @@ use serde::{Deserialize, Serialize};
 #[strum(serialize_all = "snake_case")]
 #[schemars(inline)]
 pub enum PriceBasis {
-    /// Nothing: they are as traded.
+    /// The prices are as they traded.
     Raw,
-    /// Splits.
+    /// The prices are adjusted for splits.
     SplitAdjusted,
-    /// Splits and dividends.
+    /// The prices are adjusted for splits and dividends.
     Adjusted,
 }
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::LlmSettings;
 use super::dialect::{self, Format};
-use super::settings::MOST_ROWS;
+use crate::config::limits;
 
 /// Refuses options of the built-in agent that the gateway would refuse at the first call.
 pub(crate) fn check_options(llm: &LlmSettings, connection: &Connection) -> Result<()> {
@@ -25,12 +25,10 @@ pub(crate) fn check_options(llm: &LlmSettings, connection: &Connection) -> Resul
         return Err(Error::new(format!("`{key}.llm.extra` cannot set `{field}`"))
             .hint("remove it: the built-in agent writes that field"));
     }
-    if llm.temperature.is_some_and(|temperature| !(0.0..=2.0).contains(&temperature)) {
-        return Err(Error::new(format!("`{key}.llm.temperature` must be from 0 to 2")));
+    if let Some(temperature) = llm.temperature {
+        limits::check(&format!("{key}.llm.temperature"), temperature, limits::TEMPERATURE)?;
     }
-    if llm.max_rows.get() > MOST_ROWS {
-        return Err(Error::new(format!("`{key}.llm.max_rows` may be at most {MOST_ROWS}")));
-    }
+    limits::check(&format!("{key}.llm.max_rows"), llm.max_rows.get(), limits::MAX_ROWS)?;
     let body = dialect::request(connection, llm, "", &[], Format::Text);
     connection.objection_to(&body).map_or(Ok(()), |refusal| {
         Err(Error::new(format!("`{key}.llm.extra`: {refusal}")).hint("remove that field"))

@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 use super::conversation::{Conversation, Halt, Model};
 use super::dialect::{Format, closed_object};
 use super::json_in_text::last_json;
-use super::settings::MOST_ROWS;
 use super::universe_table::UniverseTable;
 use super::{LlmSettings, instructions, portfolio_answers, shown};
 use crate::agents::Tools;
+use crate::config::limits;
 use crate::decision::DecisionKind;
 use crate::prompt::{ask_for_numbers, capitalised};
 
@@ -66,7 +66,8 @@ fn check_size(members: usize, model: &Model) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(format!("the universe has {members} symbols, and `{key}.llm.max_rows` is {max_rows}")).hint(format!(
-        "raise it, to at most {MOST_ROWS}, or narrow the universe with `universe_path`, or use \"mode\": \"tools\""
+        "raise it, to at most {}, or narrow the universe with `universe_path`, or use \"mode\": \"tools\"",
+        limits::MAX_ROWS.end()
     )))
 }
 

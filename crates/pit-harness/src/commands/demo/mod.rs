@@ -18,10 +18,10 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The folder for the release, the config and the run's files
+    /// Write the data, the configs and the runs into this folder.
     #[arg(long, value_name = "DIR", default_value = "pit-demo")]
     out: PathBuf,
-    /// Decides the invented companies, filings and prices
+    /// Draw the invented companies, filings and prices from this seed.
     #[arg(long, value_name = "N", default_value_t = Recipe::default().seed)]
     seed: u64,
 }
