@@ -21,8 +21,8 @@ pub(crate) enum Holiday {
 }
 
 impl Holiday {
-    /// Whether the holiday is kept on the weekday `day`. One on a Saturday is kept the day before,
-    /// and one on a Sunday the day after.
+    /// Whether the holiday is observed on the weekday `day`. One on a Saturday is observed the day
+    /// before, and one on a Sunday the day after.
     fn is_kept_on(self, day: Date) -> bool {
         let fixed = |month, day_of_month| {
             let neighbour = match day.weekday() {
@@ -54,6 +54,7 @@ impl Holiday {
     }
 }
 
+/// The holiday that is observed on the weekday `day`, by the exchange or by the government.
 pub(crate) fn holiday_on(day: Date) -> Option<Holiday> {
     Holiday::VARIANTS.iter().copied().find(|holiday| holiday.is_kept_on(day))
 }

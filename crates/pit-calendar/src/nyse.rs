@@ -39,6 +39,7 @@ pub fn is_session(day: Date) -> bool {
     if day < FIRST_DAY || is_weekend(day) || CLOSURES.contains(&day) {
         return false;
     }
+    // Each arm says whether the exchange stays open on that holiday.
     holiday_on(day).is_none_or(|holiday| match holiday {
         Holiday::Columbus | Holiday::Veterans => true,
         Holiday::MartinLutherKing => day.year() < 1998,
@@ -67,9 +68,11 @@ pub fn bell(day: Date) -> Timestamp {
 /// ```
 pub fn closing_bell(day: Date) -> Timestamp {
     let is_half_day = match (day.month(), day.day()) {
+        // Before 2013, a Thursday's Independence Day shortened the Friday and not the Wednesday.
         (7, 3) if day.weekday() == Weekday::Wednesday => day.year() >= 2013,
         (7, 3) => day.year() >= 1995,
         (7, 5) => day.weekday() == Weekday::Friday && (1995..2013).contains(&day.year()),
+        // The day after Thanksgiving.
         (11, 23..=29) => day.weekday() == Weekday::Friday,
         (12, 24) => true,
         _ => false,

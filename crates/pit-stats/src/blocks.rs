@@ -2,7 +2,7 @@
 
 use crate::undefined::Undefined;
 
-/// With fewer effective blocks, a few returns would pass for a distribution.
+/// With fewer effective blocks, a variance would rest on too few returns to be trusted.
 pub(crate) const MIN_BLOCKS: usize = 5;
 
 /// The usual length of a block: the cube root of the sessions, rounded up.
@@ -18,8 +18,8 @@ pub(crate) fn sums(values: &[f64], length: usize) -> Vec<f64> {
     (0..blocks).map(|block| values[start(block)..start(block + 1)].iter().sum()).collect()
 }
 
-/// The effective number of blocks that hold these `counts` of observations: the square of their sum
-/// over the sum of their squares. Equally full blocks each count as one.
+/// The effective number of blocks that hold these `counts` of observations, by Kish's formula for
+/// the effective sample size: (Σn)²/Σn². Equally full blocks each count as one.
 pub(crate) fn effective(counts: &[f64]) -> f64 {
     let total: f64 = counts.iter().sum();
     if total > 0.0 { total * total / crate::moments::dot(counts, counts) } else { 0.0 }

@@ -2,6 +2,7 @@
 
 /// Sums are split into this many partial sums, which vectorise and add up alike on every machine.
 const LANES: usize = 8;
+/// How many returns are computed before they are summed.
 const BATCH: usize = 16 * LANES;
 
 /// Each session's fall from the highest equity so far, as a positive share of it.
@@ -45,7 +46,7 @@ pub fn max_drawdown(initial_capital: f64, equity: &[f64]) -> f64 {
         (peak, lower(lowest, equity / peak))
     };
     let (blocks, rest) = equity.as_chunks();
-    // A block whose low over its high is no new worst needs no walk session by session.
+    // If even a fall from the block's high to its low would be no new maximum, the block is skipped.
     let skim = |(peak, lowest), block| {
         let (low, high) = bounds(block);
         let high = higher(high, peak);

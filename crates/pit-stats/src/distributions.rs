@@ -1,4 +1,4 @@
-//! The few distributions that intervals and verdicts need.
+//! Confidence intervals, Wilson's score interval and the exact binomial test.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -45,7 +45,7 @@ pub fn binomial_tail(hits: u32, trials: u32, chance: f64) -> f64 {
 }
 
 /// The 97.5th percentile of Student's t, for any degrees of freedom from 1 up, to three decimals.
-/// Version 1's receipts hold its very digits. Everything else uses [`crate::student`].
+/// Version 1's receipts depend on its exact output. Everything else uses [`crate::student`].
 pub(crate) fn student_quantile(freedom: f64) -> f64 {
     // With t = √freedom · tan θ, the density of θ is proportional to cos(θ)^(freedom − 1).
     const STEPS: usize = 256;

@@ -1,4 +1,5 @@
-//! The leave-one-block-out jackknife interval for a ratio of sums over sessions.
+//! The block jackknife's interval for a ratio of sums over sessions. It leaves out one block of
+//! consecutive sessions at a time.
 
 use crate::blocks::{self, MIN_BLOCKS};
 use crate::distributions::Interval;
@@ -8,7 +9,7 @@ use crate::undefined::{Undefined, is_rounding, require_aligned, require_count};
 
 const MIN_SESSIONS: usize = 20;
 
-/// An estimate, and how far its 95% interval reaches to each side.
+/// An estimate and its margin of error, which is half the width of its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
     pub mean: f64,
@@ -48,16 +49,19 @@ pub fn mean(values: &[f64], hold: usize) -> Result<Estimate, Undefined> {
 ///
 /// Blocks are at least ⌈T^⅓⌉ and 2·`hold` − 1 sessions long. Each of the B that hold an observation
 /// is left out in turn, and the variance is (B − 1)/B of the sum of the squared changes in the
-/// ratio, raised for the overlap that the blocks' edges cut.
+/// ratio. It is divided by `share_kept`, to restore the covariance of overlapping holdings that
+/// fall into different blocks.
 ///
 /// The margin is the variance's root times Student's quantile on G − 1 degrees of freedom, where
 /// G = (Σn)²/Σn² is the effective number of blocks and must be at least five. G is the lesser of
 /// that for all observations and that for those in sessions whose total is not zero, since sessions
 /// in which nothing happened say nothing of the spread.
 ///
-/// Repeats may each have luck that lasts, which no block shows. So the squared margin is raised by
-/// that of Student's interval for the mean of the repeats' ratios, less the part of it that their
-/// scatter from block to block has already put in. Identical repeats add nothing.
+/// A repeat may be lucky throughout the window, which no block shows. So for R repeats, a term for
+/// the variance between them is added to the squared margin: max(0, t²s² − Σm²/(R − 1))/R. Here s²
+/// is the sample variance of the repeats' ratios, t is Student's quantile on R − 1 degrees of
+/// freedom, and m is the margin of one repeat's differences from the average, which the blocks have
+/// counted already. Identical repeats add nothing.
 pub fn ratio(
     totals: &[impl AsRef<[f64]>],
     counts: &[u64],
@@ -107,6 +111,7 @@ pub fn ratio(
     }
 }
 
+/// `totals` and `counts` are by block. Leaving out an empty block changes nothing.
 fn jackknife_variance(totals: &[f64], counts: &[f64]) -> f64 {
     let (total, count) = (totals.iter().sum::<f64>(), counts.iter().sum::<f64>());
     let changes: Vec<f64> = (totals.iter().zip(counts))

@@ -1,4 +1,6 @@
 //! Statistics on plain arrays. Nothing here knows of runs, rows or files.
+//!
+//! `docs/skill.md`, `docs/gaps.md` and `docs/compare.md` give the same formulas to users.
 
 mod blocks;
 pub mod curve;

@@ -1,4 +1,4 @@
-//! The sign-flip test of whether daily returns have a positive mean.
+//! The sign-flip randomisation test of whether daily returns have a positive mean.
 
 use pit_base::Random;
 
@@ -13,8 +13,8 @@ pub const FLIPS: usize = 9_999;
 pub fn sign_flip_p(returns: &[f64], flips: usize, random: &mut Random) -> Result<f64, Undefined> {
     require_count(returns.len(), 1)?;
     require_finite(returns)?;
-    // A flip is at least as large when the days that it negates sum to zero or less. One random
-    // word picks among 64 days, and each of its bytes looks up the sum of its picks among eight.
+    // A flip's sum is at least the true one when the days that it negates sum to zero or less. Each
+    // bit of a random word negates one of 64 days, and each byte indexes a table of subset sums.
     let mut negated = vec![0.0; flips];
     for days in returns.chunks(64) {
         let mut tables = [[0.0; 256]; 8];

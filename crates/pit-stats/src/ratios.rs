@@ -1,4 +1,4 @@
-//! Ratios of return to risk: Sortino's, the least that a window can detect, and Sharpe's deflated.
+//! The Sortino ratio, the minimum detectable information ratio and the deflated Sharpe ratio.
 
 use std::f64::consts::{E, EULER_GAMMA};
 

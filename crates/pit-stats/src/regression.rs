@@ -1,4 +1,5 @@
-//! Ordinary least squares, with Newey and West's standard errors.
+//! Ordinary least squares with Newey-West standard errors, which allow for heteroskedasticity and
+//! autocorrelation.
 
 use crate::moments::{Moments, dot, norm};
 use crate::student;
@@ -67,6 +68,7 @@ fn fit(response: &[f64], regressors: &[&[f64]], lags: usize) -> Result<Regressio
     Ok(Regression { intercept: slopes.remove(0), slopes, lags })
 }
 
+/// The long-run variance of the sum of `scores`, under the Bartlett kernel.
 fn bartlett_sum(scores: &[f64], lags: usize) -> f64 {
     let lagged = |lag| (1.0 - lag as f64 / (lags + 1) as f64) * dot(scores, &scores[lag..]);
     (dot(scores, scores) + 2.0 * (1..=lags).map(lagged).sum::<f64>()).max(0.0)

@@ -1,4 +1,5 @@
-//! Romano and Wolf's step-down test of which of several series differ in their means.
+//! The Romano-Wolf stepdown test of which of several series differ in their means. It controls the
+//! family-wise error rate over all pairs, by the circular block bootstrap.
 
 use pit_base::Random;
 
@@ -12,7 +13,7 @@ pub const MIN_SESSIONS: usize = 40;
 /// Enough resamples to know a p-value near 0.05 to a standard error of 0.002.
 pub const RESAMPLES: usize = 9_999;
 
-/// How two series differ. `first` and `second` are their places, and `first` is the lower.
+/// How two series differ. `first` and `second` are their indexes, and `first` is the lower.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pair {
     pub first: usize,
@@ -32,10 +33,11 @@ pub struct Pair {
 /// with the tail that t has under Student's distribution. The degrees of freedom are one less than
 /// the effective blocks of days on which the two differ, of which there must be five.
 ///
-/// Each resample draws one set of blocks for all the series, and divides each pair's error in the
-/// mean by its standard error. A pair's p is one more than the resamples whose largest such value,
-/// among this pair and those with lower scores, reaches its score, over one more than `resamples`.
-/// It is never less than that of a pair with a higher score, nor than the pair's own unadjusted p.
+/// Each resample draws one set of blocks for all the series, and divides each pair's centred mean
+/// difference by its standard error. A pair's adjusted p is (1 + m)/(1 + `resamples`), where m
+/// counts the resamples whose largest absolute value, among this pair and those with lower scores,
+/// reaches its score. It is never less than that of a pair with a higher score, nor than the pair's
+/// own unadjusted p.
 pub fn all_pairs(
     series: &[impl AsRef<[f64]>],
     resamples: usize,
@@ -89,7 +91,9 @@ pub fn all_pairs(
     Ok(pairs)
 }
 
+/// A pair that can be tested.
 struct Test {
+    /// Its index among all the pairs.
     pair: usize,
     first: usize,
     second: usize,
@@ -97,6 +101,7 @@ struct Test {
     weight: f64,
     /// The p-value before adjustment.
     p: f64,
+    /// The normal score that has the same two-sided p-value.
     score: f64,
     /// How many resamples reached the score.
     reached: usize,
@@ -115,6 +120,7 @@ fn freedom(differences: &[f64], error: f64, size: f64, length: usize) -> Result<
 /// The circular block bootstrap of the sums of several series, each centred on its mean.
 struct Bootstrap {
     sessions: usize,
+    /// The sessions in a block.
     length: usize,
     /// The number of series.
     width: usize,
@@ -122,7 +128,8 @@ struct Bootstrap {
     whole: Vec<f64>,
     /// The same for the shorter block that brings a resample to the series' length.
     last: Vec<f64>,
-    /// What makes up for the variance that centring takes away: the root of T/(T − length).
+    /// √(T/(T − length)). Centring on the sample mean biases the variance of block sums downwards,
+    /// and this corrects it, as Bessel's correction does for blocks of one day.
     scale: f64,
 }
 

@@ -1,7 +1,7 @@
 //! An invented market of eight funds, on real NYSE sessions.
 //!
-//! Returns load on four common factors whose volatility comes in spells, so the funds are
-//! correlated as their real kinds are. A third of the variance falls overnight, and a price opens
+//! Log returns follow a four-factor model with stochastic volatility, so the funds are correlated
+//! as real funds of their kinds are. A third of the variance falls overnight, and a price opens
 //! lower by its dividend on the ex-date.
 
 use std::fmt::Write as _;
@@ -21,8 +21,11 @@ const FACTORS: usize = 4;
 /// What makes one kind of fund differ from another. Rates and volatilities are yearly.
 struct Kind {
     symbol: &'static str,
+    /// The mean log return, dividends included.
     total_return: f64,
+    /// The volatility that the fund takes from each factor, with its sign.
     loadings: [f64; FACTORS],
+    /// The idiosyncratic volatility.
     own_volatility: f64,
     /// The yield and the months from one dividend to the next, for a fund that pays any.
     dividends: Option<(f64, i8)>,
@@ -143,7 +146,7 @@ fn common_moves(seed: u64, start: Date, end: Date) -> Vec<Day> {
             let intraday: [f64; FACTORS] = std::array::from_fn(|_| random.normal());
             // The offset keeps the mean variance near 1.
             let turbulence = libm::exp(log_turbulence - 0.12);
-            // A fall in shares makes the following days rougher.
+            // Log volatility is an AR(1) process with a leverage effect: it rises after shares fall.
             log_turbulence = 0.98 * log_turbulence - 0.04 * intraday[0] + 0.055 * random.normal();
             Day { date, turbulence, overnight, intraday }
         })
@@ -189,7 +192,7 @@ fn fund(seed: u64, kind: &Kind, days: &[Day]) -> Fund {
     fund
 }
 
-/// The lag is long enough that some dividends are still owed when the quarter turns.
+/// It is paid 3 to 18 days after its ex-date, so that some are still owed when the quarter turns.
 fn dividend(ex_date: Date, usual: f64, random: &mut Random) -> Dividend {
     let amount = (usual * (0.85 + 0.3 * random.uniform()) * 1e4).ceil() / 1e4;
     let due = ex_date.saturating_add((3 + random.below(14) as i64).days());

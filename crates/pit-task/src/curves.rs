@@ -15,7 +15,7 @@ pub(crate) const PRICES: &str = "data/prices";
 pub(crate) const DIVIDENDS: &str = "data/dividends.csv";
 
 /// An answer midway between two curves would pass for both if they were within twice the
-/// tolerance. The rest is a margin, which the verifier's search counts on.
+/// tolerance. The third is a margin, on which `nearest_combination` in `verifier.py` relies.
 pub(crate) const LEAST_GAP: f64 = 3.0 * TOLERANCE;
 
 /// The contents of `assumptions.json`, which need not be on the menu.

@@ -20,7 +20,7 @@ pub enum Scoring {
     /// Three metrics and their weighted sum.
     #[default]
     Weighted,
-    /// One reward, which is 1 only if all three metrics are and the statistics agree.
+    /// One reward, which is 1 only if all three metrics are 1 and the statistics agree.
     Strict,
 }
 

@@ -12,7 +12,7 @@ pub(crate) fn python() -> Command {
     command
 }
 
-/// Gives what the command printed, or an error that blames `script` with its last words.
+/// Gives the command's stdout, or an error that names `script` and quotes the last line of stderr.
 pub(crate) fn run(command: &mut Command, script: &Path) -> Result<Vec<u8>> {
     let failure = |cause: String| {
         Error::new(cause).in_file(script).hint(

@@ -1,4 +1,4 @@
-//! A run of seeds, as a command line spells it.
+//! A range of seeds, as a command line spells it.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;

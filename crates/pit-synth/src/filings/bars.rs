@@ -16,6 +16,7 @@ pub const BENCHMARK: &str = "ZMARKET";
 /// Standard deviations of the return over one night or one trading day.
 const MARKET_DEVIATION: f64 = 0.003;
 const OWN_DEVIATION: f64 = 0.005;
+/// The calendar days by which the bars begin before the filings, and end after them.
 const DAYS_BEFORE: i32 = 7;
 const DAYS_AFTER: i32 = 35;
 

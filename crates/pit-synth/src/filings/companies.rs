@@ -5,6 +5,7 @@ use pit_base::Random;
 
 use super::recipe::Recipe;
 
+/// How many distinct names the syllables below can make.
 pub(super) const MOST: usize = STARTS.len() * MIDDLES.len() * ENDS.len();
 
 /// Far above any CIK that EDGAR has given out.
@@ -69,6 +70,7 @@ pub(super) fn invent(recipe: &Recipe) -> Vec<Company> {
 }
 
 impl Company {
+    /// What a masked arm must hide of it.
     pub(super) fn party(&self) -> Party {
         let mut party = Party::new(Some(self.cik), &self.name);
         party.mark(Mark::Name, &self.short_name);

@@ -15,6 +15,7 @@ pub struct Planted {
     pub row: Row,
     /// The return at its acceptance; zero for a filing with no news.
     pub jump: f64,
+    /// The index of its filer among the companies.
     pub(super) company: usize,
 }
 

@@ -1,7 +1,7 @@
 //! Checks that a task pays for honest work and for nothing else.
 //!
-//! The answers that it tries come from the ledger, and the verifier that grades them from the
-//! task, so neither vouches for itself.
+//! The answers come from the Rust ledger and the task's Python verifier grades them, so each
+//! implementation checks the other.
 
 mod cases;
 mod table;
@@ -18,7 +18,7 @@ use crate::export::APP;
 use crate::manifest::TaskManifest;
 use crate::{Scoring, Seeds, program};
 
-/// The engines may differ by rounding alone: a thousandth of what an answer may.
+/// The engines may differ by rounding alone. This is a thousandth of an answer's tolerance.
 const ENGINE_TOLERANCE: f64 = 1e-9;
 
 /// What the audit of one task found.
