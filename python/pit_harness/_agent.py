@@ -1,4 +1,4 @@
-"""What an agent is, and what it is given."""
+"""An agent, and the prompt and tools that it is called with."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
@@ -8,7 +8,10 @@ Json = dict[str, Any]
 
 
 class Prompt(str):
-    """Text fit to hand to a model, with the session's facts as attributes."""
+    """Text that can go straight to a model, with the session's facts as attributes.
+
+    The attributes include `session_date`, `as_of`, `decision` and `seed`. `facts` holds them all.
+    """
 
     facts: Mapping[str, Any]
     options: tuple[str, ...]
@@ -35,8 +38,9 @@ class Prompt(str):
 
 
 class Tools:
-    """The as-of tools. A refusal or a bad argument is an answer with an `error` key.
+    """The point-in-time tools, which show only what is knowable at the decision.
 
+    A tool that refuses a call does not raise, but answers with an `error` key.
     An argument left at None takes the tool's own default.
     """
 
@@ -82,7 +86,7 @@ class Tools:
         start: date | str | None = None,
         end: date | str | None = None,
     ) -> Json:
-        """Ranks knowable rows by their titles and text."""
+        """Searches the titles and text of knowable rows, and ranks the matches by BM25."""
         about = {"symbol": symbol, "start": start, "end": end}
         return self.call("pit_search", {"query": query, "limit": limit, "forms": forms, **about})
 
@@ -158,40 +162,3 @@ def from_callable(decide: Decide, *, probe: Probe | None = None) -> Agent:
     if isinstance(decide, Agent):
         return Agent(decide.decide, probe or decide.probe)
     return Agent(decide, probe)
-
-
-def plain(value: Any) -> Any:
-    """Helps `json` with what agents really return: arrays, frames, dataclasses, generators."""
-    if hasattr(value, "columns") and hasattr(value, "to_dicts"):
-        return value.to_dicts()
-    if hasattr(value, "columns") and hasattr(value, "to_dict"):
-        return value.to_dict("records")
-    # A pandas series of numbers is weights or scores by symbol.
-    if hasattr(value, "to_dict") and hasattr(value, "dtype") and holds_numbers(value):
-        if not value.index.is_unique:
-            raise TypeError("the series has a label twice")
-        return value.to_dict()
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if hasattr(value, "model_dump"):
-        return value.model_dump()
-    if hasattr(value, "__dataclass_fields__"):
-        return {name: getattr(value, name) for name in value.__dataclass_fields__}
-    if hasattr(value, "isoformat"):
-        return value.isoformat()
-    if hasattr(value, "__fspath__"):
-        return value.__fspath__()
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, set | frozenset):
-        return sorted(value)
-    if hasattr(value, "__iter__") and not isinstance(value, bytes | bytearray):
-        return list(value)
-    raise TypeError(f"JSON cannot hold a value of type {type(value).__name__}")
-
-
-def holds_numbers(series: Any) -> bool:
-    """Only a series of objects keeps None, which others turn into NaN."""
-    if getattr(series.dtype, "kind", "O") in "fiu":
-        return True
-    return len(series) > 0 and all(isinstance(it, int | float | None) for it in series)

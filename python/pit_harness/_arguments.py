@@ -4,13 +4,14 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from datetime import date, datetime
 from typing import Any
 
 from pit_harness._bridge import encode, native
 from pit_harness._errors import HarnessError, HarnessWarning
-from pit_harness._frame_files import as_closes, ending, is_frame, save
+from pit_harness._frame_files import as_closes, file_suffix, is_frame, save
 
 Path = str | os.PathLike[str]
 Settings = Path | Mapping[str, Any]
@@ -19,14 +20,23 @@ Table = Any
 Prices = Any
 """A table, or a mapping from each symbol to its frame."""
 Contents = tuple[str | None, list[tuple[str, str, bytes | None]]]
-"""A folder, and the path, the argument and the bytes of each thing in it."""
+"""A temporary folder, and each entry's path, argument name and bytes (None for a folder)."""
 
 
 def is_path(given: Any) -> bool:
     return isinstance(given, str | os.PathLike)
 
 
+def as_list(names: Sequence[str] | None) -> list[str]:
+    return [] if names is None else [names] if isinstance(names, str) else list(names)
+
+
+def as_day(day: date | str | None) -> str | None:
+    return None if day is None else str(day.date() if isinstance(day, datetime) else day)
+
+
 def tell(message: str, is_warning: bool, depth: int = 0) -> None:
+    """Shows a warning or a note from Rust. `depth` counts extra frames above the user's call."""
     if is_warning:
         warnings.warn(message, HarnessWarning, stacklevel=3 + depth)
     elif sys.stderr is not None:
@@ -36,7 +46,10 @@ def tell(message: str, is_warning: bool, depth: int = 0) -> None:
 
 
 class SavedArguments:
-    """Temporary files for frames and mappings. Messages name each one's argument in its place."""
+    """Saves frames and mappings as temporary files, so that Rust reads them as it reads any file.
+
+    A message that mentions such a file is rewritten to name the user's argument instead.
+    """
 
     def __init__(self) -> None:
         self.folder: str | None = None
@@ -51,7 +64,11 @@ class SavedArguments:
         return path
 
     def table(self, table: Table, argument: str, stem: str | None = None) -> Any:
-        """With `stem`, the file's name means something. Without, it marks the file as a frame."""
+        """The path of a table, which is saved first if it is a frame.
+
+        `stem` names the file, for readers that take a symbol or a series from its name. Without
+        it, the file gets the name that a receipt shows as `<frame>`.
+        """
         if is_path(table) or (table is None and stem is None):
             return table
         name = native.FRAME_FILE if stem is None else file_name(table, argument, stem)
@@ -71,7 +88,7 @@ class SavedArguments:
         return folder
 
     def config(self, config: Settings) -> Settings:
-        """A run's config with paths alone. Its keys may be spelled in any letter case."""
+        """A run's config with each frame replaced by a path. Keys may be in any letter case."""
         if not isinstance(config, Mapping):
             return config
 
@@ -100,14 +117,14 @@ class SavedArguments:
         return path
 
     def new_path(self, argument: str, name: str) -> str:
-        """In a folder of its own, since the reader of prices looks at the files beside them."""
+        """Each file gets its own folder, since the price reader also reads neighbouring files."""
         os.mkdir(folder := os.path.join(self.root(), str(len(self.arguments))))
         path = os.path.join(folder, name)
         self.arguments[path] = argument
         return path
 
     def root(self) -> str:
-        """It lasts until `remove` is called, or as long as this object."""
+        """The temporary folder. It lasts until `remove` is called or this object is collected."""
         if self.folder is None:
             # Imported here because every guarded agent imports this module, and none needs these.
             import shutil
@@ -125,24 +142,24 @@ class SavedArguments:
             self.remove = weakref.finalize(self, remove)
         return self.folder
 
-    def with_arguments(self, message: str) -> str:
+    def naming_arguments(self, message: str) -> str:
         for path in sorted(self.arguments, key=len, reverse=True):
             message = message.replace(path, self.arguments[path])
         return message
 
     def tell(self, message: str, is_warning: bool) -> None:
-        tell(self.with_arguments(message), is_warning, depth=1)
+        tell(self.naming_arguments(message), is_warning, depth=1)
 
     @contextmanager
-    def in_errors(self) -> Iterator[None]:
+    def naming_arguments_in_errors(self) -> Iterator[None]:
         try:
             yield
         except HarnessError as error:
-            error.args = (self.with_arguments(str(error)),)
+            error.args = (self.naming_arguments(str(error)),)
             raise
 
     def contents(self) -> Contents:
-        """All that another process needs to have the same files."""
+        """A snapshot from which `restore` can recreate the files in another process."""
 
         def read(path: str) -> bytes | None:
             if os.path.isdir(path):
@@ -153,7 +170,7 @@ class SavedArguments:
         return self.folder, [(path, it, read(path)) for path, it in self.arguments.items()]
 
     def restore(self, contents: Contents, text: str) -> str:
-        """Saves another's files again, and gives the JSON `text` with their new paths."""
+        """Recreates the files of a snapshot, and returns the JSON `text` with their new paths."""
         earlier, files = contents
         if earlier is None:
             return text
@@ -170,10 +187,10 @@ class SavedArguments:
 
 @contextmanager
 def saved_arguments() -> Iterator[SavedArguments]:
-    """For the length of one call."""
+    """Temporary files that last for one call of a public function."""
     saved = SavedArguments()
     try:
-        with saved.in_errors():
+        with saved.naming_arguments_in_errors():
             yield saved
     finally:
         saved.remove()
@@ -182,4 +199,4 @@ def saved_arguments() -> Iterator[SavedArguments]:
 def file_name(frame: Table, argument: str, stem: str) -> str:
     if os.sep in stem:
         raise HarnessError(f"the key of `{argument}` stands for a file's name, so has no /")
-    return stem + ending(frame)
+    return stem + file_suffix(frame)

@@ -6,10 +6,9 @@ from datetime import date
 from typing import Any, Literal
 
 from pit_harness._agent import Json
-from pit_harness._arguments import Path, Table, is_path, saved_arguments
+from pit_harness._arguments import Path, Table, as_day, as_list, is_path, saved_arguments
 from pit_harness._bridge import encode, native
 from pit_harness._frame_files import is_frame
-from pit_harness._world import as_day, as_list
 
 
 def build(
@@ -29,14 +28,15 @@ def build(
     rewritten: Mapping[str, Table] | None = None,
     salt: str | None = None,
 ) -> Json:
-    """Builds a release, and gives its `kinds`, `arms`, `start`, `end`, `content_digest` and the
-    `account` that the command prints. Each keyword is the flag of the same name.
+    """Builds a release in the folder `out`. Each keyword is the command's flag of the same name.
 
-    In a mapping of `inputs`, a frame's key stands for the name of its file.
+    `inputs` is a path, a data frame, a list of them, or a mapping whose keys stand for file names.
+    Returns the release's `kinds`, `arms`, `start`, `end` and `content_digest`, and under `account`
+    the summary that the command prints.
     """
     with saved_arguments() as files:
         arguments = {
-            "inputs": [files.table(table, *names) for table, *names in named(inputs)],
+            "inputs": [files.table(table, *names) for table, *names in named_inputs(inputs)],
             "out": out,
             "kind": kind.lower() if isinstance(kind, str) else kind,
             "column": column or {},
@@ -58,8 +58,8 @@ def build(
         return built
 
 
-def named(inputs: Any) -> list[tuple[Table, str, str]]:
-    """Each input, with what a message calls it and with the name of its file."""
+def named_inputs(inputs: Any) -> list[tuple[Table, str, str]]:
+    """Each input, with its name in error messages and the stem of its temporary file."""
     if is_path(inputs) or is_frame(inputs) or not isinstance(inputs, Iterable):
         return [(inputs, "inputs", "frame")]
     if isinstance(inputs, Mapping):

@@ -10,16 +10,17 @@ from typing import Any, Literal
 from pit_harness._agent import Decide, Json, from_callable
 from pit_harness._arguments import Path, Prices, SavedArguments, Settings, Table, saved_arguments
 from pit_harness._bridge import encode, native
-from pit_harness._errors import HarnessError, HarnessWarning
+from pit_harness._errors import HarnessError, HarnessWarning, warn_if_invalid
 from pit_harness._shipping import importable_name, pickled
 
 PriceBasis = Literal["raw", "split_adjusted", "adjusted"]
 
 
 class Verification(dict[str, Any]):
-    """`ok`, and `checks` with each one's `name`, `ok` and `detail`. It is true only if `ok` is.
+    """The result of `verify`. It is true only if every check passed.
 
-    That of a folder also has its `verdict` in a sentence, and a list of what was `not_checked`.
+    Its keys are `ok` and `checks`, which lists each check's `name`, `ok` and `detail`. For a folder
+    it also has the `verdict` as a sentence, and a list of what was `not_checked`.
     """
 
     def __bool__(self) -> bool:
@@ -42,11 +43,11 @@ def run(
     rescore: Path | None = None,
     dry_run: bool = False,
 ) -> Json:
-    """Runs an agent over the grid, under the guard, and gives the receipt that it writes.
+    """Runs an agent under the guard in each cell of a config, and returns the receipt.
 
     In a config that is a mapping, `bars_path` and the other tables may be data frames.
     `agent` is a callable, `MODULE:NAME`, or a built-in agent's name. An invalid run warns, and its
-    receipt's `body["run_valid"]` is false. A dry run gives the counts of its work instead.
+    receipt's `body["run_valid"]` is false. A dry run returns counts in place of a receipt.
     """
     if agent is not None and agent_cmd is not None:
         raise HarnessError("give `agent` or `agent_cmd`, not both")
@@ -77,9 +78,8 @@ def run(
     with saved_arguments() as saved:
         given = encode({"config": saved.config(config), **arguments})
         written: Json = json.loads(native.run(given, pickle, saved.tell))
-    if not dry_run and not written["body"]["run_valid"]:
-        reasons = "; ".join(map(str, written["body"]["invalidated_by"]))
-        warnings.warn(f"the run is INVALID: {reasons}", HarnessWarning, stacklevel=2)
+    if not dry_run:
+        warn_if_invalid(written["body"])
     return written
 
 
@@ -99,9 +99,10 @@ def verify(
     recompute: bool = False,
     rerun: bool = False,
 ) -> Verification:
-    """Checks all of a run's folder, or a receipt's file against each file that is given.
+    """Checks a run's whole folder, or checks a receipt against the files that are given.
 
-    A mismatch is no exception. Only `rerun` runs the agent's code in a folder, under the guard.
+    `receipt` is the path of either. A mismatch raises nothing, and makes the result false. The
+    folder's copy of the agent is run only with `rerun`, and then under the guard.
     """
     if rerun and not os.path.isdir(receipt):
         raise HarnessError("`rerun` takes the agent from a run's folder, so name the folder")
@@ -114,12 +115,14 @@ def verify(
         "rerun": rerun,
     }
     with saved_arguments() as saved:
-        data = market(saved, bars, tickers, splits, dividends, universe, delisting_returns, factors)
+        data = market_paths(
+            saved, bars, tickers, splits, dividends, universe, delisting_returns, factors
+        )
         return Verification(json.loads(native.verify(encode(arguments | data), saved.tell)))
 
 
-def market(saved: SavedArguments, bars: Prices, *tables: Table) -> Json:
-    """The paths of a run's market data, by keyword."""
+def market_paths(saved: SavedArguments, bars: Prices, *tables: Table) -> Json:
+    """The paths of a run's market data, by keyword. `tables` come in the order of `names`."""
     names = ("tickers", "splits", "dividends", "universe", "delisting_returns", "factors")
     paths = {name: saved.table(table, name) for name, table in zip(names, tables, strict=True)}
     return {"bars": saved.prices(bars, "bars"), **paths}
@@ -139,10 +142,10 @@ def compare(
     delisting_returns: Table | None = None,
     factors: Table | None = None,
 ) -> Json:
-    """Recomputes the runs in some folders and says which is better: `runs`, `pairs` and `winner`.
+    """Recomputes and ranks the runs in some folders. The result has `runs`, `pairs` and `winner`.
 
-    The folders come as one list, or as separate arguments. Give the data only if it is not where
-    they say, or was in frames.
+    Give the folders as one list or as separate arguments. Give the data only if it has moved since
+    the runs, or was in data frames.
     """
     if isinstance(runs, str | os.PathLike):
         folders = [runs, *more]
@@ -152,7 +155,9 @@ def compare(
         folders = list(runs)
     arguments = {"runs": folders, "out": out, "trials": trials, "bundle": bundle}
     with saved_arguments() as saved:
-        data = market(saved, bars, tickers, splits, dividends, universe, delisting_returns, factors)
+        data = market_paths(
+            saved, bars, tickers, splits, dividends, universe, delisting_returns, factors
+        )
         found: Json = json.loads(native.compare(encode(arguments | data)))
     return found
 
@@ -171,7 +176,9 @@ def backtest(
 ) -> Json:
     """Backtests a policy under declared assumptions: `stats`, `dates`, `equity` and `trades`."""
     with saved_arguments() as saved:
-        files = inputs(saved, policy, prices, dividends, splits, symbol, price_basis, column)
+        files = ledger_arguments(
+            saved, policy, prices, dividends, splits, symbol, price_basis, column
+        )
         declared = saved.settings(assumptions, "assumptions")
         return with_warnings(native.backtest(files, declared, out))
 
@@ -189,7 +196,9 @@ def sweep(
 ) -> Json:
     """Backtests a policy under every combination of assumptions: `runs` and `effects`."""
     with saved_arguments() as saved:
-        files = inputs(saved, policy, prices, dividends, splits, symbol, price_basis, column)
+        files = ledger_arguments(
+            saved, policy, prices, dividends, splits, symbol, price_basis, column
+        )
         return with_warnings(native.sweep(files, out))
 
 
@@ -208,13 +217,15 @@ def diagnose(
 ) -> Json:
     """Finds the assumptions that reproduce an equity curve."""
     with saved_arguments() as saved:
-        files = inputs(saved, policy, prices, dividends, splits, symbol, price_basis, column)
+        files = ledger_arguments(
+            saved, policy, prices, dividends, splits, symbol, price_basis, column
+        )
         declared = None if assumptions is None else saved.settings(assumptions, "assumptions")
         curve = saved.table(equity, "equity")
         return with_warnings(native.diagnose(files, curve, declared, tolerance))
 
 
-def inputs(
+def ledger_arguments(
     saved: SavedArguments,
     policy: Settings,
     prices: Prices,
@@ -224,6 +235,7 @@ def inputs(
     price_basis: PriceBasis | None,
     column: Mapping[str, str] | None,
 ) -> str:
+    """The arguments that `backtest`, `sweep` and `diagnose` share, as JSON."""
     return encode(
         {
             "policy": saved.settings(policy, "policy"),
@@ -238,6 +250,7 @@ def inputs(
 
 
 def with_warnings(text: str) -> Json:
+    """Decodes a result, and issues each of its `warnings` at the user's line."""
     result: Json = json.loads(text)
     for message in result.get("warnings", ()):
         warnings.warn(message, HarnessWarning, stacklevel=3)

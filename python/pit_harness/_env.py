@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from pit_harness._agent import Json, Prompt, Tools
-from pit_harness._arguments import Contents, Path, SavedArguments, Settings, tell
+from pit_harness._arguments import Contents, Path, SavedArguments, Settings, as_day, tell
 from pit_harness._bridge import encode, native
 from pit_harness._errors import HarnessError
-from pit_harness._world import Clock, as_day
+from pit_harness._world import Clock
 
 if TYPE_CHECKING:
     from pit_harness import _native
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 class Env:
     """One cell of a run, with gymnasium's conventions. It is not under the guard.
 
-    With `out`, each episode that reaches its end leaves its trajectory, receipt, tables and page
-    there. A copy or a pickle goes on by itself, and never replaces a receipt.
+    With `out`, each episode that reaches its end writes its trajectory, receipt, tables and report
+    there. A copy or a pickle continues independently, and never replaces an existing receipt.
     """
 
     def __init__(
@@ -33,7 +33,7 @@ class Env:
     ) -> None:
         # The data is read again for a receipt, so a frame's file must outlast this call.
         self._saved = saved = SavedArguments()
-        with saved.in_errors():
+        with saved.naming_arguments_in_errors():
             self._start = native.Session(encode(saved.config(config)), arm, clock, out, saved.tell)
         self._session: _native.Session | None = None
         self._is_copy = False
@@ -56,13 +56,14 @@ class Env:
             raise HarnessError(f"the options are `start` and `end`, not {sorted(map(str, days))}")
         if seed is not None and not 0 <= operator.index(seed) < 2**64:
             raise HarnessError(f"`seed` must be from 0 to 2**64 - 1, not {seed}")
-        with self._saved.in_errors():
+        with self._saved.naming_arguments_in_errors():
             self._session = session = self._start.restart(start, end, seed)
         return prompt_of(session), {"equity": session.equity(), "unfilled": {}}
 
     def step(self, decision: Any) -> tuple[Prompt, float, bool, bool, Json]:
-        """Gives the next prompt, the reward, `terminated`, `truncated` and `info`.
+        """Trades a decision, and returns `(prompt, reward, terminated, truncated, info)`.
 
+        The reward is the return on equity from this decision to the next.
         A malformed decision raises `HarnessError` and changes nothing.
         """
         session = self._running()
@@ -74,7 +75,7 @@ class Env:
         reward, terminated, equity, unfilled = session.step(returned, tell)
         receipt = session.receipt_path() if terminated else None
         if receipt and not (self._is_copy and receipt.exists()):
-            with self._saved.in_errors():
+            with self._saved.naming_arguments_in_errors():
                 session.publish(self._saved.tell)
         info = {"equity": equity, "unfilled": dict(unfilled)}
         return prompt_of(session), reward, terminated, False, info
@@ -89,15 +90,15 @@ class Env:
         return self._session
 
     def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
+        branch = object.__new__(type(self))
         session = self._session.copy() if self._session else None
-        vars(twin).update(vars(self), _session=session, _is_copy=True)
-        return twin
+        vars(branch).update(vars(self), _session=session, _is_copy=True)
+        return branch
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = copy.copy(self)
-        vars(twin).update(copy.deepcopy(self._own_attributes(), memo))
-        return twin
+        branch = memo[id(self)] = copy.copy(self)
+        vars(branch).update(copy.deepcopy(self._own_attributes(), memo))
+        return branch
 
     def __getstate__(self) -> tuple[str, str | None, Contents, Json]:
         session = self._session.save() if self._session else None
@@ -111,7 +112,7 @@ class Env:
         vars(self).update(attributes, _is_copy=True)
 
     def _own_attributes(self) -> Json:
-        """What a subclass or a user has added."""
+        """The attributes that a subclass or a user has added."""
         ours = ("_start", "_session", "_saved", "_is_copy")
         return {name: value for name, value in vars(self).items() if name not in ours}
 

@@ -1,11 +1,11 @@
-"""A data frame of pandas or polars, saved as the file that the one reader of tables takes."""
+"""A data frame of pandas or polars, saved as a file for the Rust reader of tables."""
 
 import json
 from typing import Any
 
-# What pandas infers of an index of days or instants.
+# The values of `inferred_type` for an index of days or instants.
 DATED = {"date", "datetime", "datetime64", "period"}
-# Whole numbers from here on are days such as 20240304, and not the numbers of rows.
+# An integer index that starts this high holds dates such as 20240304, and not row numbers.
 FIRST_DAY_IN_DIGITS = 10_000_000
 
 
@@ -17,12 +17,12 @@ def is_polars(table: Any) -> bool:
     return hasattr(table, "write_parquet")
 
 
-def ending(frame: Any) -> str:
+def file_suffix(frame: Any) -> str:
     return ".parquet" if is_polars(frame) else ".csv"
 
 
 def as_closes(prices: Any) -> Any:
-    """pandas would call a series with no name 0, which would pass for a symbol."""
+    """Names an unnamed series `close`. pandas would name it 0, which would pass for a symbol."""
     is_unnamed = is_frame(prices) and hasattr(prices, "to_frame") and prices.name is None
     return prices.rename("close") if is_unnamed else prices
 
@@ -45,10 +45,10 @@ def save(frame: Any, path: str) -> None:
             column = frame.iloc[:, place].convert_dtypes()
             if column.dtype == "object":
                 frame.isetitem(place, column.map(json_if_nested))
-            # A gap makes floats of whole numbers, such as a CIK or a ticker in Tokyo.
+            # A missing value turns a column of integers, such as CIKs, into floats. Undo that.
             elif column.dtype.kind in "iu":
                 frame.isetitem(place, column)
-    # With this ending, a cell is quoted for either kind of line break.
+    # With CRLF endings, pandas quotes a value that holds either kind of line break.
     frame.to_csv(path, index=has_header_rows, lineterminator="\r\n")
 
 
@@ -62,7 +62,7 @@ def with_header_rows(frame: Any) -> Any:
 
 
 def with_index_as_columns(frame: Any) -> Any:
-    """The index comes first, less its row numbers and whatever a column repeats."""
+    """Makes the index the first columns, without row numbers or levels that a column repeats."""
     levels = [frame.index.get_level_values(place) for place in range(frame.index.nlevels)]
     frame = frame.reset_index(drop=True)
     for level in reversed(levels):

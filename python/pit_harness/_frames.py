@@ -5,7 +5,7 @@ from typing import Any
 
 from pit_harness._errors import HarnessError
 
-# The list in each answer that is its table, and the columns that it has even when it is empty.
+# The key under which an answer lists its records, and the columns to give an empty list.
 TABLES = {
     "positions": ["symbol", "shares", "value", "weight"],
     "symbols": ["symbol", "company"],
@@ -24,8 +24,10 @@ def import_pandas(function: str) -> Any:
 
 
 def frame(answer: Mapping[str, Any]) -> Any:
-    """Bars have a row for each date and a column for each symbol, under its field if there are
-    several. Any other answer has a row for each of its records. It needs pandas.
+    """Turns a tool's answer into a pandas frame.
+
+    Bars get a row for each date and a column for each symbol, grouped by field if there are several
+    fields. Any other answer gets a row for each of its records.
     """
     pandas = import_pandas("frame")
     if not isinstance(answer, Mapping):

@@ -9,19 +9,23 @@ from typing import Any
 from pit_harness._agent import Json
 from pit_harness._arguments import Path
 from pit_harness._bridge import native
-from pit_harness._errors import HarnessError, HarnessWarning
+from pit_harness._errors import HarnessError, HarnessWarning, warn_if_invalid, why_invalid
 from pit_harness._frames import import_pandas
 from pit_harness._notebook import LARGEST_PAGE, framed
-from pit_harness._run_tables import CELL, cells_table, check_final_equity, read_table
+from pit_harness._run_tables import CELL_COLUMNS, cells_table, check_final_equity, read_table
 
-OF_PICKS = ("equity", "picks")
-OF_PORTFOLIO = ("equity", "trades", "positions")
-SHOWN = [*CELL, "total_return", "sharpe", "max_drawdown", "trades", "verdict"]
+PICKS_TABLES = ("equity", "picks")
+PORTFOLIO_TABLES = ("equity", "trades", "positions")
+COLUMNS_SHOWN = [*CELL_COLUMNS, "total_return", "sharpe", "max_drawdown", "trades", "verdict"]
 MOST_CELLS_SHOWN = 20
 
 
 class Run:
-    """What a run's folder held when it was loaded. A table that it lacks is `None`."""
+    """A run's folder, as `load` read it.
+
+    `receipt` is a dict. `cells`, `equity`, `picks`, `trades` and `positions` are pandas frames, or
+    `None` if the folder has no such table.
+    """
 
     __module__ = "pit_harness"
 
@@ -40,7 +44,7 @@ class Run:
         self._is_listed = is_listed
 
     def __repr__(self) -> str:
-        shown = self.cells[[name for name in SHOWN if name in self.cells]]
+        shown = self.cells[[name for name in COLUMNS_SHOWN if name in self.cells]]
         cells = shown.to_string(index=False, max_rows=MOST_CELLS_SHOWN, na_rep="n/a")
         return "\n".join(map(native.printable, [*self._summary(), *cells.split("\n")]))
 
@@ -70,9 +74,10 @@ def load(folder: Path) -> Run:
     """
     pandas, path = import_pandas("load"), os.fspath(folder)
     is_listed = native.check_folder(path)
-    # A run takes the receipt away before it replaces any file, and puts its own there last.
+    # A run removes the old receipt before it replaces any file, and writes its own last. So if the
+    # receipt is the same before and after, the files in between belong to it.
     stored = read(path, "receipt.json")
-    files = {name: read(path, f"{name}.csv") for name in {*OF_PICKS, *OF_PORTFOLIO}}
+    files = {name: read(path, f"{name}.csv") for name in {*PICKS_TABLES, *PORTFOLIO_TABLES}}
     page = read(path, "report.html", LARGEST_PAGE)
     if stored is None or read(path, "receipt.json") != stored:
         raise HarnessError(f"{path}: a run is replacing this folder\n  hint: load it again")
@@ -80,7 +85,8 @@ def load(folder: Path) -> Run:
     receipt = json.loads(stored)
     body = receipt["body"]
     tables = {"cells": cells_table(pandas, body["cells"])}
-    for name in OF_PICKS if body["config"].get("decision", "picks") == "picks" else OF_PORTFOLIO:
+    is_picks = body["config"].get("decision", "picks") == "picks"
+    for name in PICKS_TABLES if is_picks else PORTFOLIO_TABLES:
         if (content := files[name]) is None:
             continue
         try:
@@ -94,8 +100,7 @@ def load(folder: Path) -> Run:
                 "  hint: `pit-harness run --rescore` makes the tables again"
             ) from None
 
-    if not body["run_valid"]:
-        warnings.warn(f"the run is INVALID: {why_invalid(body)}", HarnessWarning, stacklevel=2)
+    warn_if_invalid(body)
     if not is_listed and len(tables) > 1:
         doubt = f"{path} has no pit-digests.json, so an edit of its tables would go unnoticed"
         warnings.warn(doubt, HarnessWarning, stacklevel=2)
@@ -103,6 +108,7 @@ def load(folder: Path) -> Run:
 
 
 def read(folder: str, name: str, most_bytes: float = float("inf")) -> bytes | None:
+    """None if the file is missing or too large."""
     path = os.path.join(folder, name)
     if not os.path.isfile(path) or os.path.getsize(path) > most_bytes:
         return None
@@ -111,7 +117,3 @@ def read(folder: str, name: str, most_bytes: float = float("inf")) -> bytes | No
             return file.read()
     except OSError as error:
         raise HarnessError(f"{path}: {error.strerror}") from None
-
-
-def why_invalid(body: Json) -> str:
-    return native.printable("; ".join(map(str, body["invalidated_by"])))

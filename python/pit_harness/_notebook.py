@@ -4,7 +4,7 @@ import re
 
 from pit_harness._bridge import native
 
-# A notebook keeps what it shows, in its own file.
+# In bytes. A notebook saves whatever it displays, so a larger report would bloat its file.
 LARGEST_PAGE = 8_000_000
 
 

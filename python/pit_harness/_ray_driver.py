@@ -1,6 +1,6 @@
 """Runs a grid's cells as Ray tasks. The harness starts this text with `python -c`.
 
-It reads one line of orders, and then writes for each finished cell a line of JSON and the cell's
+It reads one JSON line of settings. For each finished cell it writes a JSON line and then the cell's
 output. It stops when its input closes, so that it cannot outlive the harness.
 """
 
@@ -16,14 +16,14 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 
-def run_cell(orders: dict[str, Any], index: int) -> tuple[int, str, bytes]:
+def run_cell(settings: dict[str, Any], index: int) -> tuple[int, str, bytes]:
     """Runs one cell in a harness process of its own, which puts the agent under the guard."""
     with (
         tempfile.TemporaryFile() as messages,
         subprocess.Popen(
-            orders["command"],
-            cwd=orders["folder"],
-            env=os.environ | orders["environment"],
+            settings["command"],
+            cwd=settings["folder"],
+            env=os.environ | settings["environment"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=messages,
@@ -31,7 +31,7 @@ def run_cell(orders: dict[str, Any], index: int) -> tuple[int, str, bytes]:
     ):
         assert harness.stdin and harness.stdout
         # The pipe stays open: when this worker dies, its closing tells the harness to stop.
-        harness.stdin.write(json.dumps([orders["job"], index]).encode() + b"\n")
+        harness.stdin.write(json.dumps([settings["job"], index]).encode() + b"\n")
         harness.stdin.flush()
         output = harness.stdout.read()
         code = harness.wait()
@@ -60,17 +60,17 @@ def connect(scratch_home: Path) -> Any:
     return ray
 
 
-def run_cells(ray: Any, orders: dict[str, Any], results: BinaryIO) -> None:
+def run_cells(ray: Any, settings: dict[str, Any], results: BinaryIO) -> None:
     """Keeps up to `jobs` cells going, and reports each as it ends."""
     # A cell mostly waits on a model, so a number of jobs that the user chose overrides CPU counts.
-    cpus = 1 if orders["jobs"] is None else 0
+    cpus = 1 if settings["jobs"] is None else 0
     task = ray.remote(num_cpus=cpus, max_retries=3, retry_exceptions=[ChildProcessError])(run_cell)
-    waiting = list(reversed(range(orders["cells"])))
+    waiting = list(reversed(range(settings["cells"])))
     running: dict[Any, int] = {}
     while waiting or running:
-        while waiting and len(running) < (orders["jobs"] or orders["cells"]):
+        while waiting and len(running) < (settings["jobs"] or settings["cells"]):
             index = waiting.pop()
-            running[task.remote(orders, index)] = index
+            running[task.remote(settings, index)] = index
         (done,), _ = ray.wait(list(running))
         try:
             code, messages, output = ray.get(done)
@@ -87,10 +87,10 @@ def stop_when_input_closes() -> None:
 
 
 def main() -> None:
-    orders = json.loads(sys.stdin.readline())
-    orders["environment"] = {}
+    settings = json.loads(sys.stdin.readline())
+    settings["environment"] = {}
     if not os.environ.get("RAY_ADDRESS") and "HOME" in os.environ:
-        orders["environment"]["HOME"] = os.environ["HOME"]
+        settings["environment"]["HOME"] = os.environ["HOME"]
     # Whatever Ray prints must not mix with the results.
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -98,7 +98,7 @@ def main() -> None:
     threading.Thread(target=stop_when_input_closes, daemon=True).start()
     with tempfile.TemporaryDirectory() as scratch_home:
         try:
-            run_cells(connect(Path(scratch_home)), orders, results)
+            run_cells(connect(Path(scratch_home)), settings, results)
         except (KeyboardInterrupt, BrokenPipeError):
             pass
         finally:

@@ -7,38 +7,38 @@ from typing import Any
 
 from pit_harness._agent import Json
 
-CELL = ["arm", "clock", "repeat"]
-DATES = {"date", "session_date", "exit_date"}
-# Any other column is text, so that no ticker or key is taken for a number or a gap.
-NUMBERS = {"confidence", "entry_price", "equity", "exit_price", "fee", "price", "return", "shares"}
-NUMBERS |= {"value", "weight"}
+CELL_COLUMNS = ["arm", "clock", "repeat"]
+DATE_COLUMNS = {"date", "session_date", "exit_date"}
+# Any other column is text, so that no ticker or key is taken for a number or a missing value.
+NUMBER_COLUMNS = {"confidence", "entry_price", "equity", "exit_price", "fee", "price", "return"}
+NUMBER_COLUMNS |= {"shares", "value", "weight"}
 # The apostrophe that keeps a spreadsheet from taking text for a formula. See table/writer.rs.
 QUOTED_FORMULA = re.compile(r"'+([\t\r]|[^\S\x1c-\x1f]*[=+\-@])")
-# The parts of a cell that count by reason, and leave out a reason that never arose.
-COUNTS = ("failed_decisions.", "orders.", "picks.")
+# A receipt counts these by reason, and leaves out any reason whose count is 0.
+COUNT_PREFIXES = ("failed_decisions.", "orders.", "picks.")
 
 
 def read_table(pandas: Any, content: bytes) -> Any:
-    # The parser would end a cell at a NUL, so that is spelled with the next character.
+    # pandas would end a value at a NUL, so escape NULs here and restore them in `as_written`.
     content = content.replace(b"\1", b"\1a").replace(b"\0", b"\1b")
     table = pandas.read_csv(
         io.BytesIO(content),
-        # Before 3.1, the parser's own floats can be wrong in the last digit.
+        # Before pandas 3.1, the parser's own floats can be wrong in the last digit.
         dtype=object,
         keep_default_na=False,
         na_values=[""],
     )
-    if list(table.columns[: len(CELL)]) != CELL:
-        raise ValueError(f"its first columns are not {','.join(CELL)}")
+    if list(table.columns[: len(CELL_COLUMNS)]) != CELL_COLUMNS:
+        raise ValueError(f"its first columns are not {','.join(CELL_COLUMNS)}")
 
     def as_written(text: str) -> str:
         text = text.replace("\1b", "\0").replace("\1a", "\1")
         return text[1:] if QUOTED_FORMULA.match(text) else text
 
     def typed(name: str, column: Any) -> Any:
-        if name in DATES:
+        if name in DATE_COLUMNS:
             return pandas.to_datetime(column, format="%Y-%m-%d")
-        if name in NUMBERS or name == "repeat":
+        if name in NUMBER_COLUMNS or name == "repeat":
             return column.astype("int64" if name == "repeat" else "float64")
         texts = {text: as_written(text) for text in column.dropna().unique()}
         return column.map(texts).astype(pandas.Series(["text"]).dtype)
@@ -47,26 +47,26 @@ def read_table(pandas: Any, content: bytes) -> Any:
 
 
 def cells_table(pandas: Any, cells: list[Json]) -> Any:
-    """A row for each cell. Its `statistics` and `skill` are columns, and the rest has dots."""
+    """A row for each cell. `statistics` and `skill` are flattened, and deeper keys get dots."""
 
     def row(cell: Json) -> Json:
-        figures = {key: cell[key] for key in CELL}
+        figures = {key: cell[key] for key in CELL_COLUMNS}
         for part in ("statistics", "skill"):
             figures |= cell.get(part) or {}
         return figures | {key: it for key, it in cell.items() if key not in ("statistics", "skill")}
 
     table = pandas.json_normalize([row(cell) for cell in cells])
-    counts = [name for name in table.columns if name.startswith(COUNTS)]
+    counts = [name for name in table.columns if name.startswith(COUNT_PREFIXES)]
     table[counts] = table[counts].fillna(0).astype("int64")
     return table
 
 
 def check_final_equity(equity: Any, cells: list[Json]) -> None:
-    """Tables of one run beside the receipt of another would otherwise pass for its own."""
-    ends = equity.groupby(CELL)["equity"].last().to_dict()
+    """Catches the tables of one run lying beside the receipt of another."""
+    ends = equity.groupby(CELL_COLUMNS)["equity"].last().to_dict()
     for cell in cells:
         if cell.get("statistics"):
-            key, stated = tuple(cell[it] for it in CELL), cell["statistics"]["final_equity"]
+            key, stated = tuple(cell[it] for it in CELL_COLUMNS), cell["statistics"]["final_equity"]
             # A receipt has six decimals.
             if not math.isclose(end := ends.get(key, math.nan), stated, abs_tol=1e-6):
                 raise ValueError(f"the cell {key} ends at {end}, and in the receipt at {stated}")

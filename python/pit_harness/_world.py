@@ -1,13 +1,13 @@
-"""Releases and their as-of tools, in this process."""
+"""Reads a release and calls its tools in the user's own process, with no guard."""
 
 import json
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime
-from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, Self, overload
 
 from pit_harness._agent import Json, Tools
+from pit_harness._arguments import Path, as_day, as_list
 from pit_harness._bridge import encode, native
 from pit_harness._errors import HarnessError
 
@@ -20,7 +20,7 @@ Clock = Literal[
 
 
 class Rows(Sequence[Json]):
-    """One arm's rows, by index day. A row's text is read from disk when the row is asked for."""
+    """One arm's rows, ordered by `index_date`. A row's text is read from disk on demand."""
 
     def __init__(self, rows: "_native.Rows") -> None:
         self._rows = rows
@@ -53,7 +53,7 @@ class Bundle:
     @classmethod
     def load(
         cls,
-        path: str | PathLike[str],
+        path: Path,
         arms: Sequence[str] | None = None,
         forms: Sequence[str] | None = None,
         start: date | str | None = None,
@@ -62,7 +62,7 @@ class Bundle:
     ) -> Self:
         """Reads the days from `start` to `end`, and checks each file against its digest.
 
-        What is left out means all: every arm, every form, the whole window.
+        By default it reads every arm, every form and the whole window.
         """
         selection = {
             "arms": as_list(arms),
@@ -87,7 +87,11 @@ class Bundle:
 
 
 class WindowWorld:
-    """Rows under one clock: those of `Bundle.rows`, with its facts, or any mappings like them."""
+    """Rows under one clock, from which `toolbox` gives the tools at any instant.
+
+    `rows` comes from `Bundle.rows`, which brings the release's facts along, or is any list of
+    mappings with the same keys.
+    """
 
     def __init__(self, rows: Iterable[Mapping[str, Any]], clock: Clock = "pit") -> None:
         if isinstance(rows, Rows):
@@ -98,8 +102,8 @@ class WindowWorld:
     def toolbox(self, at: datetime, session_date: date | str | None = None) -> Tools:
         """The tools as of `at`, which is true time even in an arm that shows shifted dates.
 
-        `new_only` keeps what the last bell did not see: the last before `session_date` if that is
-        given, and else the last before `at`.
+        `new_only` keeps what became knowable since the previous opening bell. That is the last
+        bell before `session_date` if it is given, and otherwise the last before `at`.
         """
         if not isinstance(at, datetime) or at.utcoffset() is None:
             raise HarnessError(
@@ -111,14 +115,6 @@ class WindowWorld:
             lambda tool, arguments: json.loads(toolbox.call(tool, encode(arguments))),
             lambda: json.loads(toolbox.definitions()),
         )
-
-
-def as_list(names: Sequence[str] | None) -> list[str]:
-    return [] if names is None else [names] if isinstance(names, str) else list(names)
-
-
-def as_day(day: date | str | None) -> str | None:
-    return None if day is None else str(day.date() if isinstance(day, datetime) else day)
 
 
 def as_row(row: Mapping[str, Any]) -> Json:

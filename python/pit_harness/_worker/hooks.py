@@ -1,7 +1,7 @@
 """Refuses the network before the system call, where the agent's call site is still known.
 
-Under the kernel's guard this adds only that call site: whatever passes these hooks is refused and
-counted there. Without it, they are all that there is.
+Under the kernel's guard these hooks add only the call site, since the kernel refuses and counts
+whatever gets past them. At the `interpreter` level they are the whole guard.
 """
 
 import errno
@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 from pit_harness._agent import Json
 
+# The file descriptor on which blocked attempts are reported to the harness.
 REPORTS = 5
 INTERNET = (socket.AF_INET, socket.AF_INET6)
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
@@ -128,6 +129,7 @@ def label(address: tuple[Any, ...]) -> str:
 
 
 def check_before(owner: type, name: str, check: Callable[..., None]) -> None:
+    """Patches a method so that `check` sees its arguments first."""
     method = getattr(owner, name)
 
     @functools.wraps(method)

@@ -24,6 +24,8 @@ IMPORT_FUNCTIONS = ("import_module", "__import__")
 
 
 class Locator:
+    """Sorts folders into libraries, which the agent may read whole, and its own source."""
+
     def __init__(self, given: list[Path]) -> None:
         prefixes = {sys.prefix, sys.exec_prefix, sys.base_prefix, sys.base_exec_prefix}
         parts = [Path(prefix, part).resolve() for prefix in prefixes for part in INSTALLATION]
@@ -163,7 +165,7 @@ def main() -> None:
         locator.add_agent(load["module"])
     if "pickle" in load:
         pickle_digest = locator.add_pickle((runtime / load["pickle"]).read_bytes())
-    # Each cell starts a little sooner, and cannot write these itself.
+    # Bytecode lets each cell start sooner, and a guarded cell cannot write it.
     compileall.compile_dir(runtime, quiet=2)
     located = {
         "executable": sys.executable,

@@ -11,20 +11,23 @@ import traceback
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from typing import Any
 
-from pit_harness._agent import Agent, Json, Prompt, Tools, from_callable, plain
+from pit_harness._agent import Agent, Json, Prompt, Tools, from_callable
+from pit_harness._bridge import as_json_value
 from pit_harness._worker import hooks
 
+# The file descriptors from and to the harness.
 REQUESTS, MESSAGES = 3, 4
+# The harness waits for a reply with this id, which says whether the agent could be loaded.
 LOAD_ID = 0
 PACKAGE = os.path.dirname(os.path.dirname(__file__))
 RUNTIME = os.path.dirname(PACKAGE)
 
-encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=plain).encode
+encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=as_json_value).encode
 decode = json.JSONDecoder().raw_decode
 
 
 class Harness:
-    """The two pipes. The agent's threads take turns on them."""
+    """The pipes to and from the harness. The agent's threads take turns on them."""
 
     def __init__(self) -> None:
         self.requests = os.fdopen(REQUESTS, "rb", buffering=1 << 16)
@@ -101,7 +104,7 @@ def answer(agent: Agent, request: Json, tools: Tools) -> str:
     try:
         value = agent(prompt, tools)
         if isinstance(value, Awaitable | AsyncIterator):
-            value = event_loop().run(settled(value))
+            value = event_loop().run(awaited(value))
         if isinstance(value, Iterator):
             value = list(value)
     except SystemExit as error:
@@ -127,19 +130,22 @@ def event_loop() -> Any:
     return asyncio.Runner()
 
 
-async def settled(value: Awaitable[Any] | AsyncIterator[Any]) -> Any:
+async def awaited(value: Awaitable[Any] | AsyncIterator[Any]) -> Any:
     return await value if isinstance(value, Awaitable) else [item async for item in value]
 
 
 def failure(request_id: int, error: BaseException) -> str:
-    def fit(text: str) -> str:
+    def encodable(text: str) -> str:
         return text.encode(errors="backslashreplace").decode()
 
     try:
         message = f"{type(error).__name__}: {error}".removesuffix(": ")
     except Exception:
         message = type(error).__name__
-    texts = {"message": fit(message[:10_000]), "traceback": fit(own_traceback(error)[-100_000:])}
+    texts = {
+        "message": encodable(message[:10_000]),
+        "traceback": encodable(own_traceback(error)[-100_000:]),
+    }
     return encode({"type": "error", "id": request_id, **texts})
 
 

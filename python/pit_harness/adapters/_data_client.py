@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from pit_harness._agent import Json
 from pit_harness._errors import HarnessError
 from pit_harness.adapters._sources import Sources
-from pit_harness.adapters._statements import DAYS_A_QUARTER, NEW_YORK, Statements, less
+from pit_harness.adapters._statements import DAYS_A_QUARTER, NEW_YORK, Statements, difference
 
 EARNINGS_FIELDS = {
     "revenue": "revenue",
@@ -27,10 +27,10 @@ EARNINGS_FIELDS = {
 
 
 class DataClient:
-    """`models` is the framework's module of record types.
+    """Answers the framework's data calls. `models` is its module of record types.
 
-    The framework's date is a day that has closed, so it is told the last close. Whatever it asks
-    for up to that day is served up to the decision, the morning's news included.
+    The framework assumes that its date has closed, so it is given the day of the last close. A
+    range that ends on that day is answered up to the decision, including the morning's news.
     """
 
     def __init__(self, sources: Sources, models: Any) -> None:
@@ -48,7 +48,8 @@ class DataClient:
             raise HarnessError(
                 f"there are daily bars, and none of {interval_multiplier} {interval}"
             )
-        # The type wants a volume. Where there is none, None fails in use, as a zero would not.
+        # `Price` requires a volume, so skip its validation. A missing volume stays None, which
+        # fails loudly if it is used, where a zero would silently be wrong.
         return [
             self._models.Price.model_construct(
                 open=bar.open,
@@ -135,6 +136,7 @@ class DataClient:
         ]
 
     def _until(self, end_date: str) -> date | None:
+        """The last day to serve, or None for everything up to the decision."""
         end = day_of(end_date)
         return end if end < self._sources.last_close else None
 
@@ -145,8 +147,8 @@ def day_of(text: str) -> date:
 
 def actuals(statements: Statements, end: date, *, annual: bool) -> Json:
     row = {name: statements.stated(it, end, annual=annual) for name, it in EARNINGS_FIELDS.items()}
-    spare = less(row["net_cash_flow_from_operations"], row["capital_expenditure"])
-    return row | {"free_cash_flow": spare}
+    free_cash_flow = difference(row["net_cash_flow_from_operations"], row["capital_expenditure"])
+    return row | {"free_cash_flow": free_cash_flow}
 
 
 def metrics(statements: Statements, *, annual: bool, limit: int) -> list[Json]:
@@ -163,7 +165,8 @@ def metrics(statements: Statements, *, annual: bool, limit: int) -> list[Json]:
             row |= statements.measures(end, price_day=filed - timedelta(days=1))
             row["filing_date"] = filed.isoformat()
         rows.append(row)
-    # For the growth of book value it counts only the rows that have one.
+    # The framework measures book value's growth over the rows that have one, as if they were
+    # consecutive. So cut the series at its first gap.
     has_begun = is_broken = False
     for row in rows:
         has_book = row.get("book_value_per_share") is not None

@@ -1,4 +1,4 @@
-"""Reaches a framework only when its adapter is used, so that the package needs none."""
+"""Imports a framework only when its adapter is used, so that the package depends on none."""
 
 import importlib
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""TradingAgents' technical indicators, without those that its library would make up.
+"""TradingAgents' technical indicators, left missing where there is too little data for them.
 
 stockstats takes a 200-day average from however few days it has, and gives a number for an
 indicator of volume even with no volume.

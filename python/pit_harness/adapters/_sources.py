@@ -29,9 +29,10 @@ class Bar:
 
 
 class Sources:
-    """Frameworks swallow exceptions, so a tool's refusal is raised again on leaving `with`.
+    """The data of one decision, as both adapters read it. Use it in a `with` statement.
 
-    No day is clipped to the clock here. The tools do that, or under `leaky` do not.
+    Frameworks swallow exceptions, so a tool's refusal is raised again on leaving `with`. Nothing
+    here filters by time: the tools apply the cell's clock, so a leaky clock leaks as it should.
     """
 
     def __init__(self, prompt: Prompt, tools: Tools) -> None:
@@ -87,7 +88,10 @@ class Sources:
         return bars[-1] if bars else None
 
     def prices_fit_facts(self, symbol: str) -> bool:
-        """An index from 100 does not, unless it is a masked arm's, whose facts are scaled too."""
+        """Whether a price and a per-share fact are on one scale, so that their ratio has meaning.
+
+        Rebased prices are not, except in a masked arm, which scales the facts by the same factor.
+        """
         company = self.companies.get(symbol) or ""
         is_pseudonym = company.startswith("Entity ") and symbol.startswith(company)
         return is_pseudonym or self._ask("pit_bars", sessions=1)["basis"] != "rebased"
@@ -141,7 +145,7 @@ class Sources:
 
 
 def is_symbol(text: str) -> bool:
-    """A model may give a phrase or a list, which the tools would refuse."""
+    """A model may pass punctuation or a list of symbols, which the tools would refuse."""
     return any(map(str.isalnum, text)) and "," not in text
 
 

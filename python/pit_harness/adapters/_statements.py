@@ -25,12 +25,12 @@ RESULTS = ("revenue", "net_income")
 # The days between the ends of two periods, with room for years of 52 or 53 weeks.
 A_QUARTER, A_YEAR = range(80, 120), range(350, 381)
 DAYS_A_QUARTER = 365.25 / 4
-# The oldest sum reaches a year back, and its growth one more.
+# Extra history to fetch: a year for the oldest trailing sum, and another for its growth.
 QUARTERS_BEHIND = 8
 MOST_PERIODS = 10_000
 PRICES_CURRENCY = "USD"
 NEW_YORK = "America/New_York"
-# Three for two, less a year of buying back.
+# A share count that jumps by this factor suggests a split: 3-for-2, less a year of buybacks.
 LIKE_A_SPLIT = 1.4
 
 
@@ -41,7 +41,7 @@ class Figure:
 
 
 class Statements:
-    """What was known by `until`, or by now, in one currency and on today's shares."""
+    """A company's figures as known by `until` (or now), in one currency and split-adjusted."""
 
     def __init__(self, sources: Sources, symbol: str, until: date | None, quarters: int) -> None:
         self._sources, self._symbol = sources, symbol
@@ -56,7 +56,7 @@ class Statements:
         self.currency = mode(map(currency_of, money)) if money else PRICES_CURRENCY
         self._quarters, self._years = (figures(it, self.currency) for it in (by_quarter, by_year))
         self._ends = ends_of(self._quarters | self._years)
-        self._drop_other_shares()
+        self._drop_shares_before_unlisted_splits()
 
     def ends(self, *, annual: bool = False) -> list[date]:
         """The last day of each reported period, newest first."""
@@ -83,7 +83,7 @@ class Statements:
         if (four := total(self.stated(item, it) for it in ends)) is not None:
             return four
         # No filing states a fourth quarter's earnings per share, so the last sum is rolled on.
-        gain = less(self.stated(item, end), self.stated(item, self._before(end, A_YEAR)))
+        gain = difference(self.stated(item, end), self.stated(item, self._before(end, A_YEAR)))
         return None if gain is None else total([self.trailing(item, ends[1]), gain])
 
     def measures(self, end: date, price_day: date) -> dict[str, float | None]:
@@ -92,7 +92,7 @@ class Statements:
             self.trailing(item, end) for item in ("revenue", "net_income", "eps_diluted")
         )
         equity, assets = self.stated("equity", end), self.stated("assets", end)
-        free_cash_flow = less(*(self.trailing(item, end) for item in CASH_FLOW))
+        free_cash_flow = difference(*(self.trailing(item, end) for item in CASH_FLOW))
         shares = self._shares(end)
         price = self._price(price_day)
         market_cap = price * shares if price and shares else None
@@ -122,8 +122,12 @@ class Statements:
     def _shares(self, end: date) -> float | None:
         return self.stated("shares_diluted", end) or self.stated("shares_diluted", end, annual=True)
 
-    def _drop_other_shares(self) -> None:
-        """A split from before the prices begin may be unmarked, and shows only in the count."""
+    def _drop_shares_before_unlisted_splits(self) -> None:
+        """Drops the share figures of periods that seem to predate an unlisted split.
+
+        The files may not list a split from before the prices begin. It then shows only as a jump
+        in the share count.
+        """
         later = None
         for end in self._ends:
             shares = self._shares(end)
@@ -143,7 +147,7 @@ class Statements:
 
     def _growth(self, item: str, end: date) -> float | None:
         earlier = self.trailing(item, self._before(end, A_YEAR))
-        return less(ratio(self.trailing(item, end), earlier), 1)
+        return difference(ratio(self.trailing(item, end), earlier), 1)
 
     def _before(self, end: date | None, days: range) -> date | None:
         return next((it for it in self._ends if end and (end - it).days in days), None)
@@ -203,7 +207,7 @@ def total(terms: Iterable[float | None]) -> float | None:
     return result
 
 
-def less(whole: float | None, part: float | None) -> float | None:
+def difference(whole: float | None, part: float | None) -> float | None:
     return None if whole is None or part is None else whole - part
 
 

@@ -29,7 +29,7 @@ LABELS = {"debt_to_equity": "long_term_debt_to_equity"}
 
 
 class BadArgument(ValueError):
-    """The model's own mistake, which it is told of."""
+    """A mistake in the model's own call. The model is told, and can try again."""
 
 
 class Vendor:
@@ -146,6 +146,7 @@ class Vendor:
         return min(day_of(curr_date), self._sources.today)
 
     def _until(self, curr_date: str | None) -> date | None:
+        """The last day to serve, or None for everything up to the decision."""
         return day_of(curr_date) if curr_date and day_of(curr_date) < self._sources.today else None
 
     def _symbol(self, ticker: str) -> str:
@@ -201,12 +202,12 @@ def gain(bars: list[Bar]) -> float:
 
 
 def no_data(subject: str) -> str:
-    """It starts with the framework's own marker."""
+    """`NO_DATA_AVAILABLE` is the marker that the framework's own vendors use."""
     return f"NO_DATA_AVAILABLE: {subject}. Do not estimate; report that this is unavailable."
 
 
 def shown(value: object) -> str:
-    """Seven digits, which is all that prices have, and whole numbers beyond that."""
+    """Seven significant digits, as the tools give prices, or all the digits of a large number."""
     if isinstance(value, float):
         return f"{value:.0f}" if abs(value) >= 1e6 else f"{value:.7g}"
     return "" if value is None else str(value)

@@ -59,7 +59,7 @@ def _weight(rating: str, held: float, full: float) -> float | None:
 
 
 def _check_memory(graph: Any, today: str) -> None:
-    """Outside the guard, the log outlives a run."""
+    """Outside the guard, the framework's memory outlives a run and could hold later decisions."""
     if any(entry["date"] >= today for entry in graph.memory_log.load_entries()):
         raise HarnessError(
             f"the framework's memory holds decisions of {today} or later\n"
@@ -69,7 +69,7 @@ def _check_memory(graph: Any, today: str) -> None:
 
 @contextmanager
 def _served(graph: Any, vendor: Vendor) -> Iterator[None]:
-    """Leads every way that the framework has to data to the vendor, for one decision."""
+    """Patches each of the framework's data sources to use the vendor, for one decision."""
     module = _FRAMEWORK.module
     prices, snapshot = module("dataflows.y_finance"), module("dataflows.market_data_validator")
     social = module("agents.analysts.sentiment_analyst")
@@ -89,11 +89,11 @@ def _served(graph: Any, vendor: Vendor) -> Iterator[None]:
         if name not in NEEDS:
             raise BadArgument(f"the indicators are {', '.join(NEEDS)}")
         day = vendor.day(curr_date)
-        days_before(day, look_back_days, 0)
+        days_before(day, look_back_days, 0)  # Raises BadArgument if it is out of range.
         if not vendor.history(ticker, curr_date):
             return no_data(f"prices of {ticker} up to {day}")
         report = prices.get_stock_stats_indicators_window(ticker, name, str(day), look_back_days)
-        # It would call today a holiday, and any day that the files lack.
+        # The framework would call today a holiday, and any day that the files lack.
         return str(report).replace("Not a trading day (weekend or holiday)", "No close is known")
 
     def get_snapshot(ticker: str, curr_date: str, look_back_days: int) -> str:
@@ -102,7 +102,7 @@ def _served(graph: Any, vendor: Vendor) -> Iterator[None]:
             return no_data(f"prices of {ticker} up to {day}")
         return str(snapshot.build_verified_market_snapshot(ticker, day, look_back_days))
 
-    def in_turn() -> Any:
+    def sequential_graph_args() -> Any:
         """Tool calls that ran side by side would be recorded in no fixed order."""
         arguments = graph_args()
         arguments["config"]["max_concurrency"] = 1
@@ -119,20 +119,23 @@ def _served(graph: Any, vendor: Vendor) -> Iterator[None]:
     served["get_indicators"] = get_indicators
     if unknown := [name for name, method in served.items() if method is None]:
         raise HarnessError(f"this adapter cannot serve `{unknown[0]}`\n  hint: {_INSTALL}")
-    table = {name: dict.fromkeys(methods[name], _told(served[name])) for name in methods}
+    table = {
+        name: dict.fromkeys(methods[name], _reporting_bad_arguments(served[name]))
+        for name in methods
+    }
     replacements = [
         (module("graph.trading_graph"), "resolve_instrument_identity", vendor.identity),
         (module("dataflows.stockstats_utils"), "load_ohlcv", load_ohlcv),
         (prices, "_get_stock_stats_bulk", by_day),
         (snapshot, "load_ohlcv", load_ohlcv),
         (snapshot, "wrap", indicators_of),
-        (snapshot_tool, "build_verified_market_snapshot", _told(get_snapshot)),
+        (snapshot_tool, "build_verified_market_snapshot", _reporting_bad_arguments(get_snapshot)),
         (social, "fetch_stocktwits_messages", lambda *_, **__: no_data("StockTwits messages")),
         (social, "fetch_reddit_posts", lambda *_, **__: no_data("Reddit posts")),
         (graph, "_resolve_benchmark", lambda ticker: vendor.benchmark(own_benchmark(ticker))),
         (graph, "_fetch_returns", vendor.returns),
         (graph, "_log_state", log_if_rated),
-        (graph.propagator, "get_graph_args", in_turn),
+        (graph.propagator, "get_graph_args", sequential_graph_args),
     ]
     with ExitStack() as stack:
         stack.enter_context(patch.dict(methods, table))
@@ -141,7 +144,7 @@ def _served(graph: Any, vendor: Vendor) -> Iterator[None]:
         yield
 
 
-def _told(method: Any) -> Callable[..., str]:
+def _reporting_bad_arguments(method: Any) -> Callable[..., str]:
     """Tells the model of a bad argument, so that it can call again."""
 
     def call(*arguments: Any) -> str:
