@@ -30,7 +30,8 @@ const SYSTEM: &[&str] = &[
 /// Debian keeps parts of these languages' installations in /etc, under names with a version.
 const LANGUAGES_IN_ETC: &[&str] = &["java", "perl", "php", "python", "R"];
 
-/// Files that mark a folder as an environment or a build's output, which is nobody's source.
+/// Files that mark a folder as a virtual environment or build output, which is not searched for
+/// source.
 const NOT_SOURCE_MARKS: &[&str] = &["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 
 const MAX_ENTRIES: usize = 500_000;
@@ -51,7 +52,8 @@ pub(crate) struct Hidden {
 impl Hidden {
     pub(crate) fn new(paths: &[PathBuf], working_folder: &Path) -> Self {
         let paths = paths.iter().map(|path| resolved(path));
-        // `--out .` must not hide the agent's own source, and nothing else there is granted unasked.
+        // Leave out any path that holds the working folder, or `--out .` would hide the agent's own
+        // source. Other files there are unreadable by default anyway.
         Self { paths: paths.filter(|path| !working_folder.starts_with(path)).collect() }
     }
 
@@ -71,7 +73,8 @@ pub(crate) struct Access {
     pub(crate) readable: BTreeSet<PathBuf>,
     /// Folders whose names, and the names beneath them, can be listed.
     pub(crate) listable: BTreeSet<PathBuf>,
-    /// Folders that cannot be listed even so. A release's file names are its true days.
+    /// Folders that cannot be listed even beneath a listable one, since a release's file names
+    /// reveal its true days.
     pub(crate) unlistable: Vec<PathBuf>,
 }
 
@@ -127,7 +130,7 @@ pub(crate) fn source_files(
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
     let walk = walk.filter_entry(|e| e.depth() == 0 || !e.file_type().is_dir() || may_enter(e));
     let mut found = Vec::new();
-    // What we cannot read, the agent could not either.
+    // Skip unreadable entries, since the agent could not read them either.
     for (count, entry) in walk.flatten().enumerate() {
         if count == MAX_ENTRIES {
             return Err(Error::new(format!(

@@ -11,7 +11,8 @@ use rustix::process::{Resource, Rlimit};
 const FIRST_DESCRIPTOR: i32 = 3;
 pub(crate) const FIRST_UNUSED_DESCRIPTOR: i32 = 6;
 
-/// Parts the child from the terminal, and makes it the leader of a group that can be killed whole.
+/// Detaches the child from the terminal, and makes it the leader of a process group that can be
+/// killed whole.
 #[allow(unsafe_code)]
 pub(crate) fn new_session(command: &mut Command) {
     let detach = || {

@@ -121,7 +121,8 @@ pub(crate) fn program(
     Ok(found)
 }
 
-/// Such a program is asked where its packages lie, outside the guard.
+/// Whether a program is a Python interpreter. One that is gets run outside the guard, to ask where
+/// its packages lie.
 pub(crate) fn is_python(program: &Path) -> bool {
     base_name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') == "python"
 }
@@ -148,8 +149,8 @@ fn installation(program: &Path, working_folder: &Path) -> Vec<PathBuf> {
     parts.chain([program.to_owned()]).collect()
 }
 
-/// Adds each source file whose stem some counted file mentions as a word. Imports differ by
-/// language, but all of them name the file.
+/// Adds each source file whose stem appears as a word in a file that is already in `sources`. This
+/// finds imports in any language, since all of them name the file.
 fn add_mentioned(
     sources: &mut BTreeMap<String, PathBuf>,
     folders: &[PathBuf],
@@ -165,7 +166,7 @@ fn add_mentioned(
     let mut unread: Vec<PathBuf> = sources.values().cloned().collect();
     others.retain(|file, _| !unread.contains(file));
     while let Some(file) = unread.pop() {
-        // Data files mention anything, and a compiled program has its source inside it.
+        // A data file may hold any word, and a compiled program imports no source.
         if !(ANY_LANGUAGE.is_source)(&file) && file.extension().is_some() {
             continue;
         }

@@ -12,7 +12,7 @@ use crate::launch::Program;
 
 const PLACEHOLDER_KEY: &str = "pit-harness-placeholder";
 
-/// A shorter key or value is taken for no secret, since masking it would spoil ordinary text.
+/// A shorter key or value is not treated as a secret, since masking it would spoil ordinary text.
 pub const SHORTEST_SECRET: usize = 8;
 
 const FIXED: [(&str, &str); 5] = [

@@ -23,14 +23,15 @@ pub struct GuardSettings {
     pub agent_files: Vec<PathBuf>,
     /// Variables besides the guard's own.
     pub env: BTreeMap<String, String>,
-    /// What it must not read wherever it lies: the release, bars, outputs and recording. These need
-    /// not exist yet.
+    /// The paths that the agent must not read, wherever they lie: the release, bars, outputs and
+    /// recording. They need not exist yet.
     pub hidden: Vec<PathBuf>,
     /// The time for one decision, less waits on the model.
     pub time_limit: Duration,
 }
 
-/// An outside agent, found and fingerprinted, and the tested means to confine it.
+/// An agent that has been found and fingerprinted, ready to start under a guard that has passed its
+/// self-test.
 pub struct Guard {
     pub(crate) agent: OutsideAgent,
     /// The name under which the agent opens each entry of `agent_files`, in the config's order.

@@ -1,4 +1,4 @@
-//! How well an agent was held, and what it tried.
+//! How well an agent was confined, and its attempts on the network.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ pub struct Egress {
     pub call_site: Option<String>,
 }
 
-/// What held the agent, from the weakest to the strongest.
+/// What confined the agent, from the weakest level to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Isolation {

@@ -1,4 +1,4 @@
-//! What starting an agent's process takes.
+//! The program, environment and permissions with which each of an agent's processes starts.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

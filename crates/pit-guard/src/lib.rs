@@ -1,4 +1,4 @@
-//! The sealed process.
+//! The sandbox in which an agent runs.
 //!
 //! A [`Guard`] is prepared once for a run. It then starts each [`Sealed`] process, which reaches no
 //! network and none of the run's data. docs/guard.md has the design and its limits.

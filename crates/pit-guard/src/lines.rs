@@ -2,7 +2,7 @@
 
 pub(crate) const MAX_LINE_BYTES: usize = 16 << 20;
 
-/// Cuts bytes into lines as they come, and passes over blank ones.
+/// Splits bytes into lines as they arrive, and skips blank lines.
 #[derive(Default)]
 pub(crate) struct Lines {
     bytes: Vec<u8>,

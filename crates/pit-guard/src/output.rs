@@ -1,4 +1,4 @@
-//! What an agent prints: passed on to our stderr up to a point, with the end kept for diagnostics.
+//! What an agent prints. The start is relayed to stderr, and the end is kept to explain a failure.
 
 use pit_base::terminal;
 
@@ -35,7 +35,7 @@ impl Output {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    /// Starts the count and the kept end afresh.
+    /// Resets the byte count and the kept tail for a new request.
     pub(crate) fn begin_request(&mut self) {
         self.bytes_in_request = 0;
         self.tail.clear();

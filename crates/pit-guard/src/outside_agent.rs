@@ -1,4 +1,4 @@
-//! Which outside agent to run, in a form that can travel to another process.
+//! Describes the user's agent, in a form that can be sent to another process, such as a Ray worker.
 
 use std::env;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use pit_base::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-/// An outside agent.
+/// An agent that is not built in: a Python callable or a command.
 ///
 /// ```
 /// use pit_guard::{OutsideAgent, Interpreter};
@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OutsideAgent {
     pub(crate) kind: Kind,
-    /// `None` for one that is found from the working folder.
+    /// Set for a copy that `verify --rerun` runs. Otherwise the agent is found from the working
+    /// folder.
     pub(crate) home: Option<Home>,
 }
 
@@ -116,7 +117,7 @@ impl Interpreter {
         Self { executable, search_path: search_path.unwrap_or_default() }
     }
 
-    /// Says that this process is a Python's extension module, so that agents use that Python.
+    /// Makes agents use this Python, which has loaded the harness as an extension module.
     pub fn set_host(executable: PathBuf) {
         HOST.get_or_init(|| executable);
     }

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// An agent's words as one short line that is the same in any folder and any process.
+/// Shortens an agent's message to one line without paths or memory addresses, so that it is the
+/// same on any machine.
 pub(crate) fn portable(text: &str, folders: &[&str]) -> String {
     const MAX_CHARS: usize = 300;
     static PLACES: LazyLock<Regex> = LazyLock::new(|| {

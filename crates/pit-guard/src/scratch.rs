@@ -1,4 +1,4 @@
-//! The folders of one process, which go when it does.
+//! The temporary folders of one process, which are removed when it ends.
 
 use std::collections::BTreeMap;
 use std::io;

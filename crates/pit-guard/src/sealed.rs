@@ -1,4 +1,5 @@
-//! A guarded process as its user sees it: lines in and out, within limits.
+//! The public side of a guarded process: it exchanges lines, and enforces the limits on time and
+//! size.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -24,12 +25,12 @@ pub struct Sealed<'a> {
     launch: &'a Launch,
     process: Process,
     time_limit: Duration,
-    /// When the request began, moved later by the time that we took to answer the agent.
+    /// When the request began, moved later by the time that the harness spent answering tool calls.
     started: Instant,
     waited_on_model_before: Duration,
 }
 
-/// Why a process will send no more lines, each with the words for it.
+/// Why a process will send no more lines. Each variant holds the message for the user.
 pub enum Breach {
     Attempts(String),
     /// It sent, printed or left unread too much.
@@ -137,7 +138,7 @@ impl<'a> Sealed<'a> {
         attempts
     }
 
-    /// The agent's words as one short line that is the same in any folder and any process.
+    /// Shortens an agent's message to one line that is the same on any machine.
     pub fn portable(&self, text: &str) -> String {
         let folders = [&self.process.scratch.home, &self.launch.working_folder];
         portable(text, &folders.map(|folder| folder.to_str().unwrap_or_default()))

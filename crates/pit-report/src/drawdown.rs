@@ -25,7 +25,7 @@ pub(crate) fn deepest_fall(capital: f64, dates: &[Date], equity: &[f64]) -> Opti
 }
 
 impl Fall {
-    /// To stand under the figure in a table.
+    /// The dates of the peak and the trough, to go under the figure in a table.
     pub(crate) fn dates(&self) -> Markup {
         self.dates_with(|day| html! { time { (day) } })
     }

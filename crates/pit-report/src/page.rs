@@ -137,7 +137,7 @@ pub(crate) fn absent(why: Markup) -> Markup {
     html! { p.absent { (why) } }
 }
 
-/// How a note bears on the result, from the worst to the best.
+/// A note's severity, from the worst to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Standing {
     Fault,
@@ -164,8 +164,8 @@ impl Standing {
     }
 }
 
-/// The first note, then the rest from the worst. A standing has a shape and a spoken name besides
-/// its colour.
+/// Lists the first note, and then the rest from the most severe. Each severity has a shape and a
+/// name for screen readers, besides its colour.
 pub(crate) fn notes(mut notes: Vec<Note>) -> Markup {
     if let [_, rest @ ..] = &mut notes[..] {
         rest.sort_by_key(|note| note.standing);

@@ -16,7 +16,7 @@ pub enum PageKind {
 }
 
 impl PageKind {
-    /// The kind of the page in a file, which its title has given ever since 0.1.0.
+    /// Reads the kind of a saved page from its title, which has named the kind since 0.1.0.
     fn of_file(path: &Path) -> Option<Self> {
         let page = path.is_file().then(|| fs_err::read_to_string(path).ok())??;
         let (title, _) = page.split_once("</title>")?;

@@ -60,7 +60,7 @@ impl Files {
         }
     }
 
-    /// A second thread could swap the descriptor after this look, and would gain only names.
+    /// Another thread could swap the descriptor after this check, but would learn only file names.
     fn list(&self, call: &Call) -> io::Result<Verdict> {
         let folder =
             fs::read_link(call.proc(&format!("fd/{}", call.int(0)))).map_err(|_| Errno::BADF)?;
@@ -126,7 +126,7 @@ impl Files {
         }
     }
 
-    /// Whether a path, on its face, names something in the scratch folder.
+    /// Whether a path names something in the scratch folder, without resolving links or `..`.
     pub(super) fn is_in_scratch(&self, path: &Path) -> bool {
         self.home.join(path).starts_with(&self.home)
     }

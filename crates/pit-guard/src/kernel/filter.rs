@@ -14,8 +14,9 @@ const AUDIT_ARCH: u32 = 0xC000_00B7;
 /// The newest call that this table has considered. Later ones, and x32's, look unimplemented.
 const NEWEST_CALL: u32 = libc::SYS_mseal as u32;
 
-/// An unused argument of the one `sendmsg` that cannot wait for us, as it brings us the listener.
-/// An agent that copies it gains nothing, since none of its sockets can send to an address.
+/// Marks, in an unused argument, the `sendmsg` that hands the seccomp listener to the harness. That
+/// call must be allowed at once, since nobody can answer it yet. An agent that copies the mark
+/// gains nothing, since none of its sockets can send to an address.
 pub(super) const HANDOFF_MARK: u32 = 0x7069_7421;
 
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ fn rules(landlock_guards_truncate: bool) -> Vec<(c_long, When, Action)> {
         (SYS_openat, HasAnyOf(2, SHARED_MEMORY_FLAGS), Ask),
         (SYS_prlimit64, Is(0, 0), Allow),
         (SYS_sched_setaffinity, Is(0, 0), Allow),
-        // These would have the kernel signal any process, where Landlock is too old to mind.
+        // These set the process that gets `SIGIO`, which an older Landlock does not restrict.
         (SYS_fcntl, Is(1, F_SETOWN), Fail(EPERM)),
         (SYS_fcntl, Is(1, F_SETOWN_EX), Fail(EPERM)),
         (SYS_ioctl, Is(1, FIOSETOWN), Fail(EPERM)),

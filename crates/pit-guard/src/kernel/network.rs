@@ -17,8 +17,8 @@ use crate::Egress;
 use crate::local_names::LocalNames;
 use crate::model_link::{ModelLink, RESERVED_ADDRESS};
 
-/// Services that the C library and libuuid try unasked. They are refused, but not held against the
-/// agent.
+/// Services that the C library and libuuid try unasked. They are refused, but do not count as
+/// attempts.
 #[rustfmt::skip]
 const SYSTEM_SERVICES: &[&str] = &[
     "/dev/log", "/run/avahi-daemon", "/run/dbus", "/run/nscd", "/run/nslcd", "/run/samba",
@@ -146,7 +146,8 @@ impl Network {
         }
     }
 
-    /// A send with no address may go on: should one appear in memory meanwhile, no socket heeds it.
+    /// A send with no address may proceed. If the agent writes an address into memory after this
+    /// check, its sockets ignore it.
     pub(super) fn send(&mut self, call: &Call) -> io::Result<Verdict> {
         let (address, [data, length]) = if call.number() == libc::SYS_sendto {
             (read_address(call, call.word(4), call.word(5)), [call.word(1), call.word(2)])

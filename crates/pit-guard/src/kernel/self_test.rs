@@ -105,7 +105,7 @@ fn test_process(access: &Access, scratch: &Scratch, names: &LocalNames) -> io::R
     let mut child = shell.spawn()?;
     drop(shell);
     let mut supervisor = confined.supervise(child.id(), scratch, names)?;
-    // It is alive, since its `kill` waits for us.
+    // The shell is still alive here, since its `kill` blocks until the supervisor answers it.
     let memory = std::fs::File::open(format!("/proc/{}/mem", child.id()));
     attend_until(&mut supervisor, || Ok(child.try_wait()?.is_some()))?;
     if let Err(error) = memory {

@@ -44,12 +44,12 @@ impl Supervisor {
         })
     }
 
-    /// What becomes readable when a call waits.
+    /// The descriptor that becomes readable when a system call is waiting for an answer.
     pub(crate) fn fd(&self) -> Option<BorrowedFd<'_>> {
         (!self.has_hung_up).then(|| self.listener.as_fd())
     }
 
-    /// What becomes readable when the agent sends on a connected UDP socket.
+    /// The descriptors that become readable when the agent sends on a connected UDP socket.
     pub(crate) fn datagram_fds(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
         self.network.datagram_fds()
     }

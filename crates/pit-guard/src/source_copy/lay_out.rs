@@ -16,8 +16,8 @@ use crate::outside_agent::{Home, Kind};
 use crate::{Interpreter, OutsideAgent};
 
 impl SourceCopy {
-    /// Lays out in the empty folder `home` a copy in `folder` that has passed its check, and gives
-    /// the agent and its `agent_files`. `originals` are the `agent_files` that the config names.
+    /// Copies the checked files from `folder` into the empty folder `home`, and returns the agent
+    /// and its `agent_files` there. `originals` are the `agent_files` that the config names.
     pub fn lay_out(
         &self,
         folder: &Path,
@@ -40,7 +40,8 @@ impl SourceCopy {
         let entries = self.agent_files.iter().zip(originals);
         let agent_files = entries.map(|(entry, original)| entry.lay_out(&home, original));
         let agent_files = agent_files.collect::<Result<_>>()?;
-        // Node's packages are installed beside the reader, as Python's are in the reader's Python.
+        // Node's packages come from the verifier's own working folder, as Python's come from the
+        // verifier's own Python.
         let (packages, link) = (std::path::absolute("node_modules")?, home.join("node_modules"));
         if packages.is_dir() && !link.exists() {
             symlink(packages, link)?;
@@ -50,7 +51,8 @@ impl SourceCopy {
         Ok((OutsideAgent { kind, home }, agent_files))
     }
 
-    /// The folders from which the files have the names that the receipt lists.
+    /// The folders to put on Python's path, so that each module has the name that the receipt
+    /// lists.
     fn search_path(&self, home: &Path) -> Vec<PathBuf> {
         let is_source = |name: &str| {
             name.ends_with(".py")
@@ -86,7 +88,7 @@ impl SourceCopy {
 impl AgentFiles {
     fn lay_out(&self, home: &Path, original: &Path) -> Result<PathBuf> {
         let (path, parent) = (home.join(&self.path), folder_of(&home.join(&self.path)).to_owned());
-        // Beneath the link of an earlier entry, nothing is ours to make.
+        // Create nothing beneath an earlier entry's link, which leads to the user's own files.
         if path.exists() || parent.ancestors().any(Path::is_symlink) {
             return Ok(path);
         }

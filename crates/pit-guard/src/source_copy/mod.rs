@@ -42,10 +42,10 @@ struct SourceFile {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct AgentFiles {
-    /// What the agent opens it as.
+    /// The path by which the agent opens it.
     name: String,
     path: String,
-    /// One that is too large is not.
+    /// False if the entry was too large to copy.
     copied: bool,
 }
 
@@ -62,7 +62,7 @@ impl SourceCopy {
     /// The name of a copy's folder, which is never taken for the source of a later agent.
     pub const FOLDER: &str = "pit-agent";
 
-    /// The files that it has.
+    /// The paths of the files that were copied.
     pub fn paths(&self) -> BTreeSet<&str> {
         self.files.values().map(|file| file.path.as_str()).filter(|it| self.has(it)).collect()
     }
@@ -76,8 +76,8 @@ impl SourceCopy {
         self.agent_files.iter().filter(|entry| !entry.copied).map(|entry| entry.path.as_str())
     }
 
-    /// Holds the copy in `folder` against a receipt. A command's words can be held against it only by
-    /// finding the agent again, and a pickle's digest only by Python.
+    /// Checks the copy in `folder` against a receipt. It cannot check a command's arguments, which
+    /// takes finding the agent again, or a pickle's digest, which takes Python.
     pub fn check(&self, folder: &Path, agent: &Named) -> Result<()> {
         let digests: BTreeMap<_, _> =
             self.files.iter().map(|(it, file)| (it, file.sha256)).collect();

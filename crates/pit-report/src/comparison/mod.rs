@@ -14,7 +14,8 @@ use crate::page::{Note, Standing, notes, subtitle};
 use crate::words::counted;
 
 impl Page {
-    /// It is to lie in `folder`, from which its links to the runs' own pages start.
+    /// `folder` is where the page will be saved. Its links to the runs' own pages are relative to
+    /// that.
     pub fn of_comparison(comparison: &Comparison, folder: &Path) -> Self {
         let Comparison { runs, window, sessions, sentence, synthetic, .. } = comparison;
         let facts =

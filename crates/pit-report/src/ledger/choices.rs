@@ -35,7 +35,7 @@ pub(super) fn meanings(assumptions: Assumptions, rates: &CostRates) -> [String; 
     let costs = match assumptions.cost_model {
         CostModel::None => "no costs".to_owned(),
         CostModel::Proportional => {
-            // Rounding takes off what multiplying adds, as in 0.07000000000000001.
+            // Rounding removes floating-point noise, as in 0.07000000000000001.
             format!("a cost of {}% of an order’s value", (rates.proportional * 1e12).round() / 1e10)
         }
         CostModel::PerShare => format!(

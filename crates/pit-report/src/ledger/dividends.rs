@@ -26,7 +26,7 @@ pub(super) fn received(
     }
 }
 
-/// To stand under a figure that rests on the dividends of only some of the symbols.
+/// A remark to go under a figure that includes the dividends of only some symbols.
 pub(super) fn gap(DividendCoverage { listed, in_prices, lacking }: &DividendCoverage) -> Markup {
     let symbols = listed.len() + in_prices.len() + lacking.len();
     html! {

@@ -18,7 +18,7 @@ pub(super) struct Column<'a> {
     pub(super) equity: &'a [f64],
 }
 
-/// Each of [`FIGURES`], as it is to be read.
+/// Each of [`FIGURES`] formatted, with a reason in place of dividends that were not counted.
 pub(super) fn readings(
     stats: &Statistics,
     assumptions: Assumptions,

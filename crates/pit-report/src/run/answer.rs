@@ -14,7 +14,8 @@ use super::{terms, verdict};
 use crate::page::tile;
 use crate::words::{Unit, capitalised, count, counted, points};
 
-/// An invalid run has no answer, and one whose agent had the later prices has only its verdict.
+/// An invalid run shows nothing here. One whose agent was given later prices shows only its
+/// verdict.
 pub(super) fn of(body: &Body, derived: Option<&Derived>) -> Markup {
     let has_figures = body.run_valid && leaked_prices(body).is_none();
     let lead = lead(body).filter(|(_, cell)| has_figures && cell.statistics.is_some());
@@ -60,7 +61,7 @@ fn own_return(body: &Body, cell: &CellResult) -> Markup {
     tile(name, Unit::Return.figure(body.mean_return(&cell.arm, cell.clock.name())), &remark)
 }
 
-/// The one that alpha is measured against. A receipt of version 1 has none.
+/// The baseline that alpha is measured against. A receipt of version 1 has none.
 fn baseline(body: &Body, cell: &CellResult) -> Markup {
     let Some(kind) = cell.skill.as_ref().map(|skill| skill.against) else { return html! {} };
     let total_return = mean(body, cell, |it| {

@@ -32,8 +32,9 @@ use crate::words::{clip, counted};
 impl Page {
     /// Verifies a receipt against `evidence` and makes its page. A mismatch is a failed check.
     ///
-    /// The receipt is recomputed whenever the evidence is enough for that, asked for or not. A page is
-    /// the same for every reader, so what the data holds beyond the run's goes to `warn`.
+    /// The receipt is recomputed whenever the evidence is enough for that, even if nobody asked. If
+    /// the data has grown since the run, that goes to `warn` and not on the page, which must be the
+    /// same for every reader.
     pub fn of_run(receipt: &Path, mut evidence: Evidence, warn: impl Fn(&str)) -> Result<Self> {
         let stored = verified(receipt, &Evidence::default())?.receipt;
         evidence.recompute |= stored.is_some_and(|it| evidence.is_enough_to_recompute(&it.body));

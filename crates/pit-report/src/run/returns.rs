@@ -98,7 +98,8 @@ fn charts(body: &Body, curves: &[&[(Date, f64)]]) -> Markup {
     }
 }
 
-/// A cell that holds nothing beats any falling market, so the one is never given without the other.
+/// The excess return is never shown without the exposure, since holding cash beats any falling
+/// market.
 fn excess_and_exposure(cell: &CellResult) -> Option<(f64, f64)> {
     cell.excess_return.zip(cell.skill.as_ref()?.exposure)
 }

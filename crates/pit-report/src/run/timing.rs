@@ -1,4 +1,4 @@
-//! What each clock showed, and when. No agent has any part in it.
+//! When each clock made the documents knowable. None of this depends on the agent.
 
 use jiff::civil::Date;
 use maud::{Markup, html};
@@ -11,7 +11,8 @@ use crate::chart::{Line, LineChart, Scale, histogram};
 use crate::page::{Section, absent, table};
 use crate::words::{Unit, count, counted, part_of};
 
-/// A pick enters a filing at a bell. A portfolio is only shown it, and may decide near the close.
+/// The section's wording, which differs by kind of run. A pick trades a filing at the opening bell,
+/// while a portfolio is only shown it, perhaps near the close.
 struct Terms {
     moment: &'static str,
     enter: &'static str,

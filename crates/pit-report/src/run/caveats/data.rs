@@ -62,7 +62,7 @@ pub(super) fn universe(body: &Body) -> Option<Note> {
     })
 }
 
-/// Leaky has no basis: it shows the levels of the files.
+/// `None` if every cell is leaky, since those show the price levels of the files.
 pub(super) fn basis(body: &Body) -> Option<Note> {
     let levels = price_levels(body).filter(|_| body.cells.iter().any(|cell| cell.reachable))?;
     let (name, detail) = match levels {

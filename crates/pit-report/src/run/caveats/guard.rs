@@ -1,4 +1,4 @@
-//! What held the agent, and what got past. No note here may claim more than the guard did.
+//! Notes on how the agent was confined. None may claim more than the guard did.
 
 use pit_guard::Isolation;
 use pit_run::stored::v2::Body;
@@ -48,7 +48,7 @@ fn kernel(body: &Body) -> Note {
 
 pub(super) fn agent_files(body: &Body) -> Option<Note> {
     let files = &body.config.agent_files;
-    // A built-in agent opens no file, and an external one needs no leave to.
+    // A built-in agent opens no file, and an external one can open any.
     let is_guarded = matches!(body.network.isolation, Isolation::Kernel | Isolation::Interpreter);
     (is_guarded && !files.is_empty()).then(|| {
         Caution.note(

@@ -16,7 +16,7 @@ use crate::page::Standing::{Caution, Fault, Sound};
 use crate::page::{Note, Section, notes};
 use crate::words::{clip, counted, message};
 
-/// Those that decide whether the figures are worth reading. They open the page.
+/// The notes that open the page, because they decide whether its figures are worth reading.
 pub(super) fn first(body: &Body, is_recomputed: bool) -> Markup {
     let all = [
         guard::leak(body),
@@ -30,7 +30,7 @@ pub(super) fn first(body: &Body, is_recomputed: bool) -> Markup {
     notes(all.into_iter().flatten().collect())
 }
 
-/// The way from the first screen to all the others.
+/// A link from the first screen to the remaining caveats.
 pub(super) fn pointer(body: &Body) -> Markup {
     let cautions = others(body).iter().filter(|note| !note.is_sound()).count();
     html! {

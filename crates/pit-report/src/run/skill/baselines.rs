@@ -1,4 +1,4 @@
-//! A cell's statistics beside those of what takes no skill.
+//! A cell's statistics beside those of the benchmark and of the equally weighted universe.
 
 use maud::{Markup, html};
 use pit_episode::skill::BaselineKind;

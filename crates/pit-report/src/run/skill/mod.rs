@@ -54,7 +54,7 @@ fn decoy(body: &Body) -> Markup {
 
 fn artefacts(body: &Body) -> Markup {
     let repeats = repeats(&body.cells);
-    // Those of a lone headline cell are all among the caveats.
+    // Without repeats, the headline cell's artefacts are already among the caveats.
     let is_shown =
         |it: &&CellResult| !it.artefacts.is_empty() && (repeats > 1 || !it.is_headline());
     let cells: Vec<_> = listed(&body.cells).filter(is_shown).collect();
