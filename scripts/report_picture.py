@@ -1,4 +1,4 @@
-"""Makes docs/report.png: the top of the demo's page.
+"""Makes docs/report.png: the top of the page of the README's agent.
 
     cargo build && python scripts/report_picture.py
 
@@ -8,7 +8,6 @@ where it is installed (Debian's fonts-inter).
 
 import io
 import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -18,6 +17,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 from browser import chromium  # noqa: E402
+from guide_reader import Reader, readme_example  # noqa: E402
 
 PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / "pit-harness"
 WIDTH = 1120
@@ -25,9 +25,9 @@ WIDTH = 1120
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        subprocess.run([PROGRAM, "demo", "--out", folder], check=True, stdout=subprocess.DEVNULL)
+        Reader(PROGRAM, Path(folder)).follow(readme_example())
         page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=2)
-        page.goto((Path(folder) / "report.html").as_uri())
+        page.goto((Path(folder) / "my-run" / "report.html").as_uri())
         height = page.locator("#returns table").bounding_box()["y"]
         shot = page.screenshot(
             full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height}

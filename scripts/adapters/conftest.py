@@ -42,6 +42,11 @@ def harness(*words, cwd, code=0, env=None):
 
 
 @pytest.fixture(scope="session")
+def program():
+    return PROGRAM
+
+
+@pytest.fixture(scope="session")
 def examples():
     """The page's agents."""
     blocks = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
