@@ -1,4 +1,4 @@
-"""Makes docs/report.png: the top of the page of the README's agent.
+"""Makes docs/report.png: the headline and the curves of the README's run.
 
     cargo build && python scripts/report_picture.py
 
@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from PIL import Image
+from playwright.sync_api import Page
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
@@ -20,7 +21,15 @@ from browser import chromium  # noqa: E402
 from guide_reader import Reader, readme_example  # noqa: E402
 
 PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug" / "pit-harness"
-WIDTH = 1120
+WIDTH, MARGIN = 1120, 16
+
+
+def strip(page: Page, first: str, last: str) -> Image.Image:
+    """The page's whole width, from the top of one element to the bottom of another."""
+    top, bottom = (page.locator(it).first.bounding_box() for it in (first, last))
+    y = top["y"] - MARGIN
+    clip = {"x": 0, "y": y, "width": WIDTH, "height": bottom["y"] + bottom["height"] + MARGIN - y}
+    return Image.open(io.BytesIO(page.screenshot(full_page=True, clip=clip)))
 
 
 def main() -> None:
@@ -28,11 +37,10 @@ def main() -> None:
         Reader(PROGRAM, Path(folder)).follow(readme_example())
         page = browser.new_page(viewport={"width": WIDTH, "height": 800}, device_scale_factor=2)
         page.goto((Path(folder) / "my-run" / "report.html").as_uri())
-        height = page.locator("#returns table").bounding_box()["y"]
-        shot = page.screenshot(
-            full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height}
-        )
-    picture = Image.open(io.BytesIO(shot)).convert("RGB")
+        parts = [strip(page, "h1", ".verdict"), strip(page, "#returns figure", "#returns figure")]
+    picture = Image.new("RGB", (parts[0].width, sum(part.height for part in parts)))
+    picture.paste(parts[0])
+    picture.paste(parts[1], (0, parts[0].height))
     palette = picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     palette.save(ROOT / "docs" / "report.png", optimize=True)
 
