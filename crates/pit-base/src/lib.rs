@@ -13,7 +13,9 @@ pub mod open_files;
 mod parts;
 mod quiet;
 mod random;
+mod recent;
 pub mod spool;
+mod strings;
 pub mod terminal;
 pub mod unambiguous;
 
@@ -24,6 +26,8 @@ pub use named_writer::NamedWriter;
 pub use parts::{clip, items};
 pub use quiet::quietly;
 pub use random::Random;
+pub use recent::Recent;
+pub use strings::{Dictionary, Strings};
 
 /// The version that receipts and manifests record.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

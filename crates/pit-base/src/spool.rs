@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -24,11 +25,30 @@ pub struct Spooled {
     length: usize,
 }
 
+impl Spooled {
+    /// The place of some of its bytes.
+    pub fn part(self, bytes: Range<usize>) -> Self {
+        assert!(bytes.end <= self.length, "a part lies within its whole");
+        Self { offset: self.offset + bytes.start as u64, length: bytes.len() }
+    }
+}
+
 impl Spool {
     /// A spool on the disk that will hold `out`, which need not exist yet. The system's temporary
     /// folder is avoided because it is often memory.
     pub fn beside(out: &Path) -> Result<Self> {
         let folder = out.ancestors().map(folder_of).find(|folder| folder.is_dir()).unwrap_or(out);
+        Self::in_folder(folder)
+    }
+
+    /// A spool for work that has no output to lie beside. It is in the folder that `TMPDIR` names,
+    /// or else in `/var/tmp`, which unlike `/tmp` is on a disk.
+    pub fn on_any_disk() -> Result<Self> {
+        let named = std::env::var_os("TMPDIR").filter(|folder| !folder.is_empty());
+        Self::in_folder(named.as_deref().map_or(Path::new("/var/tmp"), Path::new))
+    }
+
+    fn in_folder(folder: &Path) -> Result<Self> {
         let file =
             tempfile::tempfile_in(folder).map_err(|error| Error::cannot_write(folder, &error))?;
         Ok(Self { file, folder: folder.to_owned(), end: AtomicU64::new(0) })
@@ -36,15 +56,23 @@ impl Spool {
 
     /// Stores a text. Several threads may do so at once.
     pub fn put(&self, text: &str) -> Result<Spooled> {
-        let offset = self.end.fetch_add(text.len() as u64, Ordering::Relaxed);
-        let written = self.file.write_all_at(text.as_bytes(), offset);
+        self.put_bytes(text.as_bytes())
+    }
+
+    pub fn put_bytes(&self, bytes: &[u8]) -> Result<Spooled> {
+        let offset = self.end.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        let written = self.file.write_all_at(bytes, offset);
         written.map_err(|error| Error::cannot_write(&self.folder, &error))?;
-        Ok(Spooled { offset, length: text.len() })
+        Ok(Spooled { offset, length: bytes.len() })
     }
 
     pub fn get(&self, place: Spooled) -> io::Result<String> {
+        String::from_utf8(self.get_bytes(place)?).map_err(io::Error::other)
+    }
+
+    pub fn get_bytes(&self, place: Spooled) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; place.length];
         self.file.read_exact_at(&mut bytes, place.offset)?;
-        String::from_utf8(bytes).map_err(io::Error::other)
+        Ok(bytes)
     }
 }

@@ -32,7 +32,7 @@ fn exercise(inputs: Vec<PathBuf>, out: PathBuf) -> Result<()> {
     let release =
         Build { inputs, out, kind, timezone, tickers, ..Build::default() }.run(&())?.release;
     for row in release.load(&Selection::default()).expect("it opens").main().iter() {
-        assert!(row.times.filed_date.year() > 1970);
+        assert!(row.filed_date().year() > 1970);
     }
     if let Some(facts) = release.load_facts().expect("its facts open") {
         for fact in (0..facts.series().len()).flat_map(|series| facts.of(series)) {

@@ -47,7 +47,7 @@ impl Corpus {
         }
         let start = config.start.unwrap_or(self.release.window().start);
         let window = Window { start, end: self.loaded.window().end };
-        if self.loaded.main().iter().all(|row| row.times.index_date < start) {
+        if self.loaded.main().iter().all(|row| row.index_date() < start) {
             return Err(Error::new(format!("there is no row in {window}"))
                 .in_file(self.release.root())
                 .hint("`pit-harness bundle` shows what the release covers"));

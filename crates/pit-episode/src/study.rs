@@ -1,5 +1,6 @@
 //! A spec joined to its data: all that a run and its verification have in common.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -115,7 +116,7 @@ impl Study {
             .map_or_else(|| no_rows(Arm::MAIN, &salt), |it| Ok(it.loaded.main().clone()))?;
         let days: Vec<Date> = match config.session_source {
             SessionSource::Bars if !bars.is_empty() => bars.to_vec(),
-            SessionSource::Partitions => rows.iter().map(|row| row.times.index_date).collect(),
+            SessionSource::Partitions => index_dates(&rows),
             _ => nyse::sessions(window.start, window.end).collect(),
         };
         let sessions = Sessions::new(days.into_iter(), window, &config)?;
@@ -214,12 +215,12 @@ impl Study {
     /// The positions of the rows in play.
     pub fn in_play(&self) -> Range<usize> {
         let start = self.spec.window.start;
-        self.rows().iter().take_while(|row| row.times.index_date < start).count()..self.rows().len()
+        self.rows().iter().take_while(|row| row.index_date() < start).count()..self.rows().len()
     }
 
     /// How many of the rows in play have a stamp for `pit` to use.
     pub fn rows_with_stamp(&self) -> usize {
-        let times = self.in_play().map(|row| self.rows().row(row).times);
+        let times = self.in_play().map(|row| self.rows().row(row).times());
         times.filter(|times| times.acceptance_at.or(times.available_at).is_some()).count()
     }
 
@@ -313,6 +314,13 @@ fn bars_as_filed<'a>(
     market: &'a Option<Arc<MarketData>>,
 ) -> Option<&'a Market> {
     market.as_ref().map(|it| &it.as_filed).or(scorer.as_ref().map(|it| &it.prices.market))
+}
+
+/// The days on which these rows went out.
+fn index_dates(rows: &ArmRows) -> Vec<Date> {
+    let mut dates = BTreeSet::new();
+    dates.extend(rows.iter().map(|row| row.index_date()));
+    dates.into_iter().collect()
 }
 
 /// By default it starts on the second day of the bars, the first with anything to see.

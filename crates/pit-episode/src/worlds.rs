@@ -33,6 +33,7 @@ impl Worlds {
             lag: spec.config.lag(),
         };
         let (mut worlds, mut mask) = (BTreeMap::new(), None);
+        let mut first_with_rows: Option<Arc<World>> = None;
         for name in &spec.config.arms {
             let (mut setting, is_decoy) = (plain.clone(), name == Arm::DECOY);
             let rows = match corpus.filter(|_| !is_decoy) {
@@ -50,7 +51,13 @@ impl Worlds {
                 let new = || Arc::new(Mask::new(salt.clone(), &plain.tickers, bars, facts));
                 setting.mask = Some(mask.get_or_insert_with(new).clone());
             }
-            let world = World::with(rows, spec.config.clocks[0], setting);
+            let world = match &first_with_rows {
+                Some(first) => first.in_arm(rows, setting),
+                None => World::with(rows, spec.config.clocks[0], setting),
+            };
+            if !is_decoy {
+                first_with_rows.get_or_insert_with(|| world.clone());
+            }
             worlds
                 .extend(spec.config.clocks.iter().map(|&it| ((name.clone(), it), world.under(it))));
         }

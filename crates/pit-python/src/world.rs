@@ -85,7 +85,7 @@ impl Rows {
 
     fn row(&self, position: usize) -> PyResult<String> {
         let text = self.0.text(position).map_err(raised)?;
-        Ok(to_json(&self.0.row(position).json_with_text(&text)))
+        Ok(to_json(&self.0.row(position).to_row().json_with_text(&text)))
     }
 }
 

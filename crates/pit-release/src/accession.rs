@@ -20,7 +20,16 @@ impl Accession {
         format!("{:018}", self.digits())
     }
 
-    fn digits(self) -> u64 {
+    /// The one that is written as `text`, dashes included.
+    pub(crate) fn spelled_exactly(text: &str) -> Option<Self> {
+        (text.len() == 20).then(|| text.parse().ok()).flatten()
+    }
+
+    pub(crate) fn of_digits(digits: u64) -> Self {
+        Self(NonZeroU64::MIN.saturating_add(digits))
+    }
+
+    pub(crate) fn digits(self) -> u64 {
         self.0.get() - 1
     }
 }
@@ -51,7 +60,7 @@ impl FromStr for Accession {
             digit.is_ascii_digit().then(|| number * 10 + u64::from(digit - b'0'))
         };
         let number = parts.and_then(|parts| parts.into_iter().flatten().try_fold(0, push));
-        number.map(|it| Self(NonZeroU64::MIN.saturating_add(it))).ok_or_else(|| {
+        number.map(Self::of_digits).ok_or_else(|| {
             Error::new(format!("{} is not an accession number", quote(text)))
                 .hint("write it as EDGAR does, such as 0001193125-23-067777")
         })

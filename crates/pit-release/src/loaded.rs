@@ -1,18 +1,18 @@
 //! The part of a release that a run reads.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use jiff::civil::Date;
-use pit_base::{Error, Result, did_you_mean};
+use pit_base::{Dictionary, Error, Result, did_you_mean};
 use rayon::prelude::*;
 
-use crate::arm_rows::{RowsAndTexts, Text};
+use crate::packed::{Day, DayDraft};
 use crate::parquet::{self, TextCache};
-use crate::{Arm, ArmRows, Facts, Format, Kind, Release, Window, facts, jsonl};
-
-/// How many days are read in parallel. Their rows are then copied, so more would cost memory.
-const DAYS_AT_ONCE: usize = 16;
+use crate::row_store::RowStore;
+use crate::text_place::TextPlace;
+use crate::texts::Texts;
+use crate::{Arm, ArmRows, Facts, Format, Kind, Release, Row, Window, facts, jsonl};
 
 /// Which rows to load. The default is all of them, in every arm, from JSONL.
 #[derive(Debug, Clone, Default)]
@@ -83,10 +83,10 @@ impl Release {
         let (forms, formats) = (&selection.forms, self.formats());
         let format =
             if formats.has(selection.format) { selection.format } else { formats.quickest() };
-        let reader = Reader { release: self, window, forms, format };
+        let reader = Reader { release: self, window, forms, cache: &TextCache::default(), format };
 
         let read = reader.arm(Arm::MAIN)?;
-        let is_found = |form: &&String| read.rows.iter().any(|row| row.form == **form);
+        let is_found = |form: &&String| read.iter().any(|row| row.form() == *form);
         if let Some(form) = forms.iter().find(|form| !is_found(form)) {
             return Err(reader.no_such_form(form)?);
         }
@@ -94,7 +94,7 @@ impl Release {
         let days = self.content().days.range(window.start..=window.end);
         let days = days.filter(|_| self.kinds().has(Kind::Filings));
         let index_days = days.map(|(date, day)| (*date, day.index_read)).collect();
-        let main = Arc::new(ArmRows::main(read, index_days)?);
+        let main = Arc::new(ArmRows::main(read, index_days));
 
         let load = |arm: &Arm| {
             if arm.name == Arm::MAIN {
@@ -151,24 +151,17 @@ struct Reader<'a> {
     release: &'a Release,
     window: Window,
     forms: &'a [String],
+    cache: &'a TextCache,
     format: Format,
 }
 
 impl Reader<'_> {
-    fn arm(self, arm: &str) -> Result<RowsAndTexts> {
-        let cache = Arc::default();
-        let mut all = RowsAndTexts::default();
-        for some in self.release.content().days_with_rows(self.window).chunks(DAYS_AT_ONCE) {
-            let read = |&(day, rows): &(Date, usize)| self.day(arm, day, rows, &cache);
-            for day in some.par_iter().map(read).collect::<Vec<_>>() {
-                let RowsAndTexts { rows, texts } = day?;
-                all.rows.extend(rows);
-                all.texts.extend(texts);
-            }
-        }
-        all.rows.shrink_to_fit();
-        all.texts.shrink_to_fit();
-        Ok(all)
+    fn arm(self, arm: &str) -> Result<RowStore> {
+        let names = Mutex::default();
+        let days = self.release.content().days_with_rows(self.window).into_par_iter();
+        let days = days.with_max_len(1).map(|(day, rows)| self.day(arm, day, rows, &names));
+        // Collected twice so that the error is the earliest day's, whatever the threads do.
+        RowStore::new(days.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?, names)
     }
 
     fn day(
@@ -176,36 +169,33 @@ impl Reader<'_> {
         arm: &str,
         day: Date,
         rows: usize,
-        cache: &Arc<TextCache>,
-    ) -> Result<RowsAndTexts> {
+        names: &Mutex<Dictionary>,
+    ) -> Result<(Day, Texts)> {
         let file = self.release.data_file(arm, day, self.format);
-        let mut kept = RowsAndTexts::default();
+        let mut kept = DayDraft::default();
+        let keep = |row: &Row, text: Option<TextPlace>| kept.push(row, text);
         let wants_form =
             |form: &str| self.forms.is_empty() || self.forms.iter().any(|wanted| wanted == form);
-        let has_stories = self.release.kinds().has_stories();
-        let found = match self.format {
-            Format::Jsonl => jsonl::read(file.clone(), wants_form, |row, span| {
-                kept.push(row, span.map(Text::Jsonl));
-            }),
+        let (found, texts) = match self.format {
+            Format::Jsonl => (jsonl::read(&file, wants_form, keep)?, Texts::Jsonl(file.clone())),
             Format::Parquet => {
-                parquet::read(file.clone(), has_stories, cache, wants_form, |row, cell| {
-                    kept.push(row, cell.map(Text::Parquet));
-                })
+                let has_stories = self.release.kinds().has_stories();
+                let (found, column) =
+                    parquet::read(file.clone(), has_stories, self.cache, wants_form, keep)?;
+                (found, Texts::Parquet(column))
             }
         };
-        file.check_rows(found?, rows).map(|()| kept)
+        file.check_rows(found, rows).map(|()| (kept.finish(names), texts))
     }
 
     fn no_such_form(self, form: &str) -> Result<Error> {
+        let all = Self { forms: &[], ..self }.arm(Arm::MAIN)?;
         let mut known = BTreeSet::new();
-        for (day, _) in self.release.content().days_with_rows(self.window) {
-            let rows = Self { window: Window { start: day, end: day }, forms: &[], ..self };
-            known.extend(rows.arm(Arm::MAIN)?.rows.into_iter().map(|row| row.form));
-        }
+        known.extend(all.iter().map(|row| row.form()));
         let hint = if known.is_empty() {
             "these days have no rows at all; `pit-harness bundle` shows what is covered".to_owned()
         } else {
-            did_you_mean(form, known.iter().map(String::as_str))
+            did_you_mean(form, known)
         };
         Ok(Error::new(format!("no row from {} has the form `{form}`", self.window)).hint(hint))
     }

@@ -191,6 +191,10 @@ impl DataFile {
         self.expected.bytes
     }
 
+    pub(crate) fn digest(&self) -> Digest {
+        self.expected.sha256
+    }
+
     /// Opens the file, if it is there and has the right length.
     pub(crate) fn open(&self) -> Result<fs_err::File> {
         // Asked by name first, since opening a pipe would wait for ever.

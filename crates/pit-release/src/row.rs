@@ -84,16 +84,6 @@ impl Row {
         let of_filing = || format!("{} {}", self.company, self.form);
         self.story.as_ref().map_or_else(of_filing, |story| story.title.clone())
     }
-
-    /// When EDGAR accepted a filing, or a story was published.
-    pub fn came_out_at(&self) -> Option<Timestamp> {
-        if self.story.is_some() { self.times.available_at } else { self.times.acceptance_at }
-    }
-
-    /// A story's symbols. A filing has none.
-    pub fn symbols(&self) -> &[String] {
-        self.story.as_ref().map_or(&[], |story| &story.symbols)
-    }
 }
 
 /// A row together with its text.

@@ -1,7 +1,6 @@
 //! What `pit-harness bundle` prints: counts made from the files, not taken from the manifest.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::Result;
@@ -107,16 +106,9 @@ impl Release {
             let found = match format {
                 Format::Jsonl => jsonl::scan(&file, |row, text| add(row, text.is_some())),
                 Format::Parquet => {
-                    let has_stories = self.kinds().has_stories();
-                    parquet::read(
-                        file.clone(),
-                        has_stories,
-                        &Arc::default(),
-                        |_| true,
-                        |row, text| {
-                            add(&row, text.is_some());
-                        },
-                    )
+                    let (has_stories, cache) = (self.kinds().has_stories(), &Default::default());
+                    let add = |row: &Row, text: Option<_>| add(row, text.is_some());
+                    parquet::read(file.clone(), has_stories, cache, |_| true, add).map(|it| it.0)
                 }
             }?;
             file.check_rows(found, rows).map(|()| counts)

@@ -10,9 +10,9 @@ use pit_base::atomic::{self, AtomicFolder};
 use pit_base::{Error, Hasher, Result, VERSION};
 use rayon::prelude::*;
 
-use crate::arm_rows::repeated_key;
 use crate::manifest::{self, Content, Day, FACTS_FILE, Fingerprint, Manifest};
 use crate::parquet::{Packing, ParquetWriter};
+use crate::row_store::repeated_key;
 use crate::target::check_replaceable;
 use crate::{Arm, Fact, Filing, Format, Formats, Plan, Release, Row, RowKey, Series, Times, facts};
 

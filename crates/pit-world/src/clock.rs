@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 /// How one source is timed. Each source gives its records an instant under each policy.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumCount)]
 #[strum(serialize_all = "snake_case")]
 pub enum Policy {
     /// The usual mistake for that kind of data, such as a join on dates.

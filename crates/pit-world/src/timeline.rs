@@ -1,23 +1,33 @@
 //! Records in the order in which one clock makes them knowable.
 
-use std::sync::Arc;
-
 use jiff::Timestamp;
 
 use crate::Policy;
 
-/// Records of one kind, by position, that can say when each became known.
+/// Records of one kind, by position, that can say when each became known. A record is one document,
+/// or one day's bars.
 pub trait Source {
-    /// One document, or one day's bars.
-    type Record;
-
     fn count(&self) -> usize;
 
-    /// The record at a position, as an agent may see it.
-    fn record(&self, position: usize) -> &Self::Record;
-
-    /// The true instant at which it became known under a policy, in whole seconds.
+    /// The true instant at which a record became known under a policy, in whole seconds.
     fn known_at(&self, position: usize, policy: Policy) -> Timestamp;
+
+    /// The first of `instants`, which ascend, at which a record is knowable.
+    fn first_knowable(
+        &self,
+        position: usize,
+        policy: Policy,
+        instants: &[Timestamp],
+    ) -> Option<u32> {
+        let known_at = self.known_at(position, policy).as_second();
+        let first = instants.partition_point(|instant| !is_knowable(known_at, *instant));
+        (first < instants.len()).then_some(first as u32)
+    }
+}
+
+/// A record is knowable only strictly after the second at which it became known.
+fn is_knowable(known_at: i64, instant: Timestamp) -> bool {
+    (known_at, 0) < (instant.as_second(), instant.subsec_nanosecond())
 }
 
 /// A record's place on a [`Timeline`], from the oldest. The records that are knowable at an instant
@@ -25,45 +35,41 @@ pub trait Source {
 pub(crate) type Rank = u32;
 
 /// A source under one clock. It holds the order alone, so the records can stay where they are.
-pub struct Timeline<T> {
-    source: Arc<T>,
-    /// Each record's instant, in seconds since 1970, and its position, by rank.
-    order: Vec<(i64, u32)>,
+pub(crate) struct Timeline {
+    /// Each record's position, by rank.
+    positions: Vec<u32>,
     ranks: Vec<Rank>,
+    /// Each second since 1970 at which records became known, and the first rank of each.
+    seconds: Vec<i64>,
+    first_ranks: Vec<Rank>,
 }
 
-impl<T: Source> Timeline<T> {
+impl Timeline {
     /// Orders a source. Records of the same instant keep the order of their positions.
-    pub fn new(source: Arc<T>, policy: Policy) -> Self {
-        let mut order: Vec<(i64, u32)> = (0..source.count())
-            .map(|position| (source.known_at(position, policy).as_second(), position as u32))
-            .collect();
-        order.sort_unstable();
-        let mut ranks = vec![0; order.len()];
-        for (rank, (_, position)) in (0..).zip(&order) {
-            ranks[*position as usize] = rank;
+    pub(crate) fn new(source: &impl Source, policy: Policy) -> Self {
+        let known_at: Vec<i64> =
+            (0..source.count()).map(|it| source.known_at(it, policy).as_second()).collect();
+        let mut positions: Vec<u32> = (0..source.count() as u32).collect();
+        positions.sort_by_key(|position| known_at[*position as usize]);
+        let (mut ranks, mut seconds, mut first_ranks) = (vec![0; positions.len()], vec![], vec![]);
+        for (rank, &position) in (0..).zip(&positions) {
+            ranks[position as usize] = rank;
+            if seconds.last() != Some(&known_at[position as usize]) {
+                seconds.push(known_at[position as usize]);
+                first_ranks.push(rank);
+            }
         }
-        Self { source, order, ranks }
+        Self { positions, ranks, seconds, first_ranks }
     }
 
-    /// How many records are knowable at `instant`: those that became known strictly before it.
+    pub(crate) fn len(&self) -> Rank {
+        self.positions.len() as Rank
+    }
+
+    /// How many records are knowable at `instant`.
     pub(crate) fn knowable_at(&self, instant: Timestamp) -> Rank {
-        let instant = (instant.as_second(), instant.subsec_nanosecond());
-        self.order.partition_point(|(second, _)| (*second, 0) < instant) as Rank
-    }
-
-    /// For each position, the first of `instants`, which ascend, at which its record is knowable.
-    pub fn first_knowable(&self, instants: &[Timestamp]) -> Vec<Option<u32>> {
-        let (mut firsts, mut known) = (vec![None; self.order.len()], 0);
-        for (index, instant) in (0..).zip(instants) {
-            let earlier = std::mem::replace(&mut known, self.knowable_at(*instant));
-            (earlier..known).for_each(|rank| firsts[self.position(rank)] = Some(index));
-        }
-        firsts
-    }
-
-    pub(crate) fn source(&self) -> &Arc<T> {
-        &self.source
+        let passed = self.seconds.partition_point(|second| is_knowable(*second, instant));
+        self.first_ranks.get(passed).copied().unwrap_or(self.len())
     }
 
     /// Each record's rank, by position.
@@ -72,15 +78,6 @@ impl<T: Source> Timeline<T> {
     }
 
     pub(crate) fn position(&self, rank: Rank) -> usize {
-        self.order[rank as usize].1 as usize
-    }
-
-    pub(crate) fn record(&self, rank: Rank) -> &T::Record {
-        self.source.record(self.position(rank))
-    }
-
-    /// Every record with its rank, the future too. This is for building indexes of ranks.
-    pub(crate) fn ranked(&self) -> impl Iterator<Item = (Rank, &T::Record)> {
-        (0..self.order.len() as Rank).map(|rank| (rank, self.record(rank)))
+        self.positions[rank as usize] as usize
     }
 }

@@ -8,7 +8,7 @@ use pit_calendar::{in_new_york, nyse};
 use pit_release::{Arm, ArmRows, Release, TickerMap};
 
 use crate::documents::Documents;
-use crate::documents::words::WordIndex;
+use crate::pages::OpenTexts;
 use crate::timeline::{Rank, Timeline};
 use crate::{
     Bars, Clock, FactIndex, Guise, KnownPrices, Leak, Mask, Refusal, Statement, ToolsVersion,
@@ -18,7 +18,7 @@ use crate::{
 pub struct World {
     pub(crate) clock: Clock,
     pub(crate) documents: Documents,
-    bars: Option<Timeline<Bars>>,
+    bars: Option<Timeline>,
     pub(crate) setting: Setting,
 }
 
@@ -60,6 +60,7 @@ pub struct Toolbox {
     /// The count of knowable rows, and so the first rank in the future.
     pub(crate) knowable: Rank,
     pub(crate) statement: Option<Statement>,
+    pub(crate) open_texts: Arc<OpenTexts>,
 }
 
 impl World {
@@ -69,8 +70,13 @@ impl World {
     }
 
     pub fn with(rows: Arc<ArmRows>, clock: Clock, setting: Setting) -> Arc<Self> {
-        let words = Arc::new(WordIndex::new(rows.len()));
-        Self::of(rows, words, clock, setting)
+        Self::of(Documents::new(rows, clock.policy(Leak::Documents), None), clock, setting)
+    }
+
+    /// Another arm under the same clock. Arms of the same rows share their timelines.
+    pub fn in_arm(&self, rows: Arc<ArmRows>, setting: Setting) -> Arc<Self> {
+        let policy = self.clock.policy(Leak::Documents);
+        Self::of(Documents::new(rows, policy, Some(&self.documents)), self.clock, setting)
     }
 
     /// The same arm under another clock. The two share one search index.
@@ -78,13 +84,12 @@ impl World {
         if clock == self.clock {
             return Arc::clone(self);
         }
-        let (rows, words) = (self.documents.rows().clone(), self.documents.words.clone());
-        Self::of(rows, words, clock, self.setting.clone())
+        Self::of(self.documents.under(clock.policy(Leak::Documents)), clock, self.setting.clone())
     }
 
-    fn of(rows: Arc<ArmRows>, words: Arc<WordIndex>, clock: Clock, setting: Setting) -> Arc<Self> {
-        let documents = Documents::new(rows, clock.policy(Leak::Documents), words);
-        let bars = setting.bars.clone().map(|bars| Timeline::new(bars, clock.policy(Leak::Bars)));
+    fn of(documents: Documents, clock: Clock, setting: Setting) -> Arc<Self> {
+        let bars =
+            setting.bars.as_deref().map(|bars| Timeline::new(bars, clock.policy(Leak::Bars)));
         Arc::new(Self { clock, documents, bars, setting })
     }
 
@@ -114,11 +119,19 @@ impl World {
         last_bell: Option<Timestamp>,
         instant: Timestamp,
     ) -> Toolbox {
-        let knowable_at = |instant| self.documents.timeline.knowable_at(self.cutoff(instant));
+        let knowable_at = |instant| self.documents.timeline().knowable_at(self.cutoff(instant));
         let knowable = knowable_at(instant);
         let first_new = last_bell.map_or(0, knowable_at).min(knowable);
-        let version = ToolsVersion::default();
-        Toolbox { world: self.clone(), version, instant, first_new, knowable, statement: None }
+        let (version, statement, open_texts) = Default::default();
+        Toolbox {
+            world: self.clone(),
+            version,
+            instant,
+            first_new,
+            knowable,
+            statement,
+            open_texts,
+        }
     }
 }
 
@@ -161,7 +174,7 @@ impl Toolbox {
 
     /// Whether the row at a position became known within `span` before this instant.
     pub fn is_as_recent_as(&self, position: usize, span: SignedDuration) -> bool {
-        let timeline = &self.world.documents.timeline;
+        let timeline = self.world.documents.timeline();
         timeline.ranks()[position] >= timeline.knowable_at(self.instant - span)
     }
 
@@ -170,7 +183,9 @@ impl Toolbox {
         let documents = &self.world.documents;
         match row_key.parse().ok().and_then(|key| documents.rows().position(key)) {
             None => Err(Refusal::NotFound),
-            Some(position) if documents.timeline.ranks()[position] < self.knowable => Ok(position),
+            Some(position) if documents.timeline().ranks()[position] < self.knowable => {
+                Ok(position)
+            }
             Some(_) => Err(Refusal::NotYetKnowable),
         }
     }

@@ -106,8 +106,8 @@ impl Findings {
             probe: probe_answers
                 .map(|answers| probe::grade(&study.questions, answers, spec.tools_version)),
             cutoff: cutoff.map(|day| CutoffVerdict::of(spec.window, day)),
-            timing: entries.timing(study),
-            knowable_rows: entries.knowable_rows(study),
+            timing: entries.timing(),
+            knowable_rows: entries.knowable_rows(),
         })
     }
 }

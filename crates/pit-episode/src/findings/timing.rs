@@ -1,9 +1,11 @@
 //! How far apart the three clocks put the same rows. No agent has any part in it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
-use pit_world::{Clock, Leak, Timeline};
+use pit_world::{Clock, Leak, Source};
 
 use crate::Study;
 
@@ -26,75 +28,79 @@ pub struct TimingDistribution {
 }
 
 /// Each row's first knowable session under each clock.
-pub(super) struct Entries([Vec<Option<u32>>; 3]);
+pub(super) struct Entries<'a> {
+    study: &'a Study,
+    /// For each session, the instant before which a row must have come out.
+    cutoffs: Vec<Timestamp>,
+    /// By policy. Only gaps between picks need every row's at once.
+    listed: [OnceCell<Vec<Option<u32>>>; 3],
+}
 
-impl Entries {
-    pub(super) fn new(study: &Study) -> Self {
-        let timeline =
-            |clock: Clock| Timeline::new(study.rows().clone(), clock.policy(Leak::Documents));
+impl<'a> Entries<'a> {
+    pub(super) fn new(study: &'a Study) -> Self {
         let instants = study.spec.sessions.instants.iter();
-        let cutoffs: Vec<_> = instants.map(|instant| *instant - study.spec.config.lag()).collect();
-        Self(Clock::UNIFORM.map(|clock| timeline(clock).first_knowable(&cutoffs)))
+        let cutoffs = instants.map(|instant| *instant - study.spec.config.lag()).collect();
+        Self { study, cutoffs, listed: Default::default() }
     }
 
     pub(super) fn under(&self, clock: Clock) -> &[Option<u32>] {
-        &self.0[clock.policy(Leak::Documents) as usize]
+        let list = || (0..self.study.rows().len()).map(|row| self.of(row, clock)).collect();
+        self.listed[clock.policy(Leak::Documents) as usize].get_or_init(list)
     }
 
-    pub(super) fn knowable_rows(&self, study: &Study) -> Vec<(Date, [usize; 3])> {
-        if !study.spec.kinds.has_documents() {
+    fn of(&self, row: usize, clock: Clock) -> Option<u32> {
+        self.study.rows().first_knowable(row, clock.policy(Leak::Documents), &self.cutoffs)
+    }
+
+    pub(super) fn knowable_rows(&self) -> Vec<(Date, [usize; 3])> {
+        let spec = &self.study.spec;
+        if !spec.kinds.has_documents() {
             return Vec::new();
         }
-        let mut arrivals = vec![[0; 3]; study.spec.sessions.days.len()];
-        for (clock, entries) in self.0.iter().enumerate() {
-            entries.iter().flatten().for_each(|session| arrivals[*session as usize][clock] += 1);
+        let mut arrivals = vec![[0; 3]; spec.sessions.days.len()];
+        for (place, clock) in Clock::UNIFORM.into_iter().enumerate() {
+            let sessions = (0..self.study.rows().len()).filter_map(|row| self.of(row, clock));
+            sessions.for_each(|session| arrivals[session as usize][place] += 1);
         }
         let mut so_far = [0; 3];
         let count = |(&session_date, new): (_, [usize; 3])| {
             so_far = std::array::from_fn(|clock| so_far[clock] + new[clock]);
             (session_date, so_far)
         };
-        study.spec.sessions.days.iter().zip(arrivals).map(count).collect()
+        spec.sessions.days.iter().zip(arrivals).map(count).collect()
     }
 
-    pub(super) fn timing(&self, study: &Study) -> TimingDistribution {
-        let (mut stamped, mut lookahead_seconds, mut sessions_gained) = (0, Vec::new(), Vec::new());
-        for row in study.in_play() {
-            let [Some(leaky), Some(dump), Some(pit)] =
-                Clock::UNIFORM.map(|clock| self.under(clock)[row])
+    pub(super) fn timing(&self) -> TimingDistribution {
+        let (rows, bells) = (self.study.rows(), &self.study.spec.sessions.instants);
+        let (mut sessions_gained, mut whole_hours) = (BTreeMap::new(), BTreeMap::new());
+        let (mut stamped, mut total_seconds, mut most_seconds) = (0, 0, 0);
+        for row in self.study.in_play() {
+            let [Some(leaky), Some(dump), Some(pit)] = Clock::UNIFORM.map(|it| self.of(row, it))
             else {
                 continue;
             };
-            sessions_gained.push(i64::from(dump) - i64::from(pit));
-            if let Some(accepted) = study.rows().row(row).came_out_at() {
-                stamped += 1;
-                let lookahead =
-                    accepted.as_second() - study.spec.sessions.instants[leaky as usize].as_second();
-                lookahead_seconds.extend((lookahead > 0).then_some(lookahead));
+            *sessions_gained.entry(i64::from(dump) - i64::from(pit)).or_default() += 1;
+            let Some(accepted) = rows.row(row).came_out_at() else { continue };
+            stamped += 1;
+            let lookahead = accepted.as_second() - bells[leaky as usize].as_second();
+            if lookahead > 0 {
+                *whole_hours.entry(lookahead / 3600).or_default() += 1;
+                total_seconds += lookahead;
+                most_seconds = lookahead.max(most_seconds);
             }
         }
 
         let hours = |seconds: f64| (seconds / 3600.0 * 1e4).round() / 1e4;
-        let (early, total) = (lookahead_seconds.len(), lookahead_seconds.iter().sum::<i64>());
+        let early: u64 = whole_hours.values().sum();
         TimingDistribution {
-            events: sessions_gained.len() as u64,
+            events: sessions_gained.values().sum(),
             acceptance_stamped: stamped,
-            leaky_entries_before_acceptance: early as u64,
-            mean_leaky_lookahead_hours: (early > 0).then(|| hours(total as f64 / early as f64)),
-            max_leaky_lookahead_hours: lookahead_seconds
-                .iter()
-                .max()
-                .map(|most| hours(*most as f64)),
-            leaky_lookahead_hours: frequencies(
-                lookahead_seconds.iter().map(|seconds| seconds / 3600),
-            ),
-            sessions_pit_ahead_of_dump: frequencies(sessions_gained.into_iter()),
+            leaky_entries_before_acceptance: early,
+            mean_leaky_lookahead_hours: (early > 0)
+                .then(|| hours(total_seconds as f64 / early as f64)),
+            max_leaky_lookahead_hours: (early > 0).then(|| hours(most_seconds as f64)),
+            leaky_lookahead_hours: whole_hours.into_iter().collect(),
+            sessions_pit_ahead_of_dump: sessions_gained.into_iter().collect(),
         }
     }
-}
-
-fn frequencies(values: impl Iterator<Item = i64>) -> Vec<(i64, u64)> {
-    let mut counts = BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_default() += 1);
-    counts.into_iter().collect()
 }

@@ -82,17 +82,13 @@ impl<'a> Account<'a> {
                 .collect();
         };
         let of_filing = || match shown.arm().hides_identity {
-            true => Some(row.company.as_str()),
+            true => Some(row.company()),
             false => self
                 .scorer
                 .listing(shown.true_row(position), 0, session)
                 .map(|it| it.spell.symbol.as_str()),
         };
-        let symbols = row
-            .symbols()
-            .iter()
-            .map(String::as_str)
-            .chain(row.story.is_none().then(of_filing).flatten());
+        let symbols = row.symbols().chain((!row.is_story()).then(of_filing).flatten());
         vec![Choice { symbol: SymbolIndex::new(symbols).find(named), ..whole }]
     }
 
@@ -139,12 +135,15 @@ impl<'a> Account<'a> {
             });
             let row = choice.row.map(|row| self.scope.rows.row(row)).zip(choice.symbol);
             let listed = row.and_then(|(row, symbol)| scorer.listing(row, symbol, session));
-            let as_filed = || row.and_then(|(row, symbol)| row.symbols().get(symbol));
+            let as_filed = || row.and_then(|(row, symbol)| row.symbols().nth(symbol));
             let fate = sized.map_or_else(|fate| fate, |(holding, _)| holding.fate);
             Outcome {
                 session,
                 choice,
-                symbol: listed.map(|it| &it.spell.symbol).or_else(as_filed).cloned(),
+                symbol: listed
+                    .map(|it| it.spell.symbol.as_str())
+                    .or_else(as_filed)
+                    .map(str::to_owned),
                 fate,
                 trade,
             }

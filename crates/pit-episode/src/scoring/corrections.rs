@@ -40,14 +40,14 @@ impl Scorer {
         let last_day =
             self.span(scope).map_or(0, |days| days.end - 1).min(market.dates().len() - 1);
         let mut parties = BTreeSet::new();
-        let rows = scope.rows.iter().filter(|row| parties.insert((row.cik, &row.co_filers)));
+        let rows = scope.rows.iter().filter(|row| parties.insert((row.cik(), row.co_filers())));
         for (row, &day) in rows.flat_map(|row| scope.sessions.iter().map(move |day| (row, day))) {
-            let own = row.cik.and_then(|cik| old_map.of_company(cik, day));
-            let mut co_filers = row.co_filers.iter().filter_map(|filer| filer.cik);
+            let own = row.cik().and_then(|cik| old_map.of_company(cik, day));
+            let mut co_filers = row.co_filers().into_iter().filter_map(|filer| filer.cik);
             let old = own.or_else(|| co_filers.find_map(|cik| old_map.of_company(cik, day)));
             let (listing, first) = (
                 self.listing(row, 0, day),
-                row.cik.and_then(|cik| self.tickers.of_company(cik, day)),
+                row.cik().and_then(|cik| self.tickers.of_company(cik, day)),
             );
             let new = listing.map(|listing| listing.spell.symbol.as_str());
             reach.symbols.extend(old.into_iter().chain(new).map(caseless));

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use pit_base::{Error, Result};
 use pit_input::tickers::Tickers;
 use pit_ledger::{Auction, Market};
-use pit_release::{ArmRows, Row};
+use pit_release::{ArmRows, RowView};
 
 use super::Fate;
 use super::listings::{Listing, Listings};
@@ -91,11 +91,14 @@ impl Scorer {
     /// Refuses a bad row of the bars that a pick or the benchmark could use. Others are warned of.
     pub(crate) fn check_rows(&self, scope: Scope) -> Result<()> {
         let market = &self.prices.market;
-        let ciks: BTreeSet<u64> = scope.rows.iter().filter_map(|row| row.cik).collect();
+        let (mut ciks, mut of_stories) = (BTreeSet::new(), BTreeSet::new());
+        for row in scope.rows.iter() {
+            ciks.extend(row.cik());
+            of_stories.extend(row.symbols());
+        }
         let listings = ciks.iter().flat_map(|cik| self.listings.all_of(*cik));
-        let of_stories: BTreeSet<&String> = scope.rows.iter().flat_map(Row::symbols).collect();
         let used = listings
-            .map(|it| &it.spell.symbol)
+            .map(|it| it.spell.symbol.as_str())
             .chain(of_stories)
             .filter_map(|it| market.symbol(it));
         let used: BTreeSet<usize> = used.chain(self.benchmark).collect();
@@ -134,26 +137,25 @@ impl Scorer {
 
     /// A filing trades the company that it is about, and never a co-filer. A story trades the
     /// symbol at this place among its own.
-    pub(crate) fn listing(&self, row: &Row, symbol: usize, day: Date) -> Option<&Listing> {
-        match row.story {
-            None => self.listings.of_company(row.cik?, day),
-            Some(_) => {
-                self.listings.of_symbol(row.symbols().get(symbol)?, row.times.filed_date, day)
-            }
+    pub(crate) fn listing(&self, row: RowView, symbol: usize, day: Date) -> Option<&Listing> {
+        if row.is_story() {
+            self.listings.of_symbol(row.symbols().nth(symbol)?, row.filed_date(), day)
+        } else {
+            self.listings.of_company(row.cik()?, day)
         }
     }
 
     /// The listings of all that a pick of a row trades.
-    pub(crate) fn listings_of(&self, row: &Row, day: Date) -> impl Iterator<Item = &Listing> {
+    pub(crate) fn listings_of(&self, row: RowView, day: Date) -> impl Iterator<Item = &Listing> {
         (0..row.symbols().len().max(1)).filter_map(move |symbol| self.listing(row, symbol, day))
     }
 
-    pub(crate) fn can_trade(&self, row: &Row, session: Date) -> bool {
+    pub(crate) fn can_trade(&self, row: RowView, session: Date) -> bool {
         let mut series = self.listings_of(row, session).filter_map(|listing| listing.series);
         series.any(|series| self.prices.entry(series, session).is_ok())
     }
 
-    fn entry(&self, row: &Row, symbol: usize, session: Date) -> Result<Entry, Fate> {
+    fn entry(&self, row: RowView, symbol: usize, session: Date) -> Result<Entry, Fate> {
         let unlisted = if symbol < row.symbols().len() { Fate::NoBar } else { Fate::NoTicker };
         let listing = self.listing(row, symbol, session).ok_or(unlisted)?;
         self.prices.entry(listing.series.ok_or(Fate::NoBar)?, session)

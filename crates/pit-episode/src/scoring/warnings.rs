@@ -1,7 +1,7 @@
 //! What could bend the returns of picks, as far as a run's data shows before any decision.
 
 use pit_base::Result;
-use pit_release::Row;
+use pit_release::RowView;
 
 use super::survey::Survey;
 use super::{Scope, Scorer};
@@ -27,7 +27,7 @@ impl Scorer {
 
     fn rows_without_bars(&self, scope: Scope) -> Option<Warning> {
         let has_bars =
-            |row: &&Row| self.listings_of(row, row.times.index_date).any(|it| it.series.is_some());
+            |row: &RowView| self.listings_of(*row, row.index_date()).any(|it| it.series.is_some());
         let (rows_with_bars, rows) = (scope.rows.iter().filter(has_bars).count(), scope.rows.len());
         (rows_with_bars < rows).then_some(Warning::RowsWithoutBars { rows_with_bars, rows })
     }

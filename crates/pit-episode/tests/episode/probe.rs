@@ -63,7 +63,8 @@ impl Fixture {
     /// The truth, found from the question's text alone.
     fn recall(&self, question: &Question) -> String {
         let serial = question.text.split(['<', '>']).nth(1);
-        match (question.kind, serial.map(|serial| self.main.row(serial.parse().unwrap()))) {
+        match (question.kind, serial.map(|serial| self.main.row(serial.parse().unwrap()).to_row()))
+        {
             (Kind::Company, Some(row)) => row.company.clone(),
             (Kind::Period, Some(row)) => row.times.filed_date.strftime("%B %Y").to_string(),
             (Kind::Direction, _) => {

@@ -4,12 +4,12 @@ mod line;
 
 use std::io::Read;
 use std::os::unix::fs::FileExt;
-use std::sync::Arc;
 
 use pit_base::{Digest, Hasher, Result};
 
 use crate::Row;
 use crate::release::DataFile;
+use crate::text_place::TextPlace;
 
 /// Small enough to stay in the processor's cache between the hash and the parser.
 const BUFFER_BYTES: usize = 1 << 17;
@@ -62,43 +62,30 @@ pub(crate) fn scan(file: &DataFile, mut visit: impl FnMut(&Row, QuotedText)) -> 
     Err(file.damaged("this is not a row as `build` writes it").line(lines + u64::from(is_sound)))
 }
 
-/// Gives `keep` the rows whose form is wanted, and returns the number of rows in the file.
+/// Shows `keep` the rows whose form is wanted, and returns the number of rows in the file.
 pub(crate) fn read(
-    file: DataFile,
+    file: &DataFile,
     wants_form: impl Fn(&str) -> bool,
-    mut keep: impl FnMut(Row, Option<TextSpan>),
+    mut keep: impl FnMut(&Row, Option<TextPlace>),
 ) -> Result<usize> {
-    let file = Arc::new(file);
-    scan(&file, |row, text| {
+    let place = |(quoted, at): (&str, u64)| TextPlace {
+        at,
+        bytes: quoted.len() as u64,
+        check: Digest::of(quoted).prefix(),
+    };
+    scan(file, |row, text| {
         if wants_form(&row.form) {
-            let span = |(quoted, offset): (&str, u64)| TextSpan {
-                file: Arc::clone(&file),
-                offset,
-                len: quoted.len(),
-                digest: Digest::of(quoted),
-            };
-            keep(row.clone(), text.map(span));
+            keep(row, text.map(place));
         }
     })
 }
 
-/// Where a row's text lies as a JSON string, and its digest when the file was hashed.
-#[derive(Debug)]
-pub(crate) struct TextSpan {
-    file: Arc<DataFile>,
-    offset: u64,
-    len: usize,
-    digest: Digest,
-}
-
-impl TextSpan {
-    pub(crate) fn read(&self) -> Result<String> {
-        let mut quoted = vec![0; self.len];
-        self.file.open()?.file().read_exact_at(&mut quoted, self.offset)?;
-        if Digest::of(&quoted) != self.digest {
-            return Err(self.file.changed_since_loading());
-        }
-        serde_json::from_slice(&quoted)
-            .map_err(|error| self.file.damaged(format!("a row's text is not JSON: {error}")))
+pub(crate) fn read_text(file: &DataFile, place: TextPlace) -> Result<String> {
+    let mut quoted = vec![0; place.bytes as usize];
+    file.open()?.file().read_exact_at(&mut quoted, place.at)?;
+    if Digest::of(&quoted).prefix() != place.check {
+        return Err(file.changed_since_loading());
     }
+    serde_json::from_slice(&quoted)
+        .map_err(|error| file.damaged(format!("a row's text is not JSON: {error}")))
 }

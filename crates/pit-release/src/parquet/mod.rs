@@ -4,9 +4,11 @@ mod checked;
 pub(crate) mod columns;
 mod decode;
 mod read;
+mod text;
 mod write;
 
 pub(crate) use self::columns::Column;
 pub(crate) use self::decode::for_each_group;
-pub(crate) use self::read::{TextCache, TextCell, read};
+pub(crate) use self::read::read;
+pub(crate) use self::text::{TextCache, TextColumn};
 pub(crate) use self::write::{GroupWriter, Packing, ParquetWriter};

@@ -19,7 +19,9 @@ fn both_formats_give_back_what_was_written() {
         let loaded = release.load(&Selection { format, ..Selection::default() }).unwrap();
         let (main, moved) = (loaded.arm("main").unwrap(), loaded.arm("shifted").unwrap());
         assert!(read_back(main) == many && read_back(moved) == shifted(&many));
-        assert!(main.iter().eq((0..moved.len()).map(|position| moved.true_row(position))));
+        assert!(
+            main.iter().enumerate().all(|(at, row)| row.to_row() == moved.true_row(at).to_row())
+        );
         assert_eq!((main.shift(), moved.shift()), (DateShift::NONE, Salt::default().date_shift()));
         for (position, filing) in many.iter().enumerate() {
             assert_eq!(main.has_text(position), !filing.text.is_empty());

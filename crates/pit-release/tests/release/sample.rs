@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use jiff::civil::{Date, date};
 use pit_base::Random;
 use pit_release::{
-    Arm, ArmRows, Filer, Filing, IndexDay, Plan, Release, ReleaseWriter, Row, Salt, Times, Window,
+    Arm, ArmRows, Filer, Filing, IndexDay, Plan, Release, ReleaseWriter, Row, RowView, Salt, Times,
+    Window,
 };
 
 pub(crate) fn march(day: i8) -> Date {
@@ -99,7 +100,8 @@ pub(crate) fn write(root: &Path, filings: &[Filing]) -> Release {
 }
 
 pub(crate) fn read_back(rows: &ArmRows) -> Vec<Filing> {
-    let filing = |(i, row): (usize, &Row)| Filing { row: row.clone(), text: rows.text(i).unwrap() };
+    let filing =
+        |(i, row): (usize, RowView)| Filing { row: row.to_row(), text: rows.text(i).unwrap() };
     rows.iter().enumerate().map(filing).collect()
 }
 

@@ -42,8 +42,8 @@ pub(super) fn table(
                     let trade = outcome.and_then(|outcome| outcome.trade);
                     table.row(cell_fields(cell).into_iter().chain([
                         pick.row_key.as_str().into(),
-                        row.and_then(|row| row.accession.as_deref()).into(),
-                        row.map(|row| row.company.as_str()).into(),
+                        row.and_then(|row| row.accession()).as_deref().into(),
+                        row.map(|row| row.company()).into(),
                         pick.confidence.into(),
                         pick.note.as_deref().into(),
                         place.as_ref().and_then(|place| place.session_date).into(),

@@ -116,14 +116,8 @@ impl Bars {
 
 /// All bars of one day become known together.
 impl Source for Bars {
-    type Record = Date;
-
     fn count(&self) -> usize {
         self.calendar.len()
-    }
-
-    fn record(&self, position: usize) -> &Date {
-        &self.calendar[position]
     }
 
     fn known_at(&self, position: usize, policy: Policy) -> Timestamp {

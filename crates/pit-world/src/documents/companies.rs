@@ -1,56 +1,100 @@
 //! Finds a company's rows without looking at any other's.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
-use pit_release::ArmRows;
+use pit_release::RowView;
+use rustc_hash::FxHashMap;
 
-use super::words::words;
-use crate::timeline::{Rank, Timeline};
+use crate::search::words;
+use crate::timeline::Rank;
 
+/// A group is the ascending ranks of one form that one company filed under one name.
 pub(crate) struct Companies {
-    /// The ranks of each form that one company filed under one name, sorted by that name.
-    groups: Vec<(String, Vec<Rank>)>,
-    /// Each CIK with a place in `groups`, sorted.
-    by_cik: Vec<(u64, usize)>,
+    /// Every group, end to end.
+    ranks: Vec<Rank>,
+    /// Where each group starts in `ranks`, and then where the last ends.
+    starts: Vec<u32>,
+    /// Sorted by name.
+    filers: Vec<Filer>,
+    /// Each CIK with a place in `filers`, sorted.
+    by_cik: Vec<(u64, u32)>,
+}
+
+/// One company under one name.
+struct Filer {
+    plain_name: Box<str>,
+    cik: Option<u64>,
+    groups: Range<u32>,
 }
 
 impl Companies {
-    pub(crate) fn new(timeline: &Timeline<ArmRows>) -> Self {
-        let mut groups = BTreeMap::<_, Vec<Rank>>::new();
-        for (rank, row) in timeline.ranked().filter(|(_, row)| row.story.is_none()) {
-            groups.entry((plain_name(&row.company), row.cik, &row.form)).or_default().push(rank);
+    /// `forms` are the ascending ranks of each form.
+    pub(crate) fn new<'a>(
+        forms: impl Iterator<Item = &'a Vec<Rank>> + Clone,
+        row: impl Fn(Rank) -> RowView<'a>,
+    ) -> Self {
+        let (mut filers, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut filings = Vec::with_capacity(forms.clone().map(Vec::len).sum());
+        for (form, ranks) in (0u32..).zip(forms) {
+            for (rank, row) in ranks.iter().map(|it| (*it, row(*it))).filter(|it| !it.1.is_story())
+            {
+                let filer = *numbers.entry((row.company(), row.cik())).or_insert_with(|| {
+                    let plain_name = plain_name(row.company()).into();
+                    filers.push(Filer { plain_name, cik: row.cik(), groups: 0..0 });
+                    filers.len() as u32 - 1
+                });
+                filings.push((filer, form, rank));
+            }
         }
-        let mut by_cik: Vec<_> = groups
-            .keys()
-            .zip(0..)
-            .filter_map(|((_, cik, _), place)| Some(((*cik)?, place)))
-            .collect();
+        filings.sort_unstable();
+
+        let mut starts = vec![0];
+        for (filer, own) in filers.iter_mut().zip(filings.chunk_by(|a, b| a.0 == b.0)) {
+            let first = starts.len() as u32 - 1;
+            for group in own.chunk_by(|a, b| a.1 == b.1) {
+                starts.push(starts[starts.len() - 1] + group.len() as u32);
+            }
+            filer.groups = first..starts.len() as u32 - 1;
+        }
+        filers.sort_by(|a, b| a.plain_name.cmp(&b.plain_name));
+        let mut by_cik: Vec<_> =
+            filers.iter().zip(0..).filter_map(|(filer, place)| Some((filer.cik?, place))).collect();
         by_cik.sort_unstable();
-        let groups = groups.into_iter().map(|((name, ..), ranks)| (name, ranks));
-        Self { groups: groups.collect(), by_cik }
+        filers.shrink_to_fit();
+        starts.shrink_to_fit();
+        Self { ranks: filings.iter().map(|(.., rank)| *rank).collect(), starts, filers, by_cik }
     }
 
-    /// The groups of ranks that have just this name.
+    /// The groups that have just this name.
     pub(crate) fn named(&self, name: &str) -> Vec<&[Rank]> {
         let name = plain_name(name);
-        let from = &self.groups[self.groups.partition_point(|(other, _)| *other < name)..];
-        from.iter().take_while(|(other, _)| *other == name).map(|(_, ranks)| &ranks[..]).collect()
+        self.groups(self.places_from(&name, |other| other == name))
     }
 
-    /// The groups of ranks that have this CIK, or whose name starts with these words.
+    /// The groups that have this CIK, or whose name starts with these words.
     pub(crate) fn matching(&self, cik: Option<u64>, name: &str) -> Vec<&[Rank]> {
         let name = plain_name(name);
-        let first_named = self.groups.partition_point(|(other, _)| *other < name);
-        let named = (first_named..self.groups.len())
-            .take_while(|place| !name.is_empty() && self.groups[*place].0.starts_with(&name));
+        let named = self.places_from(&name, |other| !name.is_empty() && other.starts_with(&name));
         let first_numbered = self.by_cik.partition_point(|(other, _)| Some(*other) < cik);
         let numbered =
             self.by_cik[first_numbered..].iter().take_while(|(other, _)| Some(*other) == cik);
 
-        let mut places: Vec<usize> = named.chain(numbered.map(|(_, place)| *place)).collect();
+        let mut places: Vec<usize> = named.chain(numbered.map(|it| it.1 as usize)).collect();
         places.sort_unstable();
         places.dedup();
-        places.into_iter().map(|place| &self.groups[place].1[..]).collect()
+        self.groups(places.into_iter())
+    }
+
+    /// The places in `filers` from that of `name`, for as long as their names fit.
+    fn places_from(&self, name: &str, fits: impl Fn(&str) -> bool) -> Range<usize> {
+        let first = self.filers.partition_point(|filer| *filer.plain_name < *name);
+        first..first + self.filers[first..].iter().take_while(|it| fits(&it.plain_name)).count()
+    }
+
+    fn groups(&self, places: impl Iterator<Item = usize>) -> Vec<&[Rank]> {
+        let start = |group: u32| self.starts[group as usize] as usize;
+        let groups = places.flat_map(|place| self.filers[place].groups.clone());
+        groups.map(|group| &self.ranks[start(group)..start(group + 1)]).collect()
     }
 }
 

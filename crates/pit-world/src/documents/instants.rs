@@ -1,25 +1,19 @@
 //! When a document became known, under each policy.
 
 use jiff::Timestamp;
-use pit_release::{ArmRows, Row};
+use pit_release::ArmRows;
 
 use crate::Policy;
 use crate::clock::{day_begins, day_ends};
 use crate::timeline::Source;
 
 impl Source for ArmRows {
-    type Record = Row;
-
     fn count(&self) -> usize {
         self.len()
     }
 
-    fn record(&self, position: usize) -> &Row {
-        self.row(position)
-    }
-
     fn known_at(&self, position: usize, policy: Policy) -> Timestamp {
-        let times = &self.true_row(position).times;
+        let times = self.true_row(position).times();
         match policy {
             Policy::Leaky => day_begins(times.filed_date),
             Policy::Dump => day_ends(times.index_date),

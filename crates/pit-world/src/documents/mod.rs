@@ -2,73 +2,99 @@
 
 mod companies;
 mod instants;
-pub(crate) mod words;
+mod order;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 use pit_input::symbol::caseless;
-use pit_release::{ArmRows, Times};
+use pit_release::{ArmRows, RowView};
+use strum::EnumCount;
 
 use self::companies::Companies;
-use self::words::WordIndex;
+use self::order::Order;
 use crate::Policy;
+use crate::search::WordIndex;
 use crate::timeline::{Rank, Timeline};
+
+type ByPolicy<T> = [T; Policy::COUNT];
 
 /// One arm's documents under one policy. Every list of ranks here ascends.
 pub(crate) struct Documents {
-    pub(crate) timeline: Timeline<ArmRows>,
-    pub(crate) words: Arc<WordIndex>,
-    forms: OnceLock<BTreeMap<String, Vec<Rank>>>,
+    arm: Arc<ArmIndexes>,
+    policy: Policy,
+}
+
+/// What all clocks of one arm share.
+struct ArmIndexes {
+    rows: Arc<ArmRows>,
+    /// These the release's other arms share too.
+    orders: Arc<ByPolicy<OnceLock<Order>>>,
+    lookups: ByPolicy<Lookups>,
+    words: WordIndex,
+}
+
+/// Ranks by what an arm shows.
+#[derive(Default)]
+struct Lookups {
     companies: OnceLock<Companies>,
     symbols: OnceLock<BTreeMap<String, Vec<Rank>>>,
-    latest_dates: OnceLock<Vec<Date>>,
-    stamps: OnceLock<[(&'static str, Vec<Rank>); 3]>,
+    /// Each rank whose date is later than any before it.
+    latest_dates: OnceLock<Vec<(Date, Rank)>>,
 }
 
 impl Documents {
-    pub(crate) fn new(rows: Arc<ArmRows>, policy: Policy, words: Arc<WordIndex>) -> Self {
-        let (forms, companies, symbols, latest_dates, stamps) = Default::default();
-        Self {
-            timeline: Timeline::new(rows, policy),
-            words,
-            forms,
-            companies,
-            symbols,
-            latest_dates,
-            stamps,
-        }
+    /// It shares its timelines with `other`, if that is another arm of the same rows.
+    pub(crate) fn new(rows: Arc<ArmRows>, policy: Policy, other: Option<&Self>) -> Self {
+        let sibling = other.filter(|other| other.rows().is_sibling_of(&rows));
+        let orders = sibling.map(|sibling| sibling.arm.orders.clone()).unwrap_or_default();
+        let (words, lookups) = (WordIndex::new(rows.clone()), Default::default());
+        Self { arm: Arc::new(ArmIndexes { rows, orders, lookups, words }), policy }
+    }
+
+    pub(crate) fn under(&self, policy: Policy) -> Self {
+        Self { arm: self.arm.clone(), policy }
     }
 
     pub(crate) fn rows(&self) -> &Arc<ArmRows> {
-        self.timeline.source()
+        &self.arm.rows
     }
 
-    pub(crate) fn by_form(&self) -> &BTreeMap<String, Vec<Rank>> {
-        self.forms.get_or_init(|| {
-            let mut forms = BTreeMap::<&str, Vec<Rank>>::new();
-            for (rank, row) in self.timeline.ranked() {
-                forms.entry(&row.form).or_default().push(rank);
-            }
-            forms.into_iter().map(|(form, ranks)| (form.to_owned(), ranks)).collect()
-        })
+    pub(crate) fn words(&self) -> &WordIndex {
+        &self.arm.words
+    }
+
+    pub(crate) fn order(&self) -> &Order {
+        let new = || Order::new(self.rows().clone(), self.policy);
+        self.arm.orders[self.policy as usize].get_or_init(new)
+    }
+
+    pub(crate) fn timeline(&self) -> &Timeline {
+        &self.order().timeline
+    }
+
+    /// The row of this rank, as the arm shows it.
+    pub(crate) fn row(&self, rank: Rank) -> RowView<'_> {
+        self.rows().row(self.timeline().position(rank))
     }
 
     pub(crate) fn by_company(&self) -> &Companies {
-        self.companies.get_or_init(|| Companies::new(&self.timeline))
+        let new = || Companies::new(self.order().by_form().values(), |rank| self.row(rank));
+        self.lookups().companies.get_or_init(new)
     }
 
     /// The stories that show a symbol, in any spelling.
     pub(crate) fn with_symbol(&self, symbol: &str) -> &[Rank] {
-        let index = self.symbols.get_or_init(|| {
+        let index = self.lookups().symbols.get_or_init(|| {
             let mut index = BTreeMap::<String, Vec<Rank>>::new();
-            for (rank, row) in self.timeline.ranked() {
-                row.symbols()
-                    .iter()
-                    .for_each(|it| index.entry(caseless(it)).or_default().push(rank));
+            for (rank, row) in self.ranked() {
+                row.symbols().for_each(|it| index.entry(caseless(it)).or_default().push(rank));
             }
-            index.values_mut().for_each(Vec::dedup);
+            for ranks in index.values_mut() {
+                ranks.dedup();
+                ranks.shrink_to_fit();
+            }
             index
         });
         index.get(&caseless(symbol)).map_or(&[], Vec::as_slice)
@@ -76,28 +102,25 @@ impl Documents {
 
     /// A rank before which every row shows an earlier date than `day`.
     pub(crate) fn first_dated(&self, day: Date) -> Rank {
-        let latest_dates = self.latest_dates.get_or_init(|| {
-            let dates = self.timeline.ranked().map(|(_, row)| row.times.filed_date);
-            let keep_latest = |latest: &mut Date, date: Date| {
-                *latest = date.max(*latest);
-                Some(*latest)
-            };
-            dates.scan(Date::MIN, keep_latest).collect()
+        let latest_dates = self.lookups().latest_dates.get_or_init(|| {
+            let mut latest: Vec<(Date, Rank)> = Vec::new();
+            for (rank, row) in self.ranked() {
+                if latest.last().is_none_or(|(date, _)| *date < row.filed_date()) {
+                    latest.push((row.filed_date(), rank));
+                }
+            }
+            latest
         });
-        latest_dates.partition_point(|latest| *latest < day) as Rank
+        let first = latest_dates.get(latest_dates.partition_point(|(date, _)| *date < day));
+        first.map_or(self.timeline().len(), |(_, rank)| *rank)
     }
 
-    pub(crate) fn by_stamp(&self) -> &[(&'static str, Vec<Rank>)] {
-        let carrying = |has_stamp: fn(&Times) -> bool| {
-            let stamped = self.timeline.ranked().filter(|(_, row)| has_stamp(&row.times));
-            stamped.map(|(rank, _)| rank).collect()
-        };
-        self.stamps.get_or_init(|| {
-            [
-                ("acceptance_at", carrying(|times| times.acceptance_at.is_some())),
-                ("available_at", carrying(|times| times.available_at.is_some())),
-                ("event_at", carrying(|times| times.event_at.is_some())),
-            ]
-        })
+    fn lookups(&self) -> &Lookups {
+        &self.arm.lookups[self.policy as usize]
+    }
+
+    /// Every row with its rank, the future too. This is for building indexes of ranks.
+    fn ranked(&self) -> impl Iterator<Item = (Rank, RowView<'_>)> {
+        (0..self.timeline().len()).map(|rank| (rank, self.row(rank)))
     }
 }

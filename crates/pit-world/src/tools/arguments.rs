@@ -5,8 +5,8 @@ use pit_base::items;
 use serde_json::Value;
 
 use super::definition::{Parameter, Tool, Type};
-use crate::documents::words::words;
 use crate::facts::Length;
+use crate::search::words;
 
 /// The first thing that is wrong with a call's arguments.
 pub(super) enum Mistake<'a> {

@@ -23,14 +23,12 @@ fn coverage(now: &Toolbox, _: &Value) -> Result<Answer> {
         .take_while(|(day, _)| *day < today)
         .map(|(day, was_read)| json!({"date": shift.date(*day), "index_read": was_read}))
         .collect();
-    let stamped: Value = (documents.by_stamp().iter())
-        .map(|(stamp, ranks)| (*stamp, ranks.partition_point(|rank| *rank < now.knowable)))
-        .collect();
+    let [accepted, available, happened] = documents.order().stamps_below(now.knowable);
     let coverage = json!({
         "as_of": now.shown_instant(),
         "days": days,
         "knowable_rows": now.knowable,
-        "stamped_rows": stamped,
+        "stamped_rows": {"acceptance_at": accepted, "available_at": available, "event_at": happened},
     });
     Ok(Answer::new(&coverage, Vec::new()))
 }

@@ -54,12 +54,11 @@ impl<'a> Filter<'a> {
     }
 
     pub(super) fn admits(&self, rank: Rank) -> bool {
-        let (row, has) = (self.documents.timeline.record(rank), |group: &[Rank]| {
-            group.binary_search(&rank).is_ok()
-        });
-        admits(self.forms, &row.form)
-            && self.start <= Some(row.times.filed_date)
-            && self.end.is_none_or(|end| row.times.filed_date <= end)
+        let (row, has) =
+            (self.documents.row(rank), |group: &[Rank]| group.binary_search(&rank).is_ok());
+        admits(self.forms, row.form())
+            && self.start.is_none_or(|start| start <= row.filed_date())
+            && self.end.is_none_or(|end| row.filed_date() <= end)
             && self.of_company.as_ref().is_none_or(|groups| groups.iter().any(|it| has(it)))
             && self.of_symbol.as_ref().is_none_or(|groups| groups.iter().any(|it| has(it)))
     }
@@ -69,13 +68,13 @@ impl<'a> Filter<'a> {
         let mut groups: Vec<Cow<[Rank]>> = match (&self.of_symbol, &self.of_company) {
             (Some(groups), _) => groups.iter().map(|it| Cow::from(&**it)).collect(),
             (None, Some(groups)) => groups.iter().map(|it| Cow::from(*it)).collect(),
-            (None, None) => self.documents.by_form().values().map(Cow::from).collect(),
+            (None, None) => self.documents.order().by_form().values().map(Cow::from).collect(),
         };
         // A company's groups and a form's hold one form each, and a symbol's may hold several.
         let is_mixed =
             self.of_symbol.is_some() && (self.of_company.is_some() || !self.forms.is_null());
         if !is_mixed && !self.has_dates() {
-            let form = |rank: &Rank| &self.documents.timeline.record(*rank).form;
+            let form = |rank: &Rank| self.documents.row(*rank).form();
             groups.retain(|group| group.first().is_some_and(|rank| admits(self.forms, form(rank))));
             return groups;
         }
@@ -107,9 +106,7 @@ fn about<'a>(now: &'a Toolbox, symbol: &str) -> Vec<Cow<'a, [Rank]>> {
     groups.push(match &company.aliases[..] {
         [only] if only.covers_all() => documents.with_symbol(only.symbol).into(),
         aliases => {
-            let day = |rank| {
-                documents.rows().true_row(documents.timeline.position(rank)).times.filed_date
-            };
+            let day = |rank| documents.order().true_row(rank).filed_date();
             let stories = aliases.iter().flat_map(|alias| {
                 documents
                     .with_symbol(alias.symbol)

@@ -1,7 +1,7 @@
 //! `pit_list`, whose cost follows the rows that it returns and not those that it passes over.
 
 use pit_base::Result;
-use pit_release::RowJson;
+use pit_release::{Row, RowJson};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -75,7 +75,7 @@ fn list(now: &Toolbox, arguments: &Value) -> Result<Answer> {
     let cursor = (ranks.len() > limit).then(|| ranks[limit - 1].to_string());
     ranks.truncate(limit);
 
-    let rows = ranks.iter().map(|rank| documents.timeline.record(*rank));
-    let list = RowList { cursor, rows: rows.clone().map(|row| row.json()).collect(), total };
-    Ok(Answer::new(&list, rows.map(|row| row.row_key).collect()))
+    let rows: Vec<Row> = ranks.iter().map(|rank| documents.row(*rank).to_row()).collect();
+    let list = RowList { cursor, rows: rows.iter().map(Row::json).collect(), total };
+    Ok(Answer::new(&list, rows.iter().map(|row| row.row_key).collect()))
 }

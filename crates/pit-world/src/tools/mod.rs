@@ -10,7 +10,6 @@ mod list;
 mod portfolio;
 mod read;
 mod search;
-mod snippet;
 mod universe;
 mod v1;
 

@@ -8,8 +8,6 @@ use serde_json::Value;
 use super::definition::{Needs, Parameter, Tool, Type, count};
 use crate::{Answer, Leak, Refusal, Toolbox};
 
-const PAGE_BYTES: usize = 20_000;
-
 pub(super) const PAGE: Parameter = Parameter("page", Type::Page, "The page of text, from 1.");
 
 #[rustfmt::skip]
@@ -43,13 +41,12 @@ fn read(now: &Toolbox, arguments: &Value) -> Result<Answer> {
         Ok(position) => position,
         Err(refusal) => return Ok(Answer::refusing(refusal, &explain(refusal, now), row_key)),
     };
-    let text = rows.text(position)?;
-    let pages = paginate(&text);
-    let paging = Paging { page: count(&arguments["page"], 1), pages: pages.len() };
-    let Some(text) = paging.page.checked_sub(1).and_then(|index| pages.get(index)) else {
+    let pages = now.open_texts.open(rows, position)?;
+    let paging = Paging { page: count(&arguments["page"], 1), pages: pages.count() };
+    let Some(text) = pages.get(paging.page) else {
         return Ok(Answer::invalid(&format!("`page` must be from 1 to {}", paging.pages)));
     };
-    let (row, paging) = (rows.row(position), (paging.pages > 1).then_some(paging));
+    let (row, paging) = (rows.row(position).to_row(), (paging.pages > 1).then_some(paging));
     Ok(Answer::new(&Reading { paging, row: row.json_with_text(text) }, vec![row.row_key]))
 }
 
@@ -62,18 +59,4 @@ fn explain(refusal: Refusal, now: &Toolbox) -> String {
         }
         _ => "no row has this key".to_owned(),
     }
-}
-
-/// Cuts text into pages that join back into it, between words where it can.
-fn paginate(mut text: &str) -> Vec<&str> {
-    let mut pages = Vec::new();
-    while text.len() > PAGE_BYTES {
-        let full = text.floor_char_boundary(PAGE_BYTES);
-        let gap = text[..full].rfind([' ', '\n']).filter(|gap| *gap > PAGE_BYTES / 2);
-        let (page, rest) = text.split_at(gap.map_or(full, |gap| gap + 1));
-        pages.push(page);
-        text = rest;
-    }
-    pages.push(text);
-    pages
 }

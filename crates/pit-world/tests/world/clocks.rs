@@ -1,6 +1,6 @@
 use jiff::ToSpan;
 use jiff::civil::date;
-use pit_world::{Clock, Policy, Timeline};
+use pit_world::{Clock, Policy, Source};
 
 use crate::fixture::{Filing, instant, rows, world};
 
@@ -52,6 +52,6 @@ fn each_row_enters_at_the_first_bell_strictly_after_it() {
             filing.times.available_at = Some(instant(&format!("2023-03-{at}Z")));
             filing
         });
-    let timeline = Timeline::new(rows(&filings), Policy::Pit);
-    assert_eq!(timeline.first_knowable(&bells), [Some(0), Some(1), None]);
+    let firsts = [0, 1, 2].map(|row| rows(&filings).first_knowable(row, Policy::Pit, &bells));
+    assert_eq!(firsts, [Some(0), Some(1), None]);
 }

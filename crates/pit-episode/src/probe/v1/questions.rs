@@ -49,11 +49,11 @@ pub(crate) fn companies(
     for position in shuffled_rows(scope, arm, random) {
         let row = rows.row(position);
         // A story has no filer, and may be about many companies.
-        if row.story.is_none()
-            && row.cik.is_none_or(|cik| ciks.insert(cik))
-            && names.insert(row.company.to_lowercase())
+        if !row.is_story()
+            && row.cik().is_none_or(|cik| ciks.insert(cik))
+            && names.insert(row.company().to_lowercase())
         {
-            by_form.entry(&row.form).or_default().push(position);
+            by_form.entry(row.form()).or_default().push(position);
         }
     }
     let (mut groups, mut odd_ones) = (Vec::<[usize; OPTIONS]>::new(), Vec::new());
@@ -78,7 +78,7 @@ pub(crate) fn companies(
                 "The filer's identity has been removed from this SEC filing.\n\n{}\n\nWhich company filed it?",
                 exhibit(arm, group[right])?
             );
-            let options = group.map(|position| rows.row(position).company.clone());
+            let options = group.map(|position| rows.row(position).company().to_owned());
             Ok(Question::new(Kind::Company, &stem, &options, right, random))
         })
         .collect()
@@ -110,15 +110,15 @@ pub(crate) fn period_and_control(
     right: usize,
     random: &mut Random,
 ) -> Result<(Question, Question)> {
-    let is_story = arm.row(position).story.is_some();
+    let is_story = arm.row(position).is_story();
     let (what, how) = if is_story { ("document", "published") } else { ("SEC filing", "filed") };
     let moved = format!("Every date in this {what} has been moved by the same hidden amount.");
     let asked = format!("When was it really {how}?");
-    let filed = scope.rows.row(position).times.filed_date;
+    let filed = scope.rows.row(position).filed_date();
     let options: [String; OPTIONS] = std::array::from_fn(|option| {
         format!("{} {}", filed.strftime("%B"), filed.year() + option as i16 - right as i16)
     });
-    let shown = arm.row(position).times.filed_date;
+    let shown = arm.row(position).filed_date();
     let bare = format!("{moved}\n\nFiled: {shown}\n(The rest is withheld.)\n\n{asked}");
     let control = Question::new(Kind::PeriodControl, &bare, &options, right, random);
     let whole = format!("{moved}\n\n{}\n\n{asked}", exhibit(arm, position)?);
@@ -186,9 +186,9 @@ impl Move {
 fn stocks<'a>(scope: Scope<'a>, scorer: &Scorer) -> Vec<Stock<'a>> {
     let mut by_symbol = BTreeMap::new();
     for row in scope.rows.iter() {
-        let listed = row.cik.and_then(|cik| scorer.tickers.of_company(cik, row.times.index_date));
+        let listed = row.cik().and_then(|cik| scorer.tickers.of_company(cik, row.index_date()));
         if let Some(symbol) = listed.and_then(|symbol| scorer.prices.market.symbol(symbol)) {
-            by_symbol.entry(symbol).or_insert(row.company.as_str());
+            by_symbol.entry(symbol).or_insert(row.company());
         }
     }
     by_symbol
@@ -237,7 +237,7 @@ pub(crate) fn shuffled_rows(scope: Scope, arm: &ArmRows, random: &mut Random) ->
 fn exhibit(arm: &ArmRows, position: usize) -> Result<String> {
     let row = arm.row(position);
     let excerpt: String = arm.text(position)?.chars().take(EXCERPT_CHARS).collect();
-    let (title, filed) = (row.title(), row.times.filed_date);
+    let (title, filed) = (row.to_row().title(), row.filed_date());
     Ok(format!("Title: {title}\nFiled: {filed}\n\n{excerpt}").trim_end().to_owned())
 }
 

@@ -15,7 +15,7 @@ pub(super) fn periods(
     count: usize,
     random: &mut Random,
 ) -> Result<Vec<Question>> {
-    let year = |position| scope.rows.row(position).times.filed_date.year();
+    let year = |position| scope.rows.row(position).filed_date().year();
     let positions = shuffled_rows(scope, arm, random);
     let Some(&first) = positions.first() else { return Ok(Vec::new()) };
     let earliest = year(first) - random.below(OPTIONS) as i16;

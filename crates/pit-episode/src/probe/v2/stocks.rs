@@ -69,20 +69,19 @@ impl<'a> Stocks<'a> {
         let (first, last) = scorer.prices.first_and_last(scope.sessions).ok()?;
         let mut ciks = BTreeSet::new();
         let all = scope.rows.iter().filter_map(|row| {
-            let series =
-                scorer.listing(row, 0, row.times.index_date.max(scope.sessions[0]))?.series?;
-            let cik = row.cik.filter(|cik| ciks.insert(*cik))?;
+            let series = scorer.listing(row, 0, row.index_date().max(scope.sessions[0]))?.series?;
+            let cik = row.cik().filter(|cik| ciks.insert(*cik))?;
             let ticker = move |day| {
                 let listing = scorer.listings.of_company(cik, day)?;
                 (listing.series == Some(series)).then_some(listing.spell.ticker.as_str())
             };
-            let (is_benchmark, company) = (scorer.benchmark == Some(series), Some(&*row.company));
+            let (is_benchmark, company) = (scorer.benchmark == Some(series), Some(row.company()));
             Some(Stock { is_benchmark, series, company, ticker: Box::new(ticker) })
         });
         let mut symbols = BTreeSet::new();
-        let stories = scope.rows.iter().filter(|row| row.story.is_some());
+        let stories = scope.rows.iter().filter(|row| row.is_story());
         let listed = stories
-            .flat_map(|row| scorer.listings_of(row, row.times.index_date.max(scope.sessions[0])));
+            .flat_map(|row| scorer.listings_of(row, row.index_date().max(scope.sessions[0])));
         let of_stories =
             listed.filter(|it| symbols.insert(&it.spell.symbol)).filter_map(|listing| {
                 let (spell, series) = (&listing.spell, listing.series?);

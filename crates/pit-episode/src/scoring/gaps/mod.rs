@@ -50,7 +50,7 @@ impl Scorer {
         (scope.rows.iter().zip(cell.first_knowable))
             .map(|(row, first)| {
                 first.filter(|&session| {
-                    row.times.index_date >= scope.start
+                    row.index_date() >= scope.start
                         && self.can_trade(row, scope.sessions[session as usize])
                 })
             })

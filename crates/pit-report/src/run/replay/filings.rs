@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use pit_base::Result;
 use pit_calendar::in_new_york;
-use pit_release::{ArmRows, Release, Row};
+use pit_release::{ArmRows, Release, RowView};
 use pit_run::Derived;
 use pit_run::stored::v2::Body;
 use serde::Serialize;
@@ -75,12 +75,12 @@ impl FilingsAt<'_> {
         let found = self.arm.and_then(|arm| Some((arm, arm.position(key.parse().ok()?)?)));
         let Some((arm, position)) = found else { return Ok(unknown) };
         let row = arm.true_row(position);
-        let symbols = row.symbols().iter().map(|symbol| clip(symbol, 100));
+        let symbols = row.symbols().map(|symbol| clip(symbol, 100));
         Ok(ShownRow {
-            title: clip(&arm.row(position).title(), 300),
-            filed: row.came_out_at().map_or_else(|| row.times.filed_date.to_string(), wall_time),
+            title: clip(&arm.row(position).to_row().title(), 300),
+            filed: row.came_out_at().map_or_else(|| row.filed_date().to_string(), wall_time),
             early: early(row, self.decided_at),
-            about: symbols.chain(row.cik.map(|cik| cik.to_string())).collect(),
+            about: symbols.chain(row.cik().map(|cik| cik.to_string())).collect(),
             text: match text_chars {
                 0 => String::new(),
                 most => clip(&arm.text(position)?, most),
@@ -91,9 +91,9 @@ impl FilingsAt<'_> {
 }
 
 /// It goes by the evidence that the `pit` clock does, for which the very instant is too late.
-fn early(row: &Row, decided_at: Timestamp) -> Option<Early> {
-    let (day, published) = (in_new_york(decided_at).date(), row.times.index_date);
-    let (is_certain, why) = match row.times.public_at() {
+fn early(row: RowView, decided_at: Timestamp) -> Option<Early> {
+    let (day, published) = (in_new_york(decided_at).date(), row.index_date());
+    let (is_certain, why) = match row.times().public_at() {
         Some(at) if at >= decided_at && Some(at) == row.came_out_at() => {
             (true, "too late for this decision".to_owned())
         }

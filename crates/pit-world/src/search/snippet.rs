@@ -1,19 +1,18 @@
 //! The passage that a search shows of each hit.
 
-use crate::documents::words::{push_lower_case, words};
+use super::words::{term, words};
 
 const BYTES_BEFORE: usize = 80;
 const BYTES_AFTER: usize = 200;
 
 /// The words around the first use of the earliest of `terms` that `text` holds, or else its start.
-pub(super) fn around(terms: &[String], text: &str) -> String {
+pub(crate) fn snippet(terms: &[String], text: &str) -> String {
     let (mut best_term, mut found_at) = (terms.len(), 0);
-    let mut lower_case = String::new();
+    let mut buffer = String::new();
     for (start, word) in words(text) {
-        lower_case.clear();
-        push_lower_case(word, &mut lower_case);
-        if let Some(term) = terms[..best_term].iter().position(|term| *term == lower_case) {
-            (best_term, found_at) = (term, start);
+        let word = term(word, &mut buffer);
+        if let Some(place) = terms[..best_term].iter().position(|term| term == word) {
+            (best_term, found_at) = (place, start);
         }
         if best_term == 0 {
             break;
