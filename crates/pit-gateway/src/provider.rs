@@ -15,7 +15,6 @@ use crate::route::Route;
 use crate::setback::{self, Bill, Setback};
 use crate::{Api, Connection, may_be_a_key};
 
-const MAX_RESPONSE_BYTES: u64 = 128 << 20;
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(900);
@@ -71,6 +70,7 @@ impl Provider {
             let (cause, asked_wait, bill) = match self.attempt(request) {
                 Ok(response) => return Ok(response),
                 Err(Setback::Lasting(error)) => return Err(error),
+                Err(Setback::TooLong) => return payer.lost(None).and(Err(self.too_long(request))),
                 Err(Setback::Passing { cause, asked_wait, bill }) => (cause, asked_wait, bill),
             };
             if let Bill::Tokens(tokens) = bill {
@@ -103,6 +103,12 @@ impl Provider {
         }
     }
 
+    fn too_long(&self, request: &Request) -> Error {
+        let (host, mib) = (self.connection.endpoint.host(), request.route.longest_reply_mib());
+        Error::failed_check(format!("a reply from {host} is over the limit of {mib} MiB"))
+            .hint("ask for fewer tokens or embeddings in one call, then go on with --resume")
+    }
+
     fn retries_allowed(&self) -> u32 {
         match self.has_answered.load(Ordering::Relaxed) {
             true => self.connection.retries,
@@ -112,20 +118,22 @@ impl Provider {
 
     fn attempt(&self, request: &Request) -> Result<Response, Setback> {
         let posted = self.post(request).map_err(Setback::Lasting)?;
-        let (head, (bytes, fault)) = posted.map_err(unanswered)?.into_parts();
+        let (head, body) = posted.map_err(unanswered)?.into_parts();
         self.has_answered.store(true, Ordering::Relaxed);
-        let body = self.mask_key(String::from_utf8_lossy(&bytes).into_owned());
-        match fault {
-            None => setback::judge(&self.connection, request.route, &head, body),
-            Some(cause) if head.status == OK => {
-                Err(Setback::passing(cause, Bill::Tokens(tokens_reported(request.route, &body))))
+        match body {
+            Body::Whole(text) => {
+                setback::judge(&self.connection, request.route, &head, self.mask_key(text))
             }
-            Some(cause) => Err(Setback::passing(cause, Bill::Nothing)),
+            Body::Cut { text, cause } if head.status == OK => {
+                Err(Setback::passing(cause, Bill::Tokens(tokens_reported(request.route, &text))))
+            }
+            Body::Cut { cause, .. } => Err(Setback::passing(cause, Bill::Nothing)),
+            Body::TooLong => Err(Setback::TooLong),
         }
     }
 
     /// Makes one HTTP exchange, on a thread of its own so that Ctrl-C need not wait for it.
-    fn post(&self, request: &Request) -> Result<Result<Received, ureq::Error>> {
+    fn post(&self, request: &Request) -> Result<Result<http::Response<Body>, ureq::Error>> {
         let mut post = self
             .client
             .post(self.connection.endpoint.url(request.route))
@@ -146,10 +154,12 @@ impl Provider {
                 post = post.header("authorization", format!("Bearer {key}"));
             }
         }
-        let body = request.body.get().to_owned();
+        let (body, route) = (request.body.get().to_owned(), request.route);
         let (sender, receiver) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
-            sender.send(post.send(body).map(|response| response.map(read_body))).ok()
+            sender
+                .send(post.send(body).map(|response| response.map(|it| Body::read(it, route))))
+                .ok()
         })?;
         loop {
             match receiver.recv_timeout(INTERRUPT_POLL) {
@@ -177,18 +187,26 @@ fn unanswered(error: ureq::Error) -> Setback {
     )
 }
 
-/// A response with as much of its body as arrived, and the reason if that is not all.
-type Received = http::Response<(Vec<u8>, Option<String>)>;
+/// What arrived of a reply.
+enum Body {
+    Whole(String),
+    Cut { text: String, cause: String },
+    TooLong,
+}
 
-fn read_body(body: ureq::Body) -> (Vec<u8>, Option<String>) {
-    // ureq's own limit counts bytes before they are decompressed.
-    let mut bytes = Vec::new();
-    match body.into_reader().take(MAX_RESPONSE_BYTES + 1).read_to_end(&mut bytes) {
-        Ok(length) if length as u64 > MAX_RESPONSE_BYTES => {
-            (Vec::new(), Some("the answer is over 128 MiB".into()))
+impl Body {
+    fn read(body: ureq::Body, route: Route) -> Self {
+        // ureq's own limit counts bytes before they are decompressed.
+        let (mut bytes, longest) = (Vec::new(), route.longest_reply_mib() << 20);
+        let read = body.into_reader().take(longest + 1).read_to_end(&mut bytes);
+        let text = || String::from_utf8_lossy(&bytes).into_owned();
+        match read {
+            Ok(length) if length as u64 > longest => Self::TooLong,
+            Ok(_) => Self::Whole(text()),
+            Err(error) => {
+                Self::Cut { text: text(), cause: format!("the answer broke off: {error}") }
+            }
         }
-        Ok(_) => (bytes, None),
-        Err(error) => (bytes, Some(format!("the answer broke off: {error}"))),
     }
 }
 

@@ -42,8 +42,14 @@ const GARBLED_OUTPUT: [&str; 15] = [
 const MODERATION: [&str; 3] = ["flagged_input", "requires moderation", "content_policy_violation"];
 
 pub(crate) enum Setback {
-    Passing { cause: String, asked_wait: Option<Duration>, bill: Bill },
+    Passing {
+        cause: String,
+        asked_wait: Option<Duration>,
+        bill: Bill,
+    },
     Lasting(Error),
+    /// The reply passed the limit on its size. It was billed, and another try would be as long.
+    TooLong,
 }
 
 /// What a failed attempt has cost.

@@ -106,6 +106,20 @@ fn an_attempt_that_timed_out_was_billed() {
 }
 
 #[test]
+fn a_reply_over_the_limit_was_billed_and_is_not_asked_for_again() {
+    let server = Server::new(|_| ("200 OK", " ".repeat((64 << 20) + 1)));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let stop = |keys| {
+        let channel = recorded_channel(&server, keys, file.path(), Mode::Resume);
+        assert_eq!(chat(&channel, "a"), STOPPING);
+        channel.drain().unwrap_err().cause().to_owned()
+    };
+    assert!(stop(json!({})).ends_with("is over the limit of 64 MiB"));
+    assert_eq!(stop(json!({"budget": {"calls": 1}})), "the budget is spent: 1 of 1 calls");
+    assert_eq!(server.requests().len(), 1);
+}
+
+#[test]
 fn output_that_the_server_could_not_parse_was_billed() {
     let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
     let garbled = json!({"error": "error parsing tool call", "usage": usage}).to_string();
