@@ -36,7 +36,7 @@ pub(crate) struct Section {
 
 impl Page {
     /// The name that a page has in a command's `--out` folder.
-    pub const FILE_NAME: &str = "report.html";
+    pub const FILE_NAME: &str = pit_run::names::PAGE;
 
     pub(crate) fn new(kind: &str, title: &str, opening: Markup, sections: &[Section]) -> Self {
         let page = html! {

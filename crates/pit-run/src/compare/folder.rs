@@ -7,7 +7,7 @@ use pit_base::atomic::resolved;
 use pit_base::terminal::one_line;
 
 use crate::folder::names::CONFIG;
-use crate::folder::{body_in, check_holds_run, find_data, outputs, refusal, verified};
+use crate::folder::{self, find_data, outputs, refusal, verified};
 use crate::stored::v2::Body;
 use crate::{Derived, Evidence};
 
@@ -29,8 +29,7 @@ impl RunFolder {
 
     fn open(path: &Path, name: String, given: &Evidence) -> Result<Self> {
         let refuse = |cause: &str, hint: &str| Err(refusal(path, cause, hint));
-        check_holds_run(path, &outputs(path))?;
-        let body = body_in(path)?;
+        let body = folder::open(path, None)?.body;
         if !body.run_valid {
             return refuse(
                 &format!("this run is invalid: {}", body.invalidated_by.join("; ")),

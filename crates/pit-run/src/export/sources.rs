@@ -7,11 +7,11 @@ use pit_base::atomic::resolved;
 use pit_base::terminal::one_line;
 
 use super::exchanges::Exchanges;
-use crate::folder::{NotFound, check_holds_run, find_data, outputs, refusal, verified};
+use crate::folder::{self, NotFound, find_data, outputs, refusal, verified};
 use crate::outputs::recording_beside;
 use crate::recovered::Recovered;
 use crate::stored::v2::Body;
-use crate::{Evidence, Observer, Outputs, Progress, Receipt};
+use crate::{Evidence, Observer, Progress, Receipt};
 
 pub(super) struct Sources {
     pub(super) receipt: Receipt,
@@ -29,14 +29,13 @@ impl Sources {
         out: &Path,
         observer: &Observer,
     ) -> Result<Self> {
-        let outputs = Outputs::new(given.trajectory.clone(), None, outputs(folder).folder);
-        check_holds_run(folder, &outputs)?;
-        let receipt = verified(folder, &Evidence::default(), None)?.receipt.expect("its hash held");
+        let receipt = folder::open(folder, given.trajectory.as_deref())?;
+        let trajectory = given.trajectory.clone().unwrap_or_else(|| outputs(folder).trajectory);
         let warn = |text: String| observer(Progress::Warning(one_line(&text)));
-        let recording = recording(&receipt.body, given.recording.clone(), &outputs, warn);
+        let recording = recording(&receipt.body, given.recording.clone(), &trajectory, warn);
         let evidence = Evidence {
             recording,
-            trajectory: Some(outputs.trajectory.clone()),
+            trajectory: Some(trajectory.clone()),
             ..data(folder, &receipt.body, given, warn)?
         };
         let is_written_in = |data: &&PathBuf| resolved(out).starts_with(resolved(data));
@@ -51,18 +50,17 @@ impl Sources {
             warn(format!("the data holds more than the receipt names: {outside}"));
         }
         let exchanges = Exchanges::read(evidence.recording.as_deref(), out)?;
-        let (trajectory, is_recomputed) = (outputs.trajectory, evidence.recompute);
-        Ok(Self { receipt, trajectory, is_recomputed, recovered, exchanges })
+        Ok(Self { receipt, trajectory, is_recomputed: evidence.recompute, recovered, exchanges })
     }
 }
 
 fn recording(
     body: &Body,
     given: Option<PathBuf>,
-    outputs: &Outputs,
+    trajectory: &Path,
     warn: impl Fn(String),
 ) -> Option<PathBuf> {
-    let beside = recording_beside(&outputs.trajectory);
+    let beside = recording_beside(trajectory);
     if given.is_some() || body.model_use.as_ref().is_none_or(|model_use| model_use.calls == 0) {
         return given;
     }

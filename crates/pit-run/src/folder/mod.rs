@@ -23,15 +23,16 @@ pub(crate) use self::replace::finish_if_stopped;
 use crate::recovered::Recovered;
 use crate::stored::v2::Body;
 use crate::verify::verify_and_recover;
-use crate::{Evidence, Outputs, Verification};
+use crate::{Evidence, Outputs, Receipt, Verification};
 
 pub(crate) fn outputs(folder: &Path) -> Outputs {
     Outputs::new(None, None, Some(folder.to_owned()))
 }
 
-pub(crate) fn check_holds_run(folder: &Path, outputs: &Outputs) -> Result<()> {
-    replace::finish_if_stopped(folder)?;
-    if outputs.receipt.is_file() && outputs.trajectory.is_file() {
+/// `trajectory` takes the place of the folder's own.
+pub(crate) fn check_holds_run(folder: &Path, trajectory: Option<&Path>) -> Result<()> {
+    let own = outputs(folder);
+    if own.receipt.is_file() && trajectory.unwrap_or(&own.trajectory).is_file() {
         return Ok(());
     }
     Err(refusal(
@@ -41,30 +42,36 @@ pub(crate) fn check_holds_run(folder: &Path, outputs: &Outputs) -> Result<()> {
     ))
 }
 
+/// Opens a run's folder, and gives its receipt if the hash of that holds.
+pub(crate) fn open(folder: &Path, trajectory: Option<&Path>) -> Result<Receipt> {
+    finish_if_stopped(folder)?;
+    check_holds_run(folder, trajectory)?;
+    Ok(verified(folder, &Evidence::default(), None)?.receipt.expect("its hash held"))
+}
+
 /// The folder's list of digests, once each file has been held against it. One of 0.1.0 has none.
 pub(crate) fn checked_digests(folder: &Path) -> Result<Option<Digests>> {
-    replace::finish_if_stopped(folder)?;
     Digests::read(folder)?.map(|digests| digests.check(folder).map(|()| digests)).transpose()
 }
 
 /// Holds each file of a run's folder against its digest, and says whether the folder lists any.
 pub fn check_digests(folder: &Path) -> Result<bool> {
+    finish_if_stopped(folder)?;
     Ok(checked_digests(folder)?.is_some())
 }
 
 /// All that a run's folder has or names. A file in `given` takes the place of the folder's.
 pub fn evidence_in(folder: &Path, given: Evidence) -> Result<Evidence> {
-    let outputs = Outputs::new(given.trajectory.clone(), None, Some(folder.to_owned()));
-    check_holds_run(folder, &outputs)?;
-    let body = body_in(folder)?;
-    let own =
-        Some(folder.join(names::RECORDING)).filter(|it| body.model_use.is_some() && it.exists());
-    let (trajectory, recording) = (Some(outputs.trajectory), given.recording.clone().or(own));
-    Ok(Evidence { trajectory, recording, ..find_data(folder, &body, given)?? })
+    evidence_of(folder, &open(folder, given.trajectory.as_deref())?.body, given)
 }
 
-pub(crate) fn body_in(folder: &Path) -> Result<Body> {
-    Ok(verified(folder, &Evidence::default(), None)?.receipt.expect("its hash held").body)
+/// The same, for a folder that is open.
+pub(crate) fn evidence_of(folder: &Path, body: &Body, given: Evidence) -> Result<Evidence> {
+    let own =
+        Some(folder.join(names::RECORDING)).filter(|it| body.model_use.is_some() && it.exists());
+    let trajectory = given.trajectory.clone().or_else(|| Some(outputs(folder).trajectory));
+    let recording = given.recording.clone().or(own);
+    Ok(Evidence { trajectory, recording, ..find_data(folder, body, given)?? })
 }
 
 /// Verifies the folder's receipt. A mismatch is a failed check.

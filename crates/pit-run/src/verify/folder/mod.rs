@@ -56,7 +56,7 @@ fn check(request: FolderCheck, verdict: &mut Verdict) -> Result<(), Stop> {
         );
     }
     let digests = verdict.require("files", folder::checked_digests(folder))?;
-    folder::check_holds_run(folder, &folder::outputs(folder))?;
+    folder::check_holds_run(folder, None)?;
     let receipt = held(folder, &Evidence::default(), verdict)?.receipt.expect("its hash held");
     let body = &receipt.body;
     verdict.invalidated_by.clone_from(&body.invalidated_by);
@@ -65,7 +65,7 @@ fn check(request: FolderCheck, verdict: &mut Verdict) -> Result<(), Stop> {
     verdict.note("agent", Ok(copy.iter().flat_map(|it| agent::describe(folder, it)).collect()))?;
     verdict.note("config", files::config(folder, body))?;
 
-    let evidence = Evidence { keeps_journals: true, ..folder::evidence_in(folder, given)? };
+    let evidence = Evidence { keeps_journals: true, ..folder::evidence_of(folder, body, given)? };
     let found = held(folder, &evidence, verdict)?;
     verdict.checks.extend(found.checks.clone());
     let data = evidence.data_paths().into_iter().map(|it| resolved(&it).display().to_string());
