@@ -14,6 +14,7 @@ TOPICS = [
     "facts",
     "news",
     "jobs",
+    "replies",
     "ledger",
     "portfolio",
     "compare",

@@ -1,6 +1,6 @@
 """`compare` of 20 runs over ten years, beside arch's StepM on the same daily returns.
 
-It has one size, since arch takes minutes at that. It also times the statistics of one run.
+It also times the statistics of one run.
 """
 
 import json
@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from arch.bootstrap import StepM
-from harness import EXAMPLES, PROGRAM, SCRATCH, Comparison, Cost, median_cost, run
+from harness import EXAMPLES, PROGRAM, SCRATCH, STATED, Comparison, Cost, median_cost, run
 from portfolio import CAPITAL, write_prices
 
 RUNS, SYMBOLS, TIMES_FASTER = 20, 5, 10
@@ -23,9 +23,9 @@ RUNS, SYMBOLS, TIMES_FASTER = 20, 5, 10
 RESAMPLES = 9_999
 
 
-def write_runs(folder: Path) -> list[str]:
+def write_runs(folder: Path, count: int) -> list[str]:
     write_prices(folder / "bars", SYMBOLS)
-    names = [f"seed-{seed}" for seed in range(RUNS)]
+    names = [f"seed-{seed}" for seed in range(count)]
     for seed, name in enumerate(names):
         config = {"decision": "weights", "bars_path": "bars", "seed": seed}
         (folder / "run.json").write_text(json.dumps(config | {"initial_capital": CAPITAL}))
@@ -64,12 +64,11 @@ def statistics_of_the_demo(folder: Path) -> Comparison:
 
 
 def measure(scale: int) -> Iterator[Comparison]:
-    if scale != 1:
-        return
     folder = SCRATCH.resolve() / "compare"
     shutil.rmtree(folder, ignore_errors=True)
-    names = write_runs(folder)
-    yield statistics_of_the_demo(folder)
+    names = write_runs(folder, RUNS * scale // STATED)
+    if scale == STATED:
+        yield statistics_of_the_demo(folder)
     ours = median_cost([PROGRAM, "compare", *names, "--out", "out"], cwd=folder)
     theirs, rejected = step_down(folder, names)
 
@@ -78,7 +77,8 @@ def measure(scale: int) -> Iterator[Comparison]:
         # Near the level, two sets of resamples may fall on either side of it.
         if not 0.01 < pair["p_adjusted"] < 0.2:
             assert (f"{pair['first']}>{pair['second']}" in rejected) == (pair["p_adjusted"] < 0.05)
-    work = f"`compare`, {RUNS} runs over {found['sessions']:,} sessions"
+    work = f"`compare`, {len(names)} runs over {found['sessions']:,} sessions"
     peer = f"arch {version('arch')}, `StepM`, {RESAMPLES:,} resamples"
     met = theirs.seconds >= TIMES_FASTER * ours.seconds
-    yield Comparison(work, ours, peer, theirs, f"{TIMES_FASTER}x faster", met)
+    result = Comparison(work, ours, peer, theirs, f"{TIMES_FASTER}x faster", met)
+    yield result.with_target_if(scale == STATED)

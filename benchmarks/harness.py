@@ -1,7 +1,7 @@
 """What every benchmark shares: the optimised programs, a stopwatch, and the shape of a result.
 
-A benchmark is a module here with `measure(scale: int) -> Iterator[Comparison]`, where a scale of 1
-is the usual size and 10 is ten times it.
+A benchmark is a module here with `measure(scale: int) -> Iterator[Comparison]`, which is run at two
+sizes to show the growth: `STATED`, and 1 for a tenth of that.
 """
 
 import contextlib
@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -20,6 +20,7 @@ TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 PROGRAM = TARGET / "release" / "pit-harness"
 EXAMPLES = TARGET / "release" / "examples"
 SCRATCH = TARGET / "benchmarks"
+STATED = 10
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,9 @@ class Cost:
 
     seconds: float
     peak_mb: float | None = None
+
+    def is_under(self, mb: float) -> bool:
+        return self.peak_mb is not None and self.peak_mb < mb
 
 
 @dataclass(frozen=True)
@@ -41,16 +45,19 @@ class Comparison:
     target: str
     met: bool | None
 
+    def with_target_if(self, applies: bool) -> "Comparison":
+        return self if applies else replace(self, target="", met=None)
 
-def run(command: Sequence[str | Path], cwd: Path | None = None) -> tuple[Cost, str]:
+
+def run(command: Sequence[str | Path], cwd: Path | None = None, code: int = 0) -> tuple[Cost, str]:
     """Runs a command to its end, and gives its cost and what it printed."""
     with tempfile.NamedTemporaryFile("r") as peak_kb:
         # A child of this process would start its peak at our size, so GNU time takes the reading.
-        timed = ["/usr/bin/time", "--format=%M", f"--output={peak_kb.name}", *command]
+        timed = ["/usr/bin/time", "--quiet", "--format=%M", f"--output={peak_kb.name}", *command]
         started = time.perf_counter()
         done = subprocess.run(timed, cwd=cwd, capture_output=True, text=True)
         seconds = time.perf_counter() - started
-        if done.returncode != 0:
+        if done.returncode != code:
             raise RuntimeError(f"{command} exited with {done.returncode}:\n{done.stderr}")
         return Cost(seconds, int(peak_kb.read()) / 1024), done.stdout
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, SCRATCH, Comparison, Cost, run
+from harness import PROGRAM, ROOT, SCRATCH, STATED, Comparison, Cost, run
 
 sys.path.append(str(ROOT / "tests"))
 from browser import CHROMIUM, chromium
@@ -64,11 +64,11 @@ def write_year(folder: Path, filings_a_day: int) -> None:
         (folder / name).write_text("\n".join(lines))
 
 
-def write_decade(folder: Path) -> None:
+def write_decade(folder: Path, symbols: int) -> None:
     chance, bars = random.Random(1), ["symbol,date,open,close"]
     days = (date(2014, 1, 2) + timedelta(n) for n in range(2 * DECADE))
     weekdays = [day for day in days if day.weekday() < 5][: DECADE + 1]
-    for number in range(SYMBOLS):
+    for number in range(symbols):
         close = chance.uniform(20, 200)
         for day in weekdays:
             open_ = close * chance.lognormvariate(0, 0.005)
@@ -120,12 +120,9 @@ def measure(scale: int) -> Iterator[Comparison]:
     run([PROGRAM, "build", "rows.jsonl", "--out", "release"], year)
     data = "--bundle release --bars bars.csv --tickers tickers.csv"
     yield from time_page(year, "nine cells over a year", "reader_agent", data)
-    if scale == 1:
-        decade = emptied("report-decade")
-        write_decade(decade)
-        yield from time_page(
-            decade, f"{SYMBOLS} symbols over ten years", "random", "--bars bars.csv"
-        )
+    decade, symbols = emptied("report-decade"), SYMBOLS * scale // STATED
+    write_decade(decade, symbols)
+    yield from time_page(decade, f"{symbols} symbols over ten years", "random", "--bars bars.csv")
 
 
 if __name__ == "__main__":

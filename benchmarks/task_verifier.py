@@ -5,11 +5,12 @@ import shutil
 import tomllib
 from collections.abc import Iterator
 
-from harness import PROGRAM, SCRATCH, Comparison, Cost, median_cost, run
+from harness import PROGRAM, SCRATCH, STATED, Comparison, Cost, median_cost, run
 
 
 def measure(scale: int) -> Iterator[Comparison]:
-    """A task has one size, so the scale changes nothing."""
+    if scale != STATED:
+        return  # A task has one size.
     work = SCRATCH / "task_verifier"
     shutil.rmtree(work, ignore_errors=True)
     task, output, reward = work / "task", work / "output", work / "reward.json"
@@ -31,5 +32,5 @@ def measure(scale: int) -> Iterator[Comparison]:
         peer="the limits in task.toml",
         theirs=Cost(seconds, memory_mb),
         target="under a tenth of each",
-        met=cost.seconds < seconds / 10 and (cost.peak_mb or memory_mb) < memory_mb / 10,
+        met=cost.seconds < seconds / 10 and cost.is_under(memory_mb / 10),
     )
