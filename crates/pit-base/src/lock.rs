@@ -61,7 +61,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn one_holder_at_a_time_and_nofile_afterwards() {
+    fn one_holder_at_a_time_and_no_file_afterwards() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("lock");
         let first = Lock::take(&path).unwrap().unwrap();
