@@ -17,10 +17,12 @@ from run_files import ROOT
 GUIDES = ROOT / "docs" / "guides"
 MODEL_ENDPOINT = "http://127.0.0.1:8000/v1"
 
-# `fetch` goes to the test's replay, or nowhere, and never to SEC.
+# `fetch` goes to the test's replay, or nowhere, and never to SEC. A demo that is at hand is copied.
 SHELL = """
 pit-harness() {
-    if [ "$1" = fetch ]; then "$PROGRAM" "$@" --base-url "$REPLAY"; else "$PROGRAM" "$@"; fi
+    if [ "$1" = fetch ]; then "$PROGRAM" "$@" --base-url "$REPLAY"
+    elif [ "$*" = demo ] && [ "$DEMO" ]; then cp -r "$DEMO" pit-demo
+    else "$PROGRAM" "$@"; fi
 }
 """
 
@@ -71,6 +73,7 @@ class Reader:
     folder: Path
     model_endpoint: str | None = None
     edgar_url: str | None = None
+    demo: Path | None = None
 
     def follow(self, steps):
         printed = ""
@@ -98,6 +101,7 @@ class Reader:
         environment = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "PROGRAM": str(self.program.resolve()),
+            "DEMO": str(self.demo or ""),
         }
         if self.edgar_url:
             environment |= {"REPLAY": self.edgar_url, "NO_PROXY": "127.0.0.1"}

@@ -14,8 +14,8 @@ AUDIT, FILINGS = GUIDES / "audit-an-agent.md", GUIDES / "sec-filings.md"
 
 
 @pytest.fixture
-def reader(program, tmp_path, server):
-    return Reader(program, tmp_path, server.endpoint)
+def reader(program, tmp_path, server, demo):
+    return Reader(program, tmp_path, server.endpoint, demo=demo)
 
 
 @pytest.fixture
@@ -66,7 +66,8 @@ def test_the_guide_to_filings(reader, replay):
     assert entries == {("leaky", "2023-03-10"), ("dump", "2023-03-13"), ("pit", "2023-03-13")}
 
 
-def test_the_readmes_agent_runs_even_with_bars_missing(reader):
+def test_the_readmes_agent_runs_even_with_bars_missing(program, tmp_path):
+    reader = Reader(program, tmp_path)
     demo, agent, run, shown = readme_example()
     reader.follow([demo, agent, run, shown])
 
