@@ -4,4 +4,4 @@ mod fuzz;
 pub mod model_server;
 pub mod simulation;
 
-pub use fuzz::{cases, mutate};
+pub use fuzz::{cases, damage, fuzz, mutate, spoil};

@@ -1,7 +1,4 @@
-//! Seeded mutations of good input, for the tests of every parser.
-//!
-//! The tests try a few cases each. `PIT_HARNESS_FUZZ_TIMES=100 cargo test --workspace fuzz` tries a
-//! hundred times as many.
+//! Mutations that know nothing of a format.
 
 use pit_base::Random;
 
@@ -24,13 +21,6 @@ const AWKWARD: [&str; 16] = [
     "\u{feff}",
     "99999999999999999999",
 ];
-
-/// A stream of random numbers for each of `usual_count` cases, or of some multiple of it.
-pub fn cases(purpose: &str, usual_count: u64) -> impl Iterator<Item = Random> {
-    let times = std::env::var("PIT_HARNESS_FUZZ_TIMES")
-        .map_or(1, |times| times.parse().expect("PIT_HARNESS_FUZZ_TIMES is a whole number"));
-    (0..usual_count * times).map(move |seed| Random::new(seed, purpose))
-}
 
 /// `sample` with a few stretches cut, doubled or replaced, often by one of the format's `pieces`.
 pub fn mutate(random: &mut Random, sample: impl AsRef<[u8]>, pieces: &[&str]) -> Vec<u8> {
