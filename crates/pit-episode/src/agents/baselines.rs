@@ -6,8 +6,8 @@ use pit_base::{Random, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::builtin::{call, decide};
 use super::contract::{Agent, Reply, Request, Tools};
+use super::scripted::{call, decide};
 use crate::Prompt;
 use crate::decision::DecisionKind;
 use crate::portfolio::top_fifth;

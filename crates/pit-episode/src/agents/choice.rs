@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Agent;
 use super::baselines::{EqualWeight, Momentum, RandomPortfolio};
-use super::builtin::{Reader, Stub};
 use super::llm::{self, LlmAgent};
+use super::pickers::{Reader, Stub};
 use super::sealed::SealedAgent;
 use crate::decision::DecisionKind;
 use crate::{Config, Spec};

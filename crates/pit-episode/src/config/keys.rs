@@ -1,19 +1,18 @@
-//! The keys of a config, their defaults, and what follows from them.
+//! The keys of a config, with their meanings and their defaults.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use jiff::SignedDuration;
 use jiff::civil::Date;
-use jiff::{SignedDuration, ToSpan};
-use pit_base::Result;
 use pit_input::delisting_returns::DelistingReturns;
 use pit_input::lenient;
-use pit_input::prices::{PriceBasis, PriceFiles};
+use pit_input::prices::PriceBasis;
 use pit_input::table::Roles;
 use pit_ledger::{CostRates, Terms};
-use pit_release::{Arm, Format, Release, Selection};
-use pit_world::{Clock, Needs};
+use pit_release::{Arm, Format};
+use pit_world::Clock;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -126,7 +125,7 @@ pub struct Config {
     /// that `pit-harness build` made. Picks need one, and a portfolio run may have one.
     pub bundle_path: Option<PathBuf>,
     /// The release's documents are read from its files of this format. Both formats give the same
-    /// trajectory.
+    /// trajectory. A release that has only one format is read from that one.
     #[serde(deserialize_with = "bundle_format")]
     #[schemars(with = "BundleFormat", extend("default" = "auto"))]
     pub bundle_format: Format,
@@ -292,7 +291,7 @@ pub enum OnEgress {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum BundleFormat {
-    /// The run chooses, and takes JSONL.
+    /// The run reads the JSON Lines files if the release has them, since they are quicker to load.
     Auto,
     /// The run reads the JSON Lines files.
     Jsonl,
@@ -326,65 +325,6 @@ fn forms<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
 }
 
 impl Config {
-    /// The market's files, each with its key.
-    pub(super) fn market_paths(&self) -> [(&'static str, &Option<PathBuf>); 7] {
-        [
-            ("bars_path", &self.bars_path),
-            ("tickers_path", &self.tickers_path),
-            ("splits_path", &self.splits_path),
-            ("dividends_path", &self.dividends_path),
-            ("universe_path", &self.universe_path),
-            ("delisting_returns_path", &self.delisting_returns_path),
-            ("factors_path", &self.factors_path),
-        ]
-    }
-
-    /// The release and the market data, none of which an agent may read.
-    pub fn data_paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.bundle_path.iter().chain(self.market_paths().into_iter().flat_map(|it| it.1))
-    }
-
-    /// The same config, for use from any working folder.
-    pub fn with_absolute_paths(mut self) -> Result<Self> {
-        for path in self.paths_mut() {
-            *path = std::path::absolute(&path)?;
-        }
-        self.file = self.file.map(std::path::absolute).transpose()?;
-        Ok(self)
-    }
-
-    /// Every path that it names.
-    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let data = [
-            &mut self.bundle_path,
-            &mut self.bars_path,
-            &mut self.tickers_path,
-            &mut self.splits_path,
-            &mut self.dividends_path,
-            &mut self.universe_path,
-            &mut self.delisting_returns_path,
-            &mut self.factors_path,
-        ];
-        data.into_iter().flatten().chain(&mut self.agent_files)
-    }
-
-    /// Its release, if it has one.
-    pub fn release(&self, open: fn(&Path) -> Result<Release>) -> Result<Option<Release>> {
-        self.bundle_path.as_deref().map(open).transpose()
-    }
-
-    pub fn price_files(&self) -> Option<PriceFiles> {
-        let (splits, dividends) = (self.splits_path.clone(), self.dividends_path.clone());
-        let prices = PriceFiles::new(self.bars_path.as_ref()?);
-        Some(PriceFiles {
-            splits,
-            dividends,
-            basis: self.price_basis,
-            columns: self.bars_columns.clone(),
-            ..prices
-        })
-    }
-
     pub(crate) fn terms(&self) -> Terms {
         self.assumptions.terms(&self.costs.rates)
     }
@@ -397,50 +337,5 @@ impl Config {
 
     pub(crate) fn lag(&self) -> SignedDuration {
         SignedDuration::from_mins(self.lag_minutes.into())
-    }
-
-    /// Whether the run may have what a tool needs. Only its release can say what that holds.
-    pub(super) fn has(&self, needs: Needs) -> bool {
-        match needs {
-            Needs::Documents | Needs::Facts => self.bundle_path.is_some(),
-            Needs::Bars => self.bars_path.is_some(),
-            Needs::Portfolio => self.decision.is_portfolio(),
-        }
-    }
-
-    /// The tools that the agent gets if the release has what they need, each with that need.
-    pub(crate) fn offered_tools(&self) -> impl Iterator<Item = (&'static str, Needs)> {
-        pit_world::catalogue().filter(|(name, needs)| match &self.tools {
-            Some(chosen) => chosen.iter().any(|it| it == name),
-            None if self.decision.is_portfolio() => self.has(*needs),
-            None => matches!(needs, Needs::Documents | Needs::Facts),
-        })
-    }
-
-    /// Whether the agent sees or trades securities by their tickers.
-    pub fn shows_prices(&self) -> bool {
-        self.decision.is_portfolio() || self.offered_tools().any(|it| it.1 == Needs::Bars)
-    }
-
-    /// The rows that a run loads of a release, those of the look-back included.
-    pub fn selection(&self, release: &Release) -> Selection {
-        let stored = self.arms.iter().map(|arm| if arm == Arm::DECOY { Arm::MAIN } else { arm });
-        let (arms, forms) = (stored.map(str::to_owned).collect(), self.forms.clone());
-        let (whole, all) = (
-            release.window(),
-            Selection { arms, forms, format: self.bundle_format, ..Selection::default() },
-        );
-        // Facts are there on any day, so they set no window.
-        if !release.kinds().has_documents() {
-            return all;
-        }
-        let start = self.start.unwrap_or(whole.start);
-        // A start outside the release is passed on as it is, for the release to refuse.
-        let first_day = if whole.contains(start) && self.end.is_none_or(|end| start <= end) {
-            start.saturating_sub(i32::from(self.lookback_days).days()).max(whole.start)
-        } else {
-            start
-        };
-        Selection { start: Some(first_day), end: self.end, ..all }
     }
 }

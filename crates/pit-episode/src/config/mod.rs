@@ -6,6 +6,7 @@
 mod assumptions;
 mod costs;
 mod env;
+mod files;
 mod frames;
 mod keys;
 pub(crate) mod limits;
@@ -15,6 +16,7 @@ mod read;
 mod rules;
 mod schedule;
 mod sources;
+mod tools;
 
 pub use self::assumptions::Assumptions;
 pub use self::costs::Costs;

@@ -1,4 +1,4 @@
-//! What a config must keep to, and which tools it gets, once it is known what its release holds.
+//! What a config must keep to once it is known what its release holds.
 
 use pit_base::{Error, Result};
 use pit_release::{Kind, Kinds};
@@ -59,15 +59,5 @@ impl Config {
             }
         }
         Ok(())
-    }
-
-    /// The tools that the agent gets with a release that holds `kinds`, each with what it needs.
-    pub(crate) fn tools_with(&self, kinds: Kinds) -> Vec<(&'static str, Needs)> {
-        let is_met = |(_, needs): &(_, Needs)| match needs {
-            Needs::Documents => kinds.has_documents(),
-            Needs::Facts => kinds.has(Kind::Facts),
-            Needs::Bars | Needs::Portfolio => true,
-        };
-        self.offered_tools().filter(is_met).collect()
     }
 }

@@ -9,4 +9,5 @@ mod words;
 pub use self::kind::{Decision, DecisionKind};
 pub use self::picks::{Choice, Pick, Side};
 pub use self::submit::SUBMIT;
-pub use self::symbols::{BySymbol, ROUNDING_A_NAME};
+pub use self::symbols::BySymbol;
+pub(crate) use self::symbols::ROUNDING_A_NAME;

@@ -14,7 +14,7 @@ use super::words::{describe, quote};
 pub type BySymbol = BTreeMap<String, Option<f64>>;
 
 /// How far a sum of weights may pass 1 for each name in it.
-pub const ROUNDING_A_NAME: f64 = 1e-6;
+pub(crate) const ROUNDING_A_NAME: f64 = 1e-6;
 const MAX_SYMBOLS: usize = 100_000;
 const MAX_SYMBOL_CHARS: usize = 100;
 const MAX_SIZE: f64 = 1e18;

@@ -34,10 +34,13 @@ pub struct Gap {
     pub per_row: Option<RowGap>,
 }
 
-/// The gaps between clocks in each arm, in the order of `cells`: between each pair of the uniform
-/// ones, and from each source's to `pit`. Then come those from `main` (or else the first arm) to each
-/// other arm under each clock. Those between arms are also split at
-/// `cutoff`, the last day that the model may have read about.
+/// Every gap of a run, in the order of `cells`.
+///
+/// The gaps between clocks come first. Within each arm they compare each pair of `leaky`, `dump` and
+/// `pit`, and each clock such as `leaky:bars` with `pit`.
+///
+/// The gaps between arms follow. Under each clock they compare `main`, or else the first arm, with
+/// each other arm. They are also split at `cutoff`, the last day that the model may have read about.
 pub(super) fn all(
     study: &Study,
     cells: &[CellResult],

@@ -9,7 +9,7 @@ use pit_build::Build;
 use pit_input::table::{Roles, parse_date};
 use pit_release::Kind;
 
-use super::backtest::role_and_name;
+use super::shared::words::role_and_name;
 use crate::console::Console;
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pit_base::Result;
 use pit_base::terminal::say;
 
-use super::verify::DataFiles;
+use super::shared::run_files::DataFiles;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -6,7 +6,7 @@ use pit_base::Result;
 use pit_base::terminal::say;
 use pit_ledger::{Inputs, TOLERANCE};
 
-use super::backtest::{InputArgs, warn};
+use super::shared::ledger::{InputArgs, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pit_base::Result;
 use pit_base::terminal::say;
 
-use super::verify::RunFiles;
+use super::shared::run_files::RunFiles;
 use crate::console::Console;
 
 #[derive(clap::Args)]

@@ -9,6 +9,7 @@ use pit_base::terminal::{say, tell};
 use pit_edgar::{Fetch, FetchFacts, Server};
 use pit_input::table::parse_date;
 
+use super::shared::words::for_shell;
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -68,10 +69,9 @@ pub(crate) fn run(args: Args) -> Result<u8> {
         say(fetch.run(&Console::new())?);
     }
 
-    let word = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-    let mut next = format!("pit-harness build {} --out RELEASE", word(&out.to_string_lossy()));
+    let mut next = format!("pit-harness build {} --out RELEASE", for_shell(&out.to_string_lossy()));
     if !forms.is_empty() {
-        next += &format!(" --forms {}", word(&forms.join(",")));
+        next += &format!(" --forms {}", for_shell(&forms.join(",")));
     }
     tell(format_args!("next: {next}"));
     Ok(0)

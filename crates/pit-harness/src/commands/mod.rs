@@ -16,6 +16,7 @@ mod fetch;
 mod mcp;
 mod report;
 mod run;
+mod shared;
 mod sweep;
 mod task;
 mod verify;

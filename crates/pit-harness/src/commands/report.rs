@@ -7,7 +7,7 @@ use pit_base::terminal::{say, tell};
 use pit_report::Page;
 use pit_run::{evidence_in, names};
 
-use super::verify::RunFiles;
+use super::shared::run_files::RunFiles;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

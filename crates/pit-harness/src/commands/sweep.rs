@@ -6,7 +6,7 @@ use pit_base::Result;
 use pit_base::terminal::say;
 use pit_ledger::{Effect, Inputs};
 
-use super::backtest::{InputArgs, span, warn};
+use super::shared::ledger::{InputArgs, span, warn};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

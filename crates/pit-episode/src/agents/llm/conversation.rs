@@ -19,7 +19,7 @@ use crate::agents::Failure;
 const CORRECTIONS: usize = 2;
 
 /// The model, as one cell's agent knows it.
-pub(super) struct Model {
+pub(super) struct CellModel {
     pub(super) channel: Arc<Channel>,
     pub(super) settings: LlmSettings,
     pub(super) version: ToolsVersion,
@@ -51,13 +51,13 @@ impl Halt {
 }
 
 pub(super) struct Conversation<'a> {
-    pub(super) model: &'a Model,
+    pub(super) model: &'a CellModel,
     messages: Vec<Value>,
     corrections: usize,
 }
 
 impl<'a> Conversation<'a> {
-    pub(super) fn new(model: &'a Model) -> Self {
+    pub(super) fn new(model: &'a CellModel) -> Self {
         Self { model, messages: Vec::new(), corrections: 0 }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Conversation<'a> {
 
     /// Has the model take its turn.
     pub(super) fn listen(&mut self, system: &str, format: Format<'_>) -> Result<Turn, Halt> {
-        let Model { channel, version, has_answered, lacks_schemas, .. } = self.model;
+        let CellModel { channel, version, has_answered, lacks_schemas, .. } = self.model;
         let response = match format {
             Format::Schema(schema) if lacks_schemas.get() => self.post(
                 &format!("{system}\n\nReply with JSON of this schema: {schema}"),
@@ -99,7 +99,7 @@ impl<'a> Conversation<'a> {
     }
 
     fn post(&self, system: &str, format: Format<'_>) -> Result<Arc<Response>, Halt> {
-        let Model { channel, settings, version, .. } = self.model;
+        let CellModel { channel, settings, version, .. } = self.model;
         let mut body =
             dialect::request(channel.connection(), settings, system, &self.messages, format);
         // Only a conversation with tools comes back to its start. Writing to the cache costs extra.

@@ -27,7 +27,7 @@ use serde_json::{Value, json};
 
 pub(crate) use self::check::check_options;
 pub(super) use self::check::check_temperature;
-use self::conversation::{Conversation, Halt, Model};
+use self::conversation::{CellModel, Conversation, Halt};
 use self::dialect::Format;
 pub use self::settings::{LlmMode, LlmSettings};
 use super::{Agent, Reply, Request, Tools};
@@ -41,7 +41,7 @@ const PROBE_INSTRUCTIONS: &str =
 
 /// The built-in agent. Each request is a new conversation, so nothing carries over between bells.
 pub struct LlmAgent {
-    model: Model,
+    model: CellModel,
     schedule: Schedule,
 }
 
@@ -49,7 +49,7 @@ impl LlmAgent {
     pub fn new(channel: Arc<Channel>, config: &Config, version: ToolsVersion) -> Self {
         let settings = config.first_model().llm.clone();
         let (has_answered, lacks_schemas) = Default::default();
-        let model = Model { channel, settings, version, has_answered, lacks_schemas };
+        let model = CellModel { channel, settings, version, has_answered, lacks_schemas };
         Self { model, schedule: Schedule::of(config) }
     }
 
@@ -96,7 +96,7 @@ fn answer_probe(
     question: &str,
     options: &[String],
 ) -> Result<Value, Halt> {
-    let Model { settings, version, .. } = conversation.model;
+    let CellModel { settings, version, .. } = conversation.model;
     let letters: Vec<char> = ('A'..='Z').take(options.len()).collect();
     let schema =
         dialect::closed_object([("answer".into(), json!({"type": "string", "enum": letters}))]);

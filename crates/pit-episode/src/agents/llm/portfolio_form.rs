@@ -9,7 +9,7 @@ use pit_release::Kinds;
 use pit_world::name_documents;
 use serde_json::{Value, json};
 
-use super::conversation::{Conversation, Halt, Model};
+use super::conversation::{CellModel, Conversation, Halt};
 use super::dialect::{Format, closed_object};
 use super::json_in_text::last_json;
 use super::universe_table::UniverseTable;
@@ -25,7 +25,7 @@ pub(super) fn decide(
     introduction: &str,
     tools: &mut dyn Tools,
 ) -> Result<Value, Halt> {
-    let Model { settings, version, .. } = conversation.model;
+    let CellModel { settings, version, .. } = conversation.model;
     let table = UniverseTable::look_up(tools)?;
     if table.members.is_empty() {
         // The model has not been asked, so nothing is sold in its name.
@@ -60,7 +60,7 @@ pub(super) fn decide(
 }
 
 /// A part of the universe would be another experiment, so none is left out.
-fn check_size(members: usize, model: &Model) -> Result<()> {
+fn check_size(members: usize, model: &CellModel) -> Result<()> {
     let (max_rows, key) = (model.settings.max_rows, &model.channel.connection().config_key);
     if members <= max_rows.get() {
         return Ok(());

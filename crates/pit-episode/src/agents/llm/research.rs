@@ -3,7 +3,7 @@
 use pit_base::{Result, clip};
 use serde_json::Value;
 
-use super::conversation::{Conversation, Halt, Model};
+use super::conversation::{CellModel, Conversation, Halt};
 use super::dialect::Format;
 use super::{answers, instructions};
 use crate::Prompt;
@@ -19,7 +19,7 @@ pub(super) fn decide(
     Prompt { text, facts }: &Prompt,
     tools: &mut dyn Tools,
 ) -> Result<Value, Halt> {
-    let Model { settings, version, .. } = conversation.model;
+    let CellModel { settings, version, .. } = conversation.model;
     let mut definitions = tools.definitions();
     let system = instructions::with_tools(settings, kind, facts.kinds, &definitions);
     definitions.push(kind.submit_tool(facts.kinds));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use pit_base::terminal::say;
 use pit_base::{Error, Result};
-use pit_calendar::{from_new_york, in_new_york, nyse};
+use pit_calendar::{in_new_york, nyse};
 use pit_release::{Release, Selection};
 use pit_run::Receipt;
 use pit_synth::filings::{GOOD_NEWS, Generated, Planted};
@@ -17,7 +17,7 @@ const SESSIONS_SHOWN: usize = 5;
 /// Asks each clock, at the bell of its filed date, for the best news that came after a close.
 pub(super) fn show_three_answers(generated: &Generated) -> Result<()> {
     let accepted_after_close = |Planted { row, .. }: &Planted| {
-        let close = from_new_york(row.times.filed_date.at(16, 0, 0, 0));
+        let close = nyse::closing_bell(row.times.filed_date);
         row.times.acceptance_at.filter(|&at| at > close && nyse::is_session(row.times.filed_date))
     };
     let (accepted, Planted { row, jump, .. }) = (generated.filings.iter())

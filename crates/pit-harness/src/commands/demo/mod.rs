@@ -2,6 +2,7 @@
 
 mod clocks;
 mod folder;
+mod replace;
 mod results;
 
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use pit_episode::agents::AgentChoice;
 use pit_run::{Evidence, Outputs, Progress, Receipt, RunOptions};
 use pit_synth::filings::{self, Recipe};
 
-use self::folder::{CONFIG, PORTFOLIO_CONFIG, PORTFOLIO_RUN};
+use self::folder::{CONFIG, PICKS_AGENT, PORTFOLIO_AGENT, PORTFOLIO_CONFIG, PORTFOLIO_RUN};
 use crate::console::Console;
 
 #[derive(clap::Args)]
@@ -27,35 +28,36 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(Args { out, seed }: Args) -> Result<u8> {
-    let spec = Recipe { seed, ..Recipe::default() };
-    folder::refuse_to_replace_users_work(&out, &spec)?;
-    let generated = filings::generate(&spec, &out)?;
-    folder::write_configs(&out, &spec)?;
+    let recipe = Recipe { seed, ..Recipe::default() };
+    replace::refuse_to_replace_users_work(&out, &recipe)?;
+    let generated = filings::generate(&recipe, &out)?;
+    folder::write_configs(&out, &recipe)?;
     say(format_args!(
         "A synthetic release: {} filings by {} invented companies, {} to {}.\n\
          Each piece of news moves its stock at the second that EDGAR accepts it.",
         generated.filings.len(),
-        spec.companies,
-        spec.start,
-        spec.end
+        recipe.companies,
+        recipe.start,
+        recipe.end
     ));
     clocks::show_three_answers(&generated)?;
 
-    let picks = run_into(&out, &out.join(CONFIG), AgentChoice::Reader)?;
+    let picks = run_into(&out, &out.join(CONFIG), PICKS_AGENT)?;
     clocks::show_knowable_rows(&picks);
     results::show_returns(&picks);
     let verdict = crate::verify_folder(&out, Evidence::default(), None, &|_| ())?;
     results::show_verdict(&verdict);
 
     let (folder, config) = (out.join(PORTFOLIO_RUN), out.join(PORTFOLIO_CONFIG));
-    let portfolio = run_into(&folder, &config, AgentChoice::Momentum)?;
+    let portfolio = run_into(&folder, &config, PORTFOLIO_AGENT)?;
     results::show_portfolio(&portfolio);
 
     folder::show_files(&out);
     Ok(u8::from(!(verdict.is_ok() && picks.body.run_valid && portfolio.body.run_valid)))
 }
 
-fn run_into(folder: &Path, config: &Path, agent: AgentChoice) -> Result<Receipt> {
+fn run_into(folder: &Path, config: &Path, agent: &str) -> Result<Receipt> {
+    let agent = AgentChoice::built_in(agent)?;
     let (config, console) = (Config::read(config)?, Console::new());
     let outputs = Outputs::new(None, None, Some(folder.to_owned()));
     // The notes say what the tour already has.

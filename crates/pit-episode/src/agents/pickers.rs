@@ -1,13 +1,12 @@
 //! Two agents that pick with no model. They see the release through the tools, as any other does.
 
-use pit_base::{Error, Result};
+use pit_base::Result;
 use pit_world::MAX_LIST_LIMIT;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::contract::{Agent, Failure, Reply, Request, Tools};
-use crate::{FailureCause, Prompt};
+use super::contract::{Agent, Reply, Request, Tools};
+use super::scripted::{call, decide};
 
 /// Picks every newly knowable row.
 pub(super) struct Stub;
@@ -41,17 +40,6 @@ impl Agent for Reader {
     }
 }
 
-pub(super) fn decide(
-    request: Request<'_>,
-    decision: impl FnOnce(&Prompt) -> Result<Value>,
-) -> Result<Reply> {
-    let unsupported = || Failure::new(FailureCause::Unsupported, "this agent answers no questions");
-    Ok(Reply::from(match request {
-        Request::Decide(prompt) => Ok(decision(prompt)?),
-        Request::Probe { .. } => Err(unsupported()),
-    }))
-}
-
 fn new_row_keys(tools: &mut dyn Tools) -> Result<Vec<String>> {
     #[derive(Deserialize)]
     struct RowList {
@@ -73,13 +61,4 @@ fn new_row_keys(tools: &mut dyn Tools) -> Result<Vec<String>> {
             None => return Ok(keys),
         }
     }
-}
-
-pub(super) fn call<T: DeserializeOwned>(
-    tools: &mut dyn Tools,
-    tool: &str,
-    arguments: &Value,
-) -> Result<T> {
-    serde_json::from_str(&tools.call(tool, arguments)?)
-        .map_err(|error| Error::new(format!("the built-in agent cannot use `{tool}`: {error}")))
 }
