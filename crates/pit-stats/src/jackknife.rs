@@ -2,7 +2,7 @@
 //! consecutive sessions at a time.
 
 use crate::blocks::{self, MIN_BLOCKS};
-use crate::distributions::Interval;
+use crate::interval::Interval;
 use crate::moments::{dot, variance};
 use crate::student;
 use crate::undefined::{Undefined, is_rounding, require_aligned, require_count};
@@ -29,7 +29,7 @@ impl Estimate {
 }
 
 /// The shortest window that can give an interval for holdings of `hold` sessions.
-pub fn sessions_needed(hold: usize) -> usize {
+fn sessions_needed(hold: usize) -> usize {
     MIN_SESSIONS.max(MIN_BLOCKS.saturating_mul(shortest_block(hold)))
 }
 
@@ -56,12 +56,6 @@ pub fn mean(values: &[f64], hold: usize) -> Result<Estimate, Undefined> {
 /// G = (Σn)²/Σn² is the effective number of blocks and must be at least five. G is the lesser of
 /// that for all observations and that for those in sessions whose total is not zero, since sessions
 /// in which nothing happened say nothing of the spread.
-///
-/// A repeat may be lucky throughout the window, which no block shows. So for R repeats, a term for
-/// the variance between them is added to the squared margin: max(0, t²s² − Σm²/(R − 1))/R. Here s²
-/// is the sample variance of the repeats' ratios, t is Student's quantile on R − 1 degrees of
-/// freedom, and m is the margin of one repeat's differences from the average, which the blocks have
-/// counted already. Identical repeats add nothing.
 pub fn ratio(
     totals: &[impl AsRef<[f64]>],
     counts: &[u64],
@@ -92,15 +86,7 @@ pub fn ratio(
     let average: Vec<f64> = (0..counts.len())
         .map(|block| totals.iter().map(|repeat| repeat[block]).sum::<f64>() / repeats)
         .collect();
-    let ratios: Vec<f64> = totals.iter().map(|repeat| repeat.iter().sum::<f64>() / count).collect();
-    let lasting_luck = variance(&ratios).map_or(0.0, |between| {
-        let scatter = |repeat: &Vec<f64>| {
-            squared_margin(&repeat.iter().zip(&average).map(|(a, b)| a - b).collect::<Vec<_>>())
-        };
-        let within = totals.iter().map(scatter).sum::<f64>() / (repeats - 1.0);
-        let critical = student::critical_value(repeats - 1.0);
-        (critical * critical * between - within).max(0.0) / repeats
-    });
+    let lasting_luck = between_repeats(&totals, &average, count, squared_margin);
 
     let mean = average.iter().sum::<f64>() / count;
     let margin = (squared_margin(&average) + lasting_luck).sqrt();
@@ -109,6 +95,28 @@ pub fn ratio(
     } else {
         Ok(Estimate { mean, margin })
     }
+}
+
+/// A repeat may be lucky throughout the window, which no block shows. So for R repeats, this term is
+/// added to the squared margin: max(0, t²s² − Σm²/(R − 1))/R. Here s² is the sample variance of the
+/// repeats' ratios, t is Student's quantile on R − 1 degrees of freedom, and m is the margin of one
+/// repeat's differences from the average, which the blocks have counted already. Identical repeats
+/// add nothing.
+fn between_repeats(
+    totals: &[Vec<f64>],
+    average: &[f64],
+    count: f64,
+    squared_margin: impl Fn(&[f64]) -> f64,
+) -> f64 {
+    let ratios: Vec<f64> = totals.iter().map(|repeat| repeat.iter().sum::<f64>() / count).collect();
+    let Ok(between) = variance(&ratios) else { return 0.0 };
+    let scatter = |repeat: &Vec<f64>| {
+        squared_margin(&repeat.iter().zip(average).map(|(a, b)| a - b).collect::<Vec<_>>())
+    };
+    let repeats = totals.len() as f64;
+    let within = totals.iter().map(scatter).sum::<f64>() / (repeats - 1.0);
+    let critical = student::critical_value(repeats - 1.0);
+    (critical * critical * between - within).max(0.0) / repeats
 }
 
 /// `totals` and `counts` are by block. Leaving out an empty block changes nothing.

@@ -4,7 +4,7 @@
 
 mod blocks;
 pub mod curve;
-mod distributions;
+mod interval;
 pub mod jackknife;
 pub mod moments;
 mod normal;
@@ -17,5 +17,5 @@ mod student;
 mod undefined;
 pub mod v1;
 
-pub use distributions::{Interval, TAIL, binomial_tail};
+pub use interval::{Interval, LEVEL, TAIL, binomial_tail};
 pub use undefined::Undefined;

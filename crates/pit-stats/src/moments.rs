@@ -53,7 +53,7 @@ pub(crate) fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-pub(crate) fn dot(first: &[f64], second: &[f64]) -> f64 {
+pub fn dot(first: &[f64], second: &[f64]) -> f64 {
     first.iter().zip(second).map(|(first, second)| first * second).sum()
 }
 

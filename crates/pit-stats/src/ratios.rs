@@ -2,7 +2,7 @@
 
 use std::f64::consts::{E, EULER_GAMMA};
 
-use crate::distributions::NORMAL_QUANTILE;
+use crate::interval::NORMAL_QUANTILE;
 use crate::moments::{Moments, mean};
 use crate::normal;
 use crate::undefined::require_finite;

@@ -3,7 +3,7 @@
 
 use pit_base::Random;
 
-use crate::distributions::Interval;
+use crate::interval::Interval;
 use crate::moments::{mean, norm};
 use crate::undefined::{Undefined, is_rounding, require_aligned, require_count};
 use crate::{blocks, normal, student};

@@ -1,6 +1,6 @@
 //! Student's t distribution, for any degrees of freedom from 1 up, whole or not.
 
-use crate::distributions::{NORMAL_QUANTILE, TAIL};
+use crate::interval::{NORMAL_QUANTILE, TAIL};
 
 /// The probability of a value further from zero than `t`.
 ///

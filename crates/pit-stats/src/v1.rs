@@ -5,9 +5,11 @@
 //! are each corrected here: resampling shrinks the variance, blocks cut the overlap between
 //! holdings, and a variance from few blocks is itself uncertain.
 
+use std::f64::consts::FRAC_PI_2;
+
 use pit_base::Random;
 
-use crate::distributions::{Interval, NORMAL_QUANTILE, TAIL, student_quantile};
+use crate::interval::{Interval, NORMAL_QUANTILE, TAIL};
 
 const RESAMPLES: usize = 2000;
 const MIN_SESSIONS: usize = 20;
@@ -112,4 +114,39 @@ pub fn interval(estimate: f64, sources: &[Noise]) -> Interval {
     let mut end =
         |rank| estimate + widening * *errors.select_nth_unstable_by(rank, f64::total_cmp).1;
     Interval { low: end(outside - 1), high: end(RESAMPLES - outside) }
+}
+
+/// The 97.5th percentile of Student's t, for any degrees of freedom from 1 up, to three decimals.
+/// Later versions use [`crate::student`].
+fn student_quantile(freedom: f64) -> f64 {
+    // With t = √freedom · tan θ, the density of θ is proportional to cos(θ)^(freedom − 1).
+    const STEPS: usize = 256;
+    const BEYOND_ANY_MASS: f64 = 9.0;
+    let step = FRAC_PI_2.min(BEYOND_ANY_MASS / freedom.sqrt()) / STEPS as f64;
+    let masses: [f64; STEPS] =
+        std::array::from_fn(|i| libm::pow(libm::cos((i as f64 + 0.5) * step), freedom - 1.0));
+    let mut wanted = (1.0 - 2.0 * TAIL) * masses.iter().sum::<f64>();
+    let mut angle = 0.0;
+    for mass in masses {
+        angle += step * (wanted / mass).min(1.0);
+        wanted -= mass;
+        if wanted <= 0.0 {
+            break;
+        }
+    }
+    freedom.sqrt() * libm::tan(angle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn student_quantiles_match_the_tables() {
+        for (freedom, table) in
+            [(1.0, 12.7062), (2.0, 4.3027), (5.0, 2.5706), (30.0, 2.0423), (1000.0, 1.9623)]
+        {
+            assert!((student_quantile(freedom) - table).abs() < 1e-3, "{freedom}");
+        }
+    }
 }

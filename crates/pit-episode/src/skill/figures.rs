@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use pit_base::Random;
 use pit_ledger::SESSIONS_A_YEAR;
+use pit_stats::LEVEL;
 use pit_stats::{placebo, ratios};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,6 @@ use crate::decision::DecisionKind;
 use crate::portfolio::RankIc;
 use crate::scoring::Score;
 
-const LEVEL: f64 = 0.05;
 /// Hardly any real strategy has a yearly information ratio above this.
 const PLAUSIBLE_RATIO: f64 = 3.0;
 /// Two books that hold the same differ by less than this on any day, through rounding alone.

@@ -2,7 +2,7 @@
 
 use pit_base::{Random, canonical};
 use pit_episode::skill::NoFigure;
-use pit_stats::TAIL;
+use pit_stats::LEVEL;
 use pit_stats::step_down::{RESAMPLES, all_pairs};
 use serde::Serialize;
 
@@ -63,6 +63,6 @@ impl Pair {
 
     /// Whether the first beats the second at 5%, after the correction.
     pub fn differs(&self) -> bool {
-        self.p_adjusted <= 2.0 * TAIL
+        self.p_adjusted <= LEVEL
     }
 }

@@ -1,5 +1,7 @@
 //! Splits each stock's return into what it shares with others and what is its own.
 
+use pit_stats::moments::dot;
+
 use pit_base::Random;
 
 const MAX_FACTORS: usize = 5;
@@ -73,8 +75,4 @@ fn remove(components: &[Vec<f64>], vector: &mut [f64]) {
 
 fn add(sum: &mut [f64], times: f64, vector: &[f64]) {
     sum.iter_mut().zip(vector).for_each(|(sum, it)| *sum += times * it);
-}
-
-fn dot(first: &[f64], second: &[f64]) -> f64 {
-    first.iter().zip(second).map(|(a, b)| a * b).sum()
 }

@@ -1,11 +1,11 @@
 //! Confidence intervals, Wilson's score interval and the exact binomial test.
 
-use std::f64::consts::FRAC_PI_2;
-
 use serde::{Deserialize, Serialize};
 
+/// The significance level of every test.
+pub const LEVEL: f64 = 0.05;
 /// The share of a distribution left out at each end of a 95% interval.
-pub const TAIL: f64 = 0.025;
+pub const TAIL: f64 = LEVEL / 2.0;
 /// The standard normal's 97.5th percentile.
 pub(crate) const NORMAL_QUANTILE: f64 = 1.959_963_984_540_054;
 
@@ -44,39 +44,9 @@ pub fn binomial_tail(hits: u32, trials: u32, chance: f64) -> f64 {
     (hits..=trials).map(exactly).sum()
 }
 
-/// The 97.5th percentile of Student's t, for any degrees of freedom from 1 up, to three decimals.
-/// Version 1's receipts depend on its exact output. Everything else uses [`crate::student`].
-pub(crate) fn student_quantile(freedom: f64) -> f64 {
-    // With t = √freedom · tan θ, the density of θ is proportional to cos(θ)^(freedom − 1).
-    const STEPS: usize = 256;
-    const BEYOND_ANY_MASS: f64 = 9.0;
-    let step = FRAC_PI_2.min(BEYOND_ANY_MASS / freedom.sqrt()) / STEPS as f64;
-    let masses: [f64; STEPS] =
-        std::array::from_fn(|i| libm::pow(libm::cos((i as f64 + 0.5) * step), freedom - 1.0));
-    let mut wanted = (1.0 - 2.0 * TAIL) * masses.iter().sum::<f64>();
-    let mut angle = 0.0;
-    for mass in masses {
-        angle += step * (wanted / mass).min(1.0);
-        wanted -= mass;
-        if wanted <= 0.0 {
-            break;
-        }
-    }
-    freedom.sqrt() * libm::tan(angle)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn student_quantiles_match_the_tables() {
-        for (freedom, table) in
-            [(1.0, 12.7062), (2.0, 4.3027), (5.0, 2.5706), (30.0, 2.0423), (1000.0, 1.9623)]
-        {
-            assert!((student_quantile(freedom) - table).abs() < 1e-3, "{freedom}");
-        }
-    }
 
     /// The examples of Newcombe (1998), "Two-sided confidence intervals for the single proportion".
     #[test]
