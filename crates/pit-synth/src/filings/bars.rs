@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
 use pit_base::Random;
-use pit_calendar::{from_new_york, nyse};
+use pit_calendar::nyse;
 use pit_input::table::CsvWriter;
 
 use super::companies::Company;
@@ -24,9 +24,8 @@ pub(super) fn table(recipe: &Recipe, companies: &[Company], filings: &[Planted])
     let (first, last) = (recipe.start - DAYS_BEFORE.days(), recipe.end + DAYS_AFTER.days());
     let sessions: Vec<Date> = nyse::sessions(first, last).collect();
     // Prices are seen at each session's open and close.
-    let quotes: Vec<Timestamp> = (sessions.iter())
-        .flat_map(|&day| [nyse::bell(day), from_new_york(day.at(16, 0, 0, 0))])
-        .collect();
+    let quotes: Vec<Timestamp> =
+        (sessions.iter()).flat_map(|&day| [nyse::bell(day), nyse::closing_bell(day)]).collect();
     let mut jumps = vec![Vec::new(); companies.len()];
     for filing in filings {
         let first_to_know =
