@@ -14,7 +14,7 @@ pub struct Arms {
 
 impl Default for Arms {
     fn default() -> Self {
-        Self::named(&["redacted", "shifted"]).expect("these are built in")
+        Self::named(&[Arm::REDACTED, Arm::SHIFTED]).expect("these are built in")
     }
 }
 

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use pit_base::{Error, Result};
-use pit_release::{LoadedRelease, Release, Window};
+use pit_release::{Arm, LoadedRelease, Release, Window};
 use pit_world::{FactIndex, Needs};
 
 use crate::Config;
 
-pub(crate) const PROBED_ARMS: [&str; 2] = ["redacted", "shifted"];
+pub(crate) const PROBED_ARMS: [&str; 2] = [Arm::REDACTED, Arm::SHIFTED];
 
 pub struct Corpus {
     pub release: Release,

@@ -19,17 +19,22 @@ impl Arm {
     /// The arm that shows filings as they are. Every release has it.
     pub const MAIN: &str = "main";
 
+    /// The control arms that hide names, dates, and both.
+    pub const REDACTED: &str = "redacted";
+    pub const SHIFTED: &str = "shifted";
+    pub const BLIND: &str = "blind";
+
     /// The arm of false prices, which a run makes. It has no documents and no facts.
     pub const DECOY: &str = "decoy";
 
     /// The names of the arms that `build` can make by rule.
-    pub const BUILT_IN: [&str; 4] = [Self::MAIN, "redacted", "shifted", "blind"];
+    pub const BUILT_IN: [&str; 4] = [Self::MAIN, Self::REDACTED, Self::SHIFTED, Self::BLIND];
 
     pub fn built_in(name: &str) -> Option<Self> {
         Self::BUILT_IN.contains(&name).then(|| Self {
             name: name.to_owned(),
-            hides_identity: matches!(name, "redacted" | "blind"),
-            shifts_dates: matches!(name, "shifted" | "blind"),
+            hides_identity: matches!(name, Self::REDACTED | Self::BLIND),
+            shifts_dates: matches!(name, Self::SHIFTED | Self::BLIND),
         })
     }
 

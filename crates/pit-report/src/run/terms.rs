@@ -34,9 +34,9 @@ pub(super) fn of_grid(body: &Body) -> Markup {
 pub(super) fn arm(name: &str) -> &'static str {
     match name {
         Arm::MAIN => "Names and dates are the true ones.",
-        "redacted" => "Names are masked, so that a model cannot recall the company.",
-        "shifted" => "Dates are moved, so that a model cannot recall the period.",
-        "blind" => "Names are masked and dates are moved, so that a model can recall neither.",
+        Arm::REDACTED => "Names are masked, so that a model cannot recall the company.",
+        Arm::SHIFTED => "Dates are moved, so that a model cannot recall the period.",
+        Arm::BLIND => "Names are masked and dates are moved, so that a model can recall neither.",
         Arm::DECOY => "Past prices are false, so that only memory can tell the true direction.",
         _ => "The documents were rewritten by whoever made the run, and names are masked.",
     }
