@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use maud::{Markup, html};
 use pit_stats::curve::drawdown;
 
-pub(crate) struct Fall {
+pub(crate) struct Drawdown {
     /// `None` if the curve fell from its initial capital.
     peak: Option<Date>,
     trough: Date,
@@ -12,19 +12,19 @@ pub(crate) struct Fall {
 }
 
 /// `None` for a curve that never fell.
-pub(crate) fn deepest_fall(capital: f64, dates: &[Date], equity: &[f64]) -> Option<Fall> {
+pub(crate) fn deepest_drawdown(capital: f64, dates: &[Date], equity: &[f64]) -> Option<Drawdown> {
     let falls = drawdown(capital, equity);
     let deepest = falls.iter().copied().fold(0.0, f64::max);
     let trough = falls.iter().position(|fall| *fall == deepest && deepest > 1e-12)?;
     let is_at_peak = |at: &usize| falls[*at] <= 0.0;
-    Some(Fall {
+    Some(Drawdown {
         peak: (0..trough).rfind(is_at_peak).map(|at| dates[at]),
         trough: dates[trough],
         recovery: (trough..falls.len()).find(is_at_peak).map(|at| dates[at]),
     })
 }
 
-impl Fall {
+impl Drawdown {
     /// The dates of the peak and the trough, to go under the figure in a table.
     pub(crate) fn dates(&self) -> Markup {
         self.dates_with(|day| html! { time { (day) } })
@@ -55,7 +55,7 @@ mod tests {
 
     fn days_of(equity: &[f64]) -> Option<(Option<i8>, i8, Option<i8>)> {
         let dates = Vec::from_iter((1..=31).map(|day| date(2024, 1, day)));
-        let Fall { peak, trough, recovery } = deepest_fall(100.0, &dates, equity)?;
+        let Drawdown { peak, trough, recovery } = deepest_drawdown(100.0, &dates, equity)?;
         Some((peak.map(Date::day), trough.day(), recovery.map(Date::day)))
     }
 

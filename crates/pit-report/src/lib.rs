@@ -6,7 +6,9 @@
 mod chart;
 mod comparison;
 mod drawdown;
+mod elements;
 mod ledger;
+mod notes;
 mod page;
 mod run;
 mod shared_folder;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use pit_base::{Error, Result, VERSION, atomic};
 use sha2::{Digest, Sha256};
 
@@ -104,90 +104,4 @@ fn security_policy() -> String {
         "default-src 'none'; style-src 'sha256-{style}'; script-src {script}; \
          img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
-}
-
-/// The line of facts under a page's title. It breaks only between them.
-pub(crate) fn subtitle(facts: &[String]) -> Markup {
-    html! {
-        p.subtitle {
-            @for (index, fact) in facts.iter().enumerate() { @if index > 0 { " · " } span { (fact) } }
-        }
-    }
-}
-
-/// A table that scrolls sideways on a narrow screen, by keyboard too.
-pub(crate) fn table(name: &str, columns: &[&str], rows: Markup) -> Markup {
-    html! {
-        .scroll role="region" aria-label=(name) tabindex="0" {
-            table {
-                thead { tr { @for column in columns { th scope="col" { (label(column)) } } } }
-                tbody { (rows) }
-            }
-        }
-    }
-}
-
-/// A name in a table's header cell. A long one wraps.
-pub(crate) fn label(name: &str) -> Markup {
-    html! { span.label { (name) } }
-}
-
-/// Says why a part of a page is empty or short.
-pub(crate) fn absent(why: Markup) -> Markup {
-    html! { p.absent { (why) } }
-}
-
-/// A note's severity, from the worst to the best.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
-    Fault,
-    Caution,
-    Sound,
-}
-
-/// One thing that a reader must know before reading the figures.
-pub(crate) struct Note {
-    standing: Standing,
-    headline: String,
-    detail: String,
-}
-
-impl Note {
-    pub(crate) fn is_sound(&self) -> bool {
-        self.standing == Standing::Sound
-    }
-}
-
-impl Standing {
-    pub(crate) fn note(self, headline: impl Into<String>, detail: impl Into<String>) -> Note {
-        Note { standing: self, headline: headline.into(), detail: detail.into() }
-    }
-}
-
-/// Lists the first note, and then the rest from the most severe. Each severity has a shape and a
-/// name for screen readers, besides its colour.
-pub(crate) fn notes(mut notes: Vec<Note>) -> Markup {
-    if let [_, rest @ ..] = &mut notes[..] {
-        rest.sort_by_key(|note| note.standing);
-    }
-    html! {
-        ul.notes {
-            @for Note { standing, headline, detail } in notes {
-                @let (name, shape) = match standing {
-                    Standing::Fault => ("fault", "M2 2h12v12H2zM5.5 5.5l5 5m0-5l-5 5"),
-                    Standing::Caution => ("caution", "M8 1.8l6.8 12.2H1.2zM8 6.5v3M8 11.8v.1"),
-                    Standing::Sound => ("sound", "M2.5 8.5l3.7 3.7 7.3-8"),
-                };
-                li class=(name) {
-                    svg viewBox="0 0 16 16" role="img" aria-label=(name) { path d=(shape) {} }
-                    p { b { (headline) } " " (detail) }
-                }
-            }
-        }
-    }
-}
-
-/// A headline figure, to stand in a `dl.tiles`.
-pub(crate) fn tile(name: Markup, figure: Markup, remark: impl Render) -> Markup {
-    html! { div { dt { (name) } dd.figure { (figure) } dd { (remark) } } }
 }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use pit_ledger::Statistics;
 
-use crate::page::table;
+use crate::elements::table;
 use crate::words::Unit;
 
 /// A curve's figures, in the order of [`Statistics::KEYS`].

@@ -5,7 +5,7 @@ use pit_run::stored::v2::Frequency;
 
 use super::scale::round_step;
 use super::{Scale, horizontal_axis, percent, vertical_axis};
-use crate::page::table;
+use crate::elements::table;
 use crate::words::{Unit, count};
 
 const MOST_BARS: usize = 24;

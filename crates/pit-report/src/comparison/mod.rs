@@ -10,7 +10,8 @@ use maud::html;
 use pit_run::{Caution, Comparison, RunFigures};
 
 use crate::Page;
-use crate::page::{Note, Standing, notes, subtitle};
+use crate::elements::subtitle;
+use crate::notes::{Note, Severity, notes};
 use crate::words::counted;
 
 impl Page {
@@ -22,9 +23,9 @@ impl Page {
             [format!("{} to {}", window.start, window.end), counted(sessions, "trading day")];
         let (faults, mut doubts) = cautions(runs);
         doubts.extend(synthetic.then(|| {
-            Standing::Caution.note("The data is synthetic.", "Its companies are invented.")
+            Severity::Caution.note("The data is synthetic.", "Its companies are invented.")
         }));
-        let sound = Standing::Sound.note(
+        let sound = Severity::Sound.note(
             "Every run is valid, and was recomputed.",
             "They share their data, their days and their assumptions. Each is judged on the real \
              names and on what could be known at each decision: the arm main under the clock pit.",
@@ -60,8 +61,8 @@ fn cautions(runs: &[RunFigures]) -> (Vec<Note>, Vec<Note>) {
         let names: Vec<&str> = affected.map(|run| run.name.as_str()).collect();
         let who = if names.len() == runs.len() { "Each run".to_owned() } else { names.join(", ") };
         let (standing, notes) = match code {
-            Caution::PricesInAgentFiles => (Standing::Fault, &mut faults),
-            _ => (Standing::Caution, &mut doubts),
+            Caution::PricesInAgentFiles => (Severity::Fault, &mut faults),
+            _ => (Severity::Caution, &mut doubts),
         };
         notes.push(standing.note(format!("{who}:"), format!("{words}.")));
     }

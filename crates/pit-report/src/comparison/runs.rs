@@ -4,8 +4,9 @@ use maud::{Markup, html};
 use pit_episode::skill::{BaselineKind, Verdict};
 use pit_run::{Caution, Comparison, RunFigures};
 
-use crate::drawdown::deepest_fall;
-use crate::page::{Section, label, table};
+use crate::drawdown::deepest_drawdown;
+use crate::elements::{label, table};
+use crate::page::Section;
 use crate::words::{Unit, clip, counted, in_words};
 
 /// An agent's name may be a whole command line.
@@ -93,7 +94,7 @@ pub(super) fn section(Comparison { runs, dates, trials, .. }: &Comparison) -> Se
     let row = |run: &RunFigures| {
         let growth = Vec::from_iter(run.curve.iter().map(|so_far| 1.0 + so_far));
         // A mean of several repeats' drawdowns has no dates.
-        let fall = deepest_fall(1.0, dates, &growth).filter(|_| run.repeats == 1);
+        let fall = deepest_drawdown(1.0, dates, &growth).filter(|_| run.repeats == 1);
         html! {
             tr {
                 th scope="row" {

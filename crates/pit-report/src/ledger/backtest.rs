@@ -9,8 +9,9 @@ use super::{
 };
 use crate::Page;
 use crate::chart::{IntervalRow, Scale, Stroke, intervals};
-use crate::drawdown::deepest_fall;
-use crate::page::{Section, tile};
+use crate::drawdown::deepest_drawdown;
+use crate::elements::tile;
+use crate::page::Section;
 use crate::words::{Unit, count, message};
 
 /// The backtest again, with one assumption changed.
@@ -31,7 +32,7 @@ impl Page {
         let variants = variants(policy, market, result);
         let yearly = stats.cagr.map(|cagr| format!("{} a year", Unit::Return.text(cagr)));
         let costs = format!("after {} in costs", Unit::Money.text(stats.total_costs));
-        let fall = deepest_fall(*initial_capital, dates, equity);
+        let fall = deepest_drawdown(*initial_capital, dates, equity);
         let fall = fall.map_or(html! { "equity never fell" }, |it| {
             it.in_words(|day| html! { time { (day) } })
         });

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 use pit_ledger::{Assumptions, Sweep, SweepRun, is_negligible};
 
 use super::figures::readings;
-use crate::page::{Section, table};
+use crate::elements::table;
+use crate::page::Section;
 use crate::statistics::FIGURES;
 use crate::words::{count, counted};
 

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use pit_ledger::{DividendCoverage, DividendTreatment};
 
-use crate::page::{Note, Standing};
+use crate::notes::{Note, Severity};
 use crate::words::{Unit, count, counted};
 
 /// Why no treatment of dividends can change the result, if the data lists none.
@@ -38,7 +38,7 @@ pub(super) fn gap(DividendCoverage { listed, in_prices, lacking }: &DividendCove
 
 pub(super) fn note(coverage: &DividendCoverage) -> Option<Note> {
     (coverage.listed.is_empty() && !coverage.lacking.is_empty()).then(|| {
-        Standing::Caution.note(
+        Severity::Caution.note(
             "Dividends may be missing from the returns.",
             "The data lists none on these dates, so what they would add is unknown. --dividends \
              names a table of them.",

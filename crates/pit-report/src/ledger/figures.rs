@@ -5,8 +5,9 @@ use maud::{Markup, html};
 use pit_ledger::{Assumptions, DividendCoverage, Policy, Rebalance, Statistics};
 
 use super::dividends;
-use crate::drawdown::deepest_fall;
-use crate::page::{Section, label, table};
+use crate::drawdown::deepest_drawdown;
+use crate::elements::{label, table};
+use crate::page::Section;
 use crate::statistics::FIGURES;
 use crate::words::Unit;
 
@@ -54,7 +55,7 @@ pub(super) fn section(
                     td {
                         (cells[at])
                         @if key == "max_drawdown" {
-                            @if let Some(fall) = deepest_fall(policy.initial_capital, dates, column.equity) {
+                            @if let Some(fall) = deepest_drawdown(policy.initial_capital, dates, column.equity) {
                                 (fall.dates())
                             }
                         }

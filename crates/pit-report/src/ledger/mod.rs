@@ -13,7 +13,9 @@ use pit_ledger::{DividendCoverage, Policy};
 use pit_stats::curve::drawdown;
 
 use crate::chart::{Line, LineChart, Scale, Stroke};
-use crate::page::{self, Note, Section, Standing, notes};
+use crate::elements::{self};
+use crate::notes::{Note, Severity, notes};
+use crate::page::Section;
 use crate::words::{Unit, clip, counted, message};
 
 /// The axis of a curve that never falls still runs downward.
@@ -32,7 +34,7 @@ fn title(policy: &Policy) -> String {
 
 fn subtitle(policy: &Policy, dates: &[Date]) -> Markup {
     let span = dates.first().zip(dates.last()).map(|(first, last)| format!("{first} to {last}"));
-    page::subtitle(&[
+    elements::subtitle(&[
         span.unwrap_or_default(),
         counted(dates.len(), "trading day"),
         format!("rebalance: {}", policy.rebalance),
@@ -41,12 +43,12 @@ fn subtitle(policy: &Policy, dates: &[Date]) -> Markup {
 }
 
 fn data_notes(warnings: &[String], coverage: &DividendCoverage) -> Vec<Note> {
-    let scope = Standing::Caution.note(
+    let scope = Severity::Caution.note(
         "The prices are taken as given.",
         "Nothing here can tell whether the symbols were chosen with hindsight. Cash earns nothing, \
          and there is no tax or slippage.",
     );
-    let warned = warnings.iter().map(|it| Standing::Caution.note("Check the data:", message(it)));
+    let warned = warnings.iter().map(|it| Severity::Caution.note("Check the data:", message(it)));
     dividends::note(coverage).into_iter().chain(warned).chain([scope]).collect()
 }
 

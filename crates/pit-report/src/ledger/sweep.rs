@@ -10,7 +10,9 @@ use super::{
 };
 use crate::Page;
 use crate::chart::{IntervalRow, Scale, Stroke, intervals};
-use crate::page::{Section, Standing, table, tile};
+use crate::elements::{table, tile};
+use crate::notes::Severity;
+use crate::page::Section;
 use crate::words::{Unit, count, counted, message};
 
 impl Page {
@@ -47,7 +49,7 @@ impl Page {
         };
 
         let left_out = |LeftOut { value, reason }: &LeftOut| {
-            Standing::Caution.note(format!("{value} was not run:"), message(reason))
+            Severity::Caution.note(format!("{value} was not run:"), message(reason))
         };
         let mut all_notes = data_notes(&sweep.warnings, &sweep.dividends);
         all_notes.extend(sweep.left_out.iter().map(left_out));

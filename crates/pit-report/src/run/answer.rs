@@ -11,7 +11,7 @@ use pit_world::{Clock, Leak};
 use super::cells::{day_link, fall_of, lead};
 use super::sources::{document, leaked_prices, mistake, shown_leaks};
 use super::{terms, verdict};
-use crate::page::tile;
+use crate::elements::tile;
 use crate::words::{Unit, capitalised, count, counted, points};
 
 /// An invalid run shows nothing here. One whose agent was given later prices shows only its

@@ -6,8 +6,8 @@ use pit_run::stored::v2::{Body, CellResult, Skill};
 use pit_world::Clock;
 
 use crate::chart::Stroke;
-use crate::drawdown::{Fall, deepest_fall};
-use crate::page::label;
+use crate::drawdown::{Drawdown, deepest_drawdown};
+use crate::elements::label;
 use crate::words::clip;
 
 pub(super) const MOST_REPEATS_DRAWN: u32 = 10;
@@ -51,9 +51,9 @@ pub(super) fn lead(body: &Body) -> Option<(usize, &CellResult)> {
 }
 
 /// The dates of a cell's deepest drawdown.
-pub(super) fn fall_of(body: &Body, curve: &[(Date, f64)]) -> Option<Fall> {
+pub(super) fn fall_of(body: &Body, curve: &[(Date, f64)]) -> Option<Drawdown> {
     let (dates, equity): (Vec<Date>, Vec<f64>) = curve.iter().copied().unzip();
-    deepest_fall(body.config.initial_capital, &dates, &equity)
+    deepest_drawdown(body.config.initial_capital, &dates, &equity)
 }
 
 /// A date that leads to that day of the cell at `place`. `assets/days.js` reads the address.

@@ -8,7 +8,8 @@ use pit_world::Clock;
 use super::estimate::{row, scale};
 use super::sources::document;
 use crate::chart::{IntervalRow, intervals};
-use crate::page::{Section, absent};
+use crate::elements::absent;
+use crate::page::Section;
 use crate::words::{clip, counted};
 
 /// What is added to a gap's name for the whole window, and for each part of its split.

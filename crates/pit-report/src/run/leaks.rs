@@ -6,7 +6,8 @@ use pit_run::stored::v2::{Body, Gap};
 use super::estimate::{row, scale};
 use super::sources::mistake;
 use crate::chart::intervals;
-use crate::page::{Section, table};
+use crate::elements::table;
+use crate::page::Section;
 use crate::words::{Unit, clip};
 
 /// `None` unless the run has `pit` and the leaky clock of some source.

@@ -26,7 +26,7 @@ use pit_run::stored::v2::Body;
 use pit_run::{Evidence, Verification, verify};
 
 use crate::Page;
-use crate::page::subtitle;
+use crate::elements::subtitle;
 use crate::words::{clip, counted};
 
 impl Page {

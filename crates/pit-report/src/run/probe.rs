@@ -5,7 +5,8 @@ use pit_episode::probe::{Kind, Verdict};
 use pit_run::stored::v2::{Body, Finding, HitRate, Probe};
 
 use crate::chart::{IntervalRow, Scale, intervals};
-use crate::page::{Section, absent};
+use crate::elements::absent;
+use crate::page::Section;
 use crate::words::{Unit, clip, in_words};
 
 pub(super) fn section(body: &Body) -> Section {

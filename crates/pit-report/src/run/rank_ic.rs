@@ -4,7 +4,8 @@ use maud::{Markup, html};
 use pit_run::stored::v2::{Body, CellResult, RankIc};
 
 use super::cells::{listed, repeats, row_header};
-use crate::page::{Section, absent, table};
+use crate::elements::{absent, table};
+use crate::page::Section;
 use crate::words::{Unit, counted};
 
 const NEEDS: &str = "A decision counts if it gives ten or more tradable symbols scores that are \

@@ -11,7 +11,8 @@ use super::cells::{
 };
 use super::terms;
 use crate::chart::{Line, LineChart, Scale};
-use crate::page::{Section, absent, table};
+use crate::elements::{absent, table};
+use crate::page::Section;
 use crate::words::{Unit, clip, count, message};
 
 pub(super) fn section(body: &Body, derived: Option<&Derived>) -> Section {

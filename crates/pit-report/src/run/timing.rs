@@ -8,7 +8,8 @@ use pit_world::{Clock, Leak, Policy};
 use super::cells::stroke;
 use super::sources::document;
 use crate::chart::{Line, LineChart, Scale, histogram};
-use crate::page::{Section, absent, table};
+use crate::elements::{absent, table};
+use crate::page::Section;
 use crate::words::{Unit, count, counted, part_of};
 
 /// The section's wording, which differs by kind of run. A pick trades a filing at the opening bell,

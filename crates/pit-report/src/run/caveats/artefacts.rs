@@ -4,8 +4,8 @@ use std::mem::discriminant;
 
 use pit_run::stored::v2::Body;
 
-use crate::page::Note;
-use crate::page::Standing::Caution;
+use crate::notes::Note;
+use crate::notes::Severity::Caution;
 use crate::run::cells::{cell_name, repeats};
 use crate::words::message;
 

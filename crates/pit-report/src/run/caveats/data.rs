@@ -4,8 +4,8 @@ use pit_input::securities::Levels;
 use pit_run::stored::v2::{Body, FactCount};
 use pit_world::Clock;
 
-use crate::page::Note;
-use crate::page::Standing::{Caution, Sound};
+use crate::notes::Note;
+use crate::notes::Severity::{Caution, Sound};
 use crate::run::sources::{LEAKY_PRICES, document, price_levels, shown_facts, shown_release};
 use crate::words::{clip, part_of};
 

@@ -7,8 +7,8 @@ use pit_run::stored::v2::Body;
 use pit_world::OrderOutcome;
 use serde::Serialize;
 
-use crate::page::Note;
-use crate::page::Standing::Caution;
+use crate::notes::Note;
+use crate::notes::Severity::Caution;
 use crate::run::sources::document;
 use crate::words::{count, counted, in_words, names, part_of};
 

@@ -3,8 +3,8 @@
 use pit_guard::Isolation;
 use pit_run::stored::v2::Body;
 
-use crate::page::Note;
-use crate::page::Standing::{Caution, Fault, Sound};
+use crate::notes::Note;
+use crate::notes::Severity::{Caution, Fault, Sound};
 use crate::run::sources::leaked_prices;
 use crate::words::{message, names};
 

@@ -12,8 +12,9 @@ use pit_guard::Isolation;
 use pit_run::stored::v2::Body;
 
 use super::sources::leaked_prices;
-use crate::page::Standing::{Caution, Fault, Sound};
-use crate::page::{Note, Section, notes};
+use crate::notes::Severity::{Caution, Fault, Sound};
+use crate::notes::{Note, notes};
+use crate::page::Section;
 use crate::words::{clip, counted, message};
 
 /// The notes that open the page, because they decide whether its figures are worth reading.

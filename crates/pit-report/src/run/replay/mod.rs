@@ -25,7 +25,8 @@ use self::positions::Positions;
 use self::trajectory::Sessions;
 use super::cells::{cell_name, lead, repeats};
 use super::sources::{document, price_levels, shown_facts, shown_release};
-use crate::page::{Section, absent};
+use crate::elements::absent;
+use crate::page::Section;
 use crate::words::{count, counted};
 
 /// What the page has of one cell.

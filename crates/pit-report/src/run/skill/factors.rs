@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use maud::{Markup, html};
 use pit_run::stored::v2::Body;
 
-use crate::page::table;
+use crate::elements::table;
 use crate::run::cells::{listed, repeats, row_header, with_skill};
 use crate::words::{Unit, clip, message};
 

@@ -5,7 +5,7 @@ use pit_episode::skill::{BaselineKind, Verdict};
 use pit_run::stored::v2::{Body, CellResult, Skill};
 
 use super::baselines::in_prose;
-use crate::page::table;
+use crate::elements::table;
 use crate::run::cells::{listed, repeats, row_header, with_skill};
 use crate::run::sources::leaked_prices;
 use crate::words::{Unit, in_words, message};

@@ -9,7 +9,8 @@ use maud::{Markup, html};
 use pit_run::stored::v2::{Body, CellResult, Skill};
 
 use super::cells::{cell_name, listed, repeats, with_skill};
-use crate::page::{Section, absent};
+use crate::elements::absent;
+use crate::page::Section;
 use crate::words::{Unit, counted, message};
 
 /// `None` unless some cell has a return.
