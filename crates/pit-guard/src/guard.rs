@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pit_base::{Error, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::access::{Access, Hidden, listed_files, source_files};
 use crate::fingerprint::{Unchanged, add_named};
@@ -48,25 +48,7 @@ impl Guard {
         let working_folder = fs_err::canonicalize(home.map_or(Path::new("."), |it| &it.folder))?;
         let hidden = Hidden::new(&settings.hidden, &working_folder);
         let runtime = tempfile::Builder::new().prefix("pit-runtime-").tempdir()?;
-        let mut program = match &agent.kind {
-            Kind::Python { callable, interpreter } => {
-                python::program(callable, interpreter, runtime.path())?
-            }
-            Kind::Command { program, arguments } => {
-                let search_path = home.map_or(Interpreter::from_environment().search_path, |it| {
-                    it.search_path.clone()
-                });
-                let runtime = runtime.path();
-                command::program(
-                    program,
-                    arguments,
-                    &hidden,
-                    &working_folder,
-                    search_path,
-                    runtime,
-                )?
-            }
-        };
+        let mut program = locate(agent, &hidden, &working_folder, runtime.path())?;
         program.libraries.push(runtime.path().to_owned());
 
         let mut links = BTreeMap::new();
@@ -100,14 +82,7 @@ impl Guard {
             let files = (isolation == Isolation::Interpreter).then(
                 || json!({"withheld": texts(&withheld), "readable": texts(&access.readable)}),
             );
-            let worker = json!({
-                "load": load,
-                "sources": texts(program.sources.values()),
-                "source_folders": texts(&program.source_folders),
-                "libraries": texts(&program.libraries),
-                "local_names": local_names.names,
-                "files": files,
-            });
+            let worker = worker_settings(&program, load, &local_names, files);
             fs_err::write(runtime.path().join("worker.json"), worker.to_string())?;
         }
         let launch = Launch {
@@ -151,6 +126,41 @@ impl Guard {
     pub fn start(&self, model: Option<Arc<dyn ModelChannel>>) -> Result<Sealed<'_>> {
         Sealed::start(&self.launch, model)
     }
+}
+
+fn locate(
+    agent: &OutsideAgent,
+    hidden: &Hidden,
+    working_folder: &Path,
+    runtime: &Path,
+) -> Result<Program> {
+    match &agent.kind {
+        Kind::Python { callable, interpreter } => python::program(callable, interpreter, runtime),
+        Kind::Command { program, arguments } => {
+            let search_path = match &agent.home {
+                Some(home) => home.search_path.clone(),
+                None => Interpreter::from_environment().search_path,
+            };
+            command::program(program, arguments, hidden, working_folder, search_path, runtime)
+        }
+    }
+}
+
+/// What our Python worker is told. It gets `files` to watch only where the kernel does not.
+fn worker_settings(
+    program: &Program,
+    load: &Value,
+    local_names: &LocalNames,
+    files: Option<Value>,
+) -> Value {
+    json!({
+        "load": load,
+        "sources": texts(program.sources.values()),
+        "source_folders": texts(&program.source_folders),
+        "libraries": texts(&program.libraries),
+        "local_names": local_names.names,
+        "files": files,
+    })
 }
 
 fn texts<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<String> {

@@ -36,4 +36,4 @@ pub use isolation::{Egress, Isolation};
 pub use model_link::ModelChannel;
 pub use outside_agent::{Interpreter, OutsideAgent};
 pub use sealed::{Breach, Sealed};
-pub use source_copy::{Named, SourceCopy, leads_down};
+pub use source_copy::{RecordedAgent, SourceCopy, leads_down};

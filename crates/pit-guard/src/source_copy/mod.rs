@@ -50,7 +50,7 @@ struct AgentFiles {
 }
 
 /// What a receipt says of its agent.
-pub struct Named<'a> {
+pub struct RecordedAgent<'a> {
     pub name: &'a str,
     pub source_sha256: Digest,
     pub files: &'a [String],
@@ -78,7 +78,7 @@ impl SourceCopy {
 
     /// Checks the copy in `folder` against a receipt. It cannot check a command's arguments, which
     /// takes finding the agent again, or a pickle's digest, which takes Python.
-    pub fn check(&self, folder: &Path, agent: &Named) -> Result<()> {
+    pub fn check(&self, folder: &Path, agent: &RecordedAgent) -> Result<()> {
         let digests: BTreeMap<_, _> =
             self.files.iter().map(|(it, file)| (it, file.sha256)).collect();
         let has_name = match &self.start {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pit_base::{Error, Result, atomic, canonical, unambiguous};
-use pit_guard::{Guard, Named, SourceCopy};
+use pit_guard::{Guard, RecordedAgent, SourceCopy};
 
 use super::FolderDraft;
 use super::names::{self, AGENT};
@@ -44,8 +44,8 @@ pub(crate) fn checked(folder: &Path, agent: &Agent, config: &Config) -> Result<O
         .map_err(|error| Error::failed_check(format!("this describes no agent: {error}")));
     let checked = copy.and_then(|copy: SourceCopy| {
         let (name, files, agent_files) = (&agent.name, &agent.files, &config.agent_files);
-        let named = Named { name, source_sha256, files, agent_files };
-        copy.check(&folder.join(SourceCopy::FOLDER), &named).map(|()| Some(copy))
+        let recorded = RecordedAgent { name, source_sha256, files, agent_files };
+        copy.check(&folder.join(SourceCopy::FOLDER), &recorded).map(|()| Some(copy))
     });
     checked.map_err(|error| error.in_file(path))
 }
