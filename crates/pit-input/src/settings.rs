@@ -79,7 +79,8 @@ pub fn parse(text: &str) -> Result<Value> {
 }
 
 fn invalid(error: &serde_saphyr::Error) -> Error {
-    Error::new(format!("this is not valid JSON or YAML: {error}"))
+    let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+    Error::new(format!("this is not valid JSON or YAML: {cause}"))
 }
 
 /// Turns plain data into `T`. An error names the key, and the nearest known name to an unknown one.
@@ -99,4 +100,13 @@ pub fn from_value<T: DeserializeOwned>(value: Value) -> Result<T> {
             Error::new(format!("`{key}`: {}", message.replace("missing field", "missing key")))
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_repeated_key_is_named_in_a_users_words() {
+        let cause = super::parse("end: 1\nend: 2").unwrap_err().to_string();
+        assert!(cause.contains("duplicate mapping key `end` is not allowed here"), "{cause}");
+    }
 }

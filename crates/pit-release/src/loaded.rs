@@ -133,7 +133,7 @@ impl Release {
             if let Some(day) = day.filter(|day| !whole.contains(*day)) {
                 let cause = format!("`{key}` {day} is outside the release, which covers {whole}");
                 return Err(
-                    Error::new(cause).hint("choose days within it, or build a longer release")
+                    Error::new(cause).hint("choose days within it, or give `build` the days that its files cover with --start and --end")
                 );
             }
         }
