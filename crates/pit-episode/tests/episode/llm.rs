@@ -251,6 +251,10 @@ fn a_doubtful_portfolio_is_sent_back_and_never_traded() {
         (submits(&[r#"{"weights": {"A": 0.7}}"#, r#"{"weights": {"B": 0.7}}"#]), "sum to 1.4"),
         (submits(&[r#"{"weights": {"A": 0.1}}"#, r#"{"weights": {"A": 0.2}}"#]), "two different"),
         (submits(&[r#"{"weights": null}"#, r#"{"weights": {"A": 0.2}}"#]), "keeps everything"),
+        (submits(&[r#"{"weights": {"A": 0.5, "A": -0.5}}"#]), "a key twice"),
+        (submits(&[r#"{"weights": {"A": 0.5}, "weights": {"B": -0.5}}"#]), "a key twice"),
+        (submits(&[r#"{"weights": "{\"A\": 0.5, \"A\": -0.5}"}"#]), "a key twice"),
+        (says("Mine:\n{\"A\": 0.5, \"B\": 0.1, \"A\": -0.5}"), "a key twice"),
         (says("{}"), "does not call"),
         (says("Long: {\"A\": 0.5}, and short:\n{\"B\": -0.5}"), "does not call"),
         (
@@ -315,6 +319,15 @@ fn the_form_has_a_line_for_each_member_and_each_position() {
     }
     assert!(last_words(&requests[1]).contains("`OLD` has none"));
     assert!(last_words(&requests[2]).contains("sum to 1.1"));
+}
+
+#[test]
+fn a_form_that_gives_a_symbol_twice_is_sent_back() {
+    let answers = [r#"{"A": 0.5, "B": 0, "A": -0.5}"#, r#"{"A": 0.5, "B": 0}"#];
+    let server = Server::replying(answers.map(says));
+    let outcome = allocate(Weights, &server, json!({"mode": "json_schema"}), &[bars()]);
+    assert_eq!(outcome, Ok(Ok(json!({"A": 0.5, "B": 0}))));
+    assert!(last_words(&server.requests()[1]).contains("a key twice"));
 }
 
 #[test]

@@ -32,10 +32,10 @@ pub(super) fn decision(
     if parts.is_empty() {
         return turn.calls.is_empty().then(|| Err(format!("it does not call {SUBMIT}")));
     }
-    Some(match kind {
+    Some(turn.check_keys(version).and_then(|()| match kind {
         DecisionKind::Picks => picks(parts, version),
         _ => portfolio(parts, kind, version),
-    })
+    }))
 }
 
 fn portfolio(

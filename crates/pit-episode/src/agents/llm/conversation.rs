@@ -150,7 +150,7 @@ impl<'a> Conversation<'a> {
     ) -> Result<Value, Halt> {
         loop {
             let turn = self.listen(system, format)?;
-            match read(&turn.text) {
+            match turn.check_keys(self.model.version).and_then(|()| read(&turn.text)) {
                 Ok(answer) => return Ok(answer),
                 Err(fault) => {
                     let correction = self.correct(&turn, &fault)?;

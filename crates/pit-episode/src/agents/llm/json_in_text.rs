@@ -1,5 +1,6 @@
 //! Finding the JSON in what a model wrote.
 
+use pit_base::unambiguous;
 use serde_json::Value;
 
 /// The text after a reasoning model's thoughts, which some servers leave in the answer.
@@ -18,8 +19,26 @@ pub(super) fn unquoted(value: &Value) -> Value {
     inner.unwrap_or_else(|| value.clone())
 }
 
+/// Whether any JSON in a text gives a key twice, of which a parser would silently keep the last.
+pub(super) fn repeats_a_key(text: &str) -> bool {
+    fn in_json(json: &str) -> bool {
+        let parsed = unambiguous::parse(json.as_bytes());
+        parsed.map_or_else(|error| unambiguous::is_repeated_key(&error), |it| in_quotes(&it))
+    }
+    fn in_quotes(value: &Value) -> bool {
+        match value {
+            Value::String(text) => in_json(text),
+            Value::Array(items) => items.iter().any(in_quotes),
+            Value::Object(entries) => entries.values().any(in_quotes),
+            _ => false,
+        }
+    }
+    find_all_json(text).into_iter().flatten().any(|found| in_json(found.written))
+}
+
 pub(super) struct Found<'a> {
     before: &'a str,
+    written: &'a str,
     pub(super) json: Value,
 }
 
@@ -38,8 +57,10 @@ pub(super) fn find_all_json(text: &str) -> Option<Vec<Found<'_>>> {
         let mut values = serde_json::Deserializer::from_str(&rest[start..]).into_iter();
         match values.next()? {
             Ok(json) => {
-                found.push(Found { before: &text[..text.len() - rest.len() + start], json });
-                rest = &rest[start + values.byte_offset()..];
+                let before = &text[..text.len() - rest.len() + start];
+                let (written, after) = rest[start..].split_at(values.byte_offset());
+                found.push(Found { before, written, json });
+                rest = after;
             }
             // A piece of an answer that was cut off is not the answer.
             Err(error) if error.is_eof() || false_starts == MOST_FALSE_STARTS => return None,

@@ -5,6 +5,9 @@ use pit_gateway::{Api, Response};
 use pit_world::ToolsVersion;
 use serde_json::{Value, json};
 
+use super::json_in_text::{after_thoughts, repeats_a_key};
+use crate::decision::SUBMIT;
+
 pub(super) struct Turn {
     pub(super) text: String,
     pub(super) calls: Vec<ToolCall>,
@@ -16,6 +19,19 @@ impl Turn {
     /// 0.1.0 took what it could of a turn that was cut off.
     pub(super) fn heeded_stop(&self, version: ToolsVersion) -> Option<Stop> {
         self.stop.filter(|_| version != ToolsVersion::V1)
+    }
+
+    /// Refuses an answer that says two things under one key, such as two weights for a symbol. The
+    /// answer is in the calls of `submit_decision` or, if there is no call, in the text.
+    pub(super) fn check_keys(&self, version: ToolsVersion) -> Result<(), String> {
+        let is_repeated = match self.calls.is_empty() {
+            true => repeats_a_key(after_thoughts(&self.text)),
+            false => self.calls.iter().any(|call| call.name == SUBMIT && call.repeats_a_key),
+        };
+        match is_repeated && version != ToolsVersion::V1 {
+            true => Err("one of its JSON objects gives a key twice".to_owned()),
+            false => Ok(()),
+        }
     }
 }
 
@@ -63,6 +79,7 @@ pub(super) struct ToolCall {
     pub(super) name: String,
     /// `None` where the model wrote something other than a JSON object.
     pub(super) arguments: Option<Value>,
+    repeats_a_key: bool,
 }
 
 /// Reads the model's turn, and gives the messages that stand for it in the next request. `position`
@@ -147,6 +164,10 @@ fn read_chat(
 }
 
 fn tool_call(id: &Value, name: &Value, arguments: &Value) -> ToolCall {
+    let repeats_a_key = match arguments {
+        Value::String(text) => repeats_a_key(text),
+        other => repeats_a_key(&other.to_string()),
+    };
     let arguments = match arguments {
         Value::Null => Some(json!({})),
         Value::String(text) if text.trim().is_empty() => Some(json!({})),
@@ -154,7 +175,8 @@ fn tool_call(id: &Value, name: &Value, arguments: &Value) -> ToolCall {
         other => Some(other.clone()),
     };
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    ToolCall { id: text(id), name: text(name), arguments: arguments.filter(Value::is_object) }
+    let arguments = arguments.filter(Value::is_object);
+    ToolCall { id: text(id), name: text(name), arguments, repeats_a_key }
 }
 
 /// The text of a string, or of a list of parts.
