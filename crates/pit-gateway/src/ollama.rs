@@ -70,7 +70,7 @@ impl PromptCounts {
             if message["role"] == "assistant" || message["type"] == "reasoning" {
                 has_reasoning |= holds_reasoning(message);
             } else {
-                least += least_in(message);
+                least = least_in(message).saturating_add(least);
             }
             if let Some(known) = self.0.get(&digest).filter(|_| !has_reasoning) {
                 least = known.saturating_sub(TEMPLATE_TOKENS);

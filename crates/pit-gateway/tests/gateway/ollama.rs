@@ -52,6 +52,16 @@ fn a_dropped_message_shows_against_the_count_of_the_turn_before() {
 }
 
 #[test]
+fn a_count_too_large_to_add_to_is_no_cut() {
+    let server = Server::replying([having_read(u64::MAX)]);
+    let (channel, mut messages) = (client::channel(&server, json!({})), Vec::new());
+    for _ in 0..2 {
+        messages.push(user(&words(100)));
+        assert_eq!(post_chat(&channel, json!({"model": "m", "messages": messages})), "hi");
+    }
+}
+
+#[test]
 fn reasoning_that_a_template_drops_is_no_cut() {
     let server = Server::replying([110, 3120, 130].map(having_read));
     let (channel, mut messages) = (client::channel(&server, json!({})), Vec::new());

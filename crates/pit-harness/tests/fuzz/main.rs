@@ -11,5 +11,6 @@ mod folder;
 mod market;
 mod model;
 mod mutant;
+mod receipt;
 mod release;
 mod study;

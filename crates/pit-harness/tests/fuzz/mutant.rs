@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub(crate) struct Mutant {
     pub(crate) name: String,
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     sound: Vec<u8>,
     damaged: Vec<u8>,
 }

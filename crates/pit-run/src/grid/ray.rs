@@ -111,7 +111,7 @@ impl Worker<'_> {
                 }
             };
             self.aborts(index, matches!(finished, Ok((_, true))));
-            (has_ended[index], tokens) = (true, tokens + used);
+            (has_ended[index], tokens) = (true, used.saturating_add(tokens));
             self.advance(requests(self.study, &self.jobs[index]), tokens);
             collect(index, finished);
         }

@@ -125,7 +125,8 @@ impl<'a> Worker<'a> {
 
     pub(super) fn advance(&self, requests: usize, tokens_elsewhere: u64) {
         let done = self.requests_done.fetch_add(requests as u64, Relaxed) + requests as u64;
-        let (total, tokens) = (self.requests_in_all, self.tokens() + tokens_elsewhere);
+        let (total, tokens) =
+            (self.requests_in_all, self.tokens().saturating_add(tokens_elsewhere));
         (self.observer)(Progress::Advanced { done, total, tokens });
     }
 
