@@ -1,7 +1,7 @@
 //! The choice of arms to build.
 
 use pit_base::{Error, Result, did_you_mean};
-use pit_release::{Arm, Row};
+use pit_release::{Accession, Arm};
 
 use crate::RewrittenArm;
 
@@ -54,8 +54,11 @@ impl Arms {
     }
 
     /// Refuses a user's arm that was written for other filings than these.
-    pub fn check_fit(&self, filings: &[Row]) -> Result<()> {
-        self.rewritten.iter().try_for_each(|own| own.check_fits(filings))
+    pub fn check_fit<I: Iterator<Item = Result<Accession>>>(
+        &self,
+        filings: impl Fn() -> I,
+    ) -> Result<()> {
+        self.rewritten.iter().try_for_each(|own| own.check_fits(filings()))
     }
 
     pub(crate) fn all(&self) -> Vec<Arm> {

@@ -15,4 +15,4 @@ pub use arms::Arms;
 pub use party::{Mark, Party};
 pub use rewritten::RewrittenArm;
 pub use view::Source;
-pub use write::{Place, write_documents};
+pub use write::write_documents;

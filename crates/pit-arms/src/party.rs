@@ -1,7 +1,9 @@
 //! The companies and people named in a filing.
 
+use serde::{Deserialize, Serialize};
+
 /// One company or person, in the sources' own spelling.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Party {
     pub cik: Option<u64>,
     /// Its name; empty when the source gives none.
@@ -10,7 +12,7 @@ pub struct Party {
 }
 
 /// A kind of detail that identifies a party, and so is masked.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Mark {
     /// A further name, such as a former one.
     Name,

@@ -1,12 +1,16 @@
 //! An arm whose text a user wrote.
 
-use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use pit_base::sort::{Sorted, Sorter};
 use pit_base::spool::{Spool, Spooled};
 use pit_base::{Error, Result};
-use pit_input::table::Table;
+use pit_input::table::{Table, filled};
 use pit_release::{Accession, Arm, Filing, Row};
+use serde::{Deserialize, Serialize};
+
+const ACCESSION: &[&str] = &["accession", "accession_number"];
 
 /// A user's own text for each filing, by accession. Its rows hide identity as `redacted` does, and
 /// keep their true dates.
@@ -14,12 +18,13 @@ use pit_release::{Accession, Arm, Filing, Row};
 pub struct RewrittenArm {
     pub(crate) arm: Arm,
     path: PathBuf,
-    rewrites: BTreeMap<Accession, Rewrite>,
+    rewrites: Sorted<Accession, Rewrite>,
     spool: Spool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Rewrite {
+    line: u64,
     company: Option<String>,
     text: Spooled,
 }
@@ -33,25 +38,15 @@ impl RewrittenArm {
             let error = Error::new(format!("`{name}` is a built-in arm"));
             return Err(error.hint("give your arm another name"));
         }
-        let table = Table::read(path, &["accession", "accession_number", "text", "company"])?;
-        let accessions = table.require(&["accession", "accession_number"])?;
-        let (texts, companies) = (table.require(&["text"])?, table.column(&["company"])?);
-        let spool = Spool::beside(out)?;
-        let mut rewrites = BTreeMap::new();
-        for row in 0..table.len() {
-            let Ok(accession) = accessions.text(row).parse() else {
-                let error = accessions.error(row, "is not an accession number");
-                return Err(error.hint("write it as text, such as 0001193125-23-067777"));
-            };
-            let company = companies.map(|names| names.text(row)).filter(|name| !name.is_empty());
-            let text = spool.put(texts.verbatim(row))?;
-            let rewrite = Rewrite { company: company.map(str::to_owned), text };
-            if rewrites.insert(accession, rewrite).is_some() {
-                let error = accessions.error(row, "is rewritten twice");
-                return Err(error.hint("keep one row for each accession"));
-            }
-        }
-        if (0..table.len()).all(|row| texts.verbatim(row).is_empty()) {
+        let (mut rewrites, spool) = (Sorter::beside(out)?, Spool::beside(out)?);
+        let mut has_text = false;
+        Table::for_each_piece(path, &[ACCESSION, &["text", "company"]].concat(), 64, |table| {
+            has_text |= add_rewrites(&table, &mut rewrites, &spool)?;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let rewrites = rewrites.finish()?;
+        check_no_repeats(&rewrites).map_err(|error| error.in_file(path))?;
+        if !has_text {
             let error = Error::new("the column `text` is empty in every row").in_file(path);
             return Err(error.hint("put each filing's rewritten text in it"));
         }
@@ -60,10 +55,14 @@ impl RewrittenArm {
     }
 
     /// Refuses a table that was written for other filings.
-    pub(crate) fn check_fits(&self, rows: &[Row]) -> Result<()> {
-        let mut accessions = rows.iter().filter_map(|row| row.accession.as_deref());
-        if accessions.any(|accession| self.rewrite_of(accession).is_some()) {
-            return Ok(());
+    pub(crate) fn check_fits(
+        &self,
+        filings: impl Iterator<Item = Result<Accession>>,
+    ) -> Result<()> {
+        for accession in filings {
+            if self.rewrite_of(accession?)?.is_some() {
+                return Ok(());
+            }
         }
         let error = Error::new("none of these accessions is in the release").in_file(&self.path);
         Err(error.hint("check the table against `--start`, `--end` and `--forms`"))
@@ -73,7 +72,7 @@ impl RewrittenArm {
     /// would identify it, and with no text the agent would do worse for lack of information, which
     /// would be mistaken for the effect of masking.
     pub(crate) fn apply(&self, mut row: Row, accession: &str, has_text: bool) -> Result<Filing> {
-        let Some(rewrite) = self.rewrite_of(accession) else {
+        let Some(rewrite) = self.rewrite_of(accession.parse()?)? else {
             if !has_text {
                 return Ok(Filing { row, text: String::new() });
             }
@@ -85,11 +84,43 @@ impl RewrittenArm {
                 .in_file(&self.path)
                 .hint("add a row for it; with an empty `text` it shows its title alone"));
         };
-        row.company = rewrite.company.clone().unwrap_or(row.company);
+        row.company = rewrite.company.unwrap_or(row.company);
         Ok(Filing { row, text: self.spool.get(rewrite.text)? })
     }
 
-    fn rewrite_of(&self, accession: &str) -> Option<&Rewrite> {
-        self.rewrites.get(&accession.parse().ok()?)
+    fn rewrite_of(&self, accession: Accession) -> Result<Option<Rewrite>> {
+        Ok(self.rewrites.get(&accession)?.pop())
     }
+}
+
+/// Says whether any row has text.
+fn add_rewrites(
+    table: &Table,
+    rewrites: &mut Sorter<Accession, Rewrite>,
+    spool: &Spool,
+) -> Result<bool> {
+    let accessions = table.require(ACCESSION)?;
+    let (texts, companies) = (table.require(&["text"])?, table.column(&["company"])?);
+    for row in 0..table.len() {
+        let Ok(accession) = accessions.text(row).parse() else {
+            let error = accessions.error(row, "is not an accession number");
+            return Err(error.hint("write it as text, such as 0001193125-23-067777"));
+        };
+        let (company, text) =
+            (filled(companies, row).map(str::to_owned), spool.put(texts.verbatim(row))?);
+        rewrites.push(accession, &Rewrite { line: table.line(row), company, text })?;
+    }
+    Ok((0..table.len()).any(|row| !texts.verbatim(row).is_empty()))
+}
+
+fn check_no_repeats(rewrites: &Sorted<Accession, Rewrite>) -> Result<()> {
+    let mut last = None;
+    for record in rewrites.iter() {
+        let (accession, Rewrite { line, .. }) = record?;
+        if last.replace(accession) == Some(accession) {
+            let error = Error::new(format!("{accession} is rewritten twice")).line(line);
+            return Err(error.hint("keep one row for each accession"));
+        }
+    }
+    Ok(())
 }

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use jiff::civil::Date;
 use pit_base::{Result, interrupt};
-use pit_release::{Plan, ReleaseWriter, Row, RowKey, TickerMap};
+use pit_release::{Plan, ReleaseWriter, Row, TickerMap};
 use rayon::prelude::*;
 
 use crate::Arms;
@@ -17,16 +16,13 @@ const STEP_ROWS: usize = 32;
 const BATCH_ROWS: usize = 4096;
 const BATCH_BYTES: usize = 16 << 20;
 
-/// A document that is still to be read: its index day, its key, and whatever finds it.
-pub type Place<T> = (Date, RowKey, T);
-
-/// Starts the release `root`, and writes the documents at `places`, which may be in any order.
+/// Starts the release `root`, and writes `documents`, which must rise by index day and then by key.
 /// `load` is called once for each, from several threads, and few of its answers are held at a time.
 pub fn write_documents<T: Send + Sync>(
     root: &Path,
     plan: Plan,
     arms: &Arms,
-    mut places: Vec<Place<T>>,
+    mut documents: impl Iterator<Item = Result<T>>,
     load: impl Fn(&T) -> Result<(Row, Source)> + Sync,
 ) -> Result<ReleaseWriter> {
     let (salt, all) = (plan.salt.clone(), arms.all());
@@ -36,15 +32,18 @@ pub fn write_documents<T: Send + Sync>(
     let story_mask = StoryMask::new(&salt, &tickers, &pseudonyms);
     let empty_batch = vec![Vec::new(); all.len()];
     let mut writer = ReleaseWriter::create(root, plan, all)?;
-    places.par_sort_unstable_by_key(|(day, key, _)| (*day, *key));
 
-    let view = |(.., place): &Place<T>| {
-        let (row, source) = load(place)?;
+    let view = |document: &T| {
+        let (row, source) = load(document)?;
         views(row, source, arms, &salt, &story_mask)
     };
     let (mut batch, mut bytes) = (empty_batch.clone(), 0);
-    for step in places.chunks(STEP_ROWS) {
+    loop {
         interrupt::check()?;
+        let step = documents.by_ref().take(STEP_ROWS).collect::<Result<Vec<T>>>()?;
+        if step.is_empty() {
+            return writer.append(batch).map(|()| writer);
+        }
         let masked: Vec<_> = step.par_iter().map(view).collect();
         for filings in masked {
             for (arm, filing) in batch.iter_mut().zip(filings?) {
@@ -57,5 +56,4 @@ pub fn write_documents<T: Send + Sync>(
             bytes = 0;
         }
     }
-    writer.append(batch).map(|()| writer)
 }

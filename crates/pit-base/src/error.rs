@@ -1,7 +1,10 @@
 //! The one error type: where, what, and what to do about it.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
 
 /// A result whose error is fit to show to a user.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -12,13 +15,14 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// let error = pit_base::Error::new("no such arm").line(3).in_file("run.json").hint("use main");
 /// assert_eq!(error.to_string(), "run.json, line 3: no such arm\n  hint: use main");
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error(Box<ErrorParts>);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 struct ErrorParts {
     cause: String,
-    file: Option<PathBuf>,
+    /// Not a `PathBuf`, which serde refuses unless it is UTF-8.
+    file: Option<OsString>,
     line: Option<u64>,
     hint: Option<String>,
     failed_check: bool,
@@ -63,14 +67,14 @@ impl Error {
     /// Names the file, unless code nearer the cause already has.
     #[must_use]
     pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
-        self.0.file.get_or_insert_with(|| file.as_ref().to_owned());
+        self.0.file.get_or_insert_with(|| file.as_ref().into());
         self
     }
 
     /// Names another file in place of `file`, if it names that one.
     #[must_use]
     pub fn renaming(mut self, file: &Path, to: &Path) -> Self {
-        self.0.file.iter_mut().filter(|it| *it == file).for_each(|it| *it = to.to_owned());
+        self.0.file.iter_mut().filter(|it| Path::new(it) == file).for_each(|it| *it = to.into());
         self
     }
 
@@ -118,7 +122,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.0.file, self.0.line) {
+        match (self.0.file.as_ref().map(Path::new), self.0.line) {
             (Some(file), Some(line)) => write!(f, "{}, line {line}: ", file.display())?,
             (Some(file), None) => write!(f, "{}: ", file.display())?,
             (None, Some(line)) => write!(f, "line {line}: ")?,

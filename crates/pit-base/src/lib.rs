@@ -14,6 +14,7 @@ mod parts;
 mod quiet;
 mod random;
 mod recent;
+pub mod sort;
 pub mod spool;
 mod strings;
 pub mod terminal;

@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use pit_base::Error;
+use pit_base::{Error, Result};
+use pit_edgar::{Intake, Lines};
 use pit_release::Release;
-
-/// Counts, each with what it counts.
-pub(crate) type Lines = Vec<(usize, String)>;
 
 /// The account of a finished build, which prints as a short report.
 #[derive(Debug)]
@@ -17,42 +15,20 @@ pub struct Account {
     pub release: Release,
 }
 
-/// How many entries of one kind were read, and how many were left out for each reason.
-#[derive(Default)]
-pub(crate) struct Intake {
-    pub(crate) read: usize,
-    left_out: BTreeMap<&'static str, usize>,
+/// The lines about stories or facts.
+pub(crate) fn lines(intake: &Intake, what: &str, stamped: usize) -> Lines {
+    let merged = "merged into another that says the same";
+    let mut lines = intake.lines(&format!("entries of {what}"), merged, &format!("{what} kept"));
+    lines.push((stamped, "  with a time of day".to_owned()));
+    lines
 }
 
-impl Intake {
-    pub(crate) fn leave_out(&mut self, reason: &'static str) {
-        *self.left_out.entry(reason).or_default() += 1;
-    }
-
-    pub(crate) fn left_out(&self, reason: &str) -> usize {
-        self.left_out.get(reason).copied().unwrap_or(0)
-    }
-
-    /// Whatever was neither left out nor `kept` was a repeat.
-    pub(crate) fn lines(&self, what: &str, kept: usize) -> Lines {
-        let left_out: usize = self.left_out.values().sum();
-        let mut lines = vec![
-            (self.read, format!("entries of {what}")),
-            (self.read - left_out - kept, "merged into another that says the same".to_owned()),
-            (left_out, "left out".to_owned()),
-        ];
-        lines.extend(self.left_out.iter().map(|(reason, count)| (*count, format!("  {reason}"))));
-        lines.push((kept, format!("{what} kept")));
-        lines
-    }
-
-    pub(crate) fn nothing_left(&self, what: &str) -> Error {
-        let reasons: Vec<_> =
-            self.left_out.iter().map(|(why, count)| format!("{count} {why}")).collect();
-        match reasons.is_empty() {
-            true => Error::new(format!("the files of {what} have no rows")),
-            false => Error::new(format!("all {what} were left out: {}", reasons.join("; "))),
-        }
+/// Refuses stories or facts of which none was kept.
+pub(crate) fn check_any_kept(intake: &Intake, what: &str) -> Result<()> {
+    match (intake.kept, intake.reasons()) {
+        (1.., _) => Ok(()),
+        (0, None) => Err(Error::new(format!("the files of {what} have no rows"))),
+        (0, Some(reasons)) => Err(Error::new(format!("all {what} were left out: {reasons}"))),
     }
 }
 

@@ -4,21 +4,21 @@ use std::path::PathBuf;
 
 use jiff::civil::Date;
 use pit_arms::{Arms, RewrittenArm, write_documents};
-use pit_base::spool::Spool;
 use pit_base::{Error, Result};
 use pit_calendar::{FIRST_DAY, LAST_DAY};
-use pit_edgar::{Filings, Progress, Selection, statement_sets};
+use pit_edgar::{FilingsReader, Progress, Selection, statement_sets};
 use pit_input::lenient;
 use pit_input::table::Roles;
 use pit_input::tickers::Tickers;
-use pit_release::{Formats, Kind, Plan, Row, Salt, TickerMap, Window};
+use pit_release::{Formats, Kind, Plan, Salt, TickerMap, Window};
 use serde::Deserialize;
 
 use crate::Account;
-use crate::facts::{self, Gathered};
-use crate::inputs::{self, Inputs};
+use crate::documents::Documents;
+use crate::facts::{self, SettledFacts};
+use crate::inputs::{self, OtherInputs};
 use crate::options::TableOptions;
-use crate::stories::{self, Mention, Reading, Stories};
+use crate::stories::{self, Stories, StoriesReader};
 
 /// A release to build. Each field is the flag of `build` that has its name.
 #[derive(Debug, Default, Deserialize)]
@@ -45,11 +45,6 @@ pub struct Build {
     pub tickers: Option<PathBuf>,
 }
 
-enum Document<'a> {
-    Filing(&'a Row),
-    Story(&'a [Mention]),
-}
-
 impl Build {
     pub fn run(&self, progress: &dyn Progress) -> Result<Account> {
         let selection = Selection::new(self.start, self.end, &self.forms, progress)?;
@@ -62,71 +57,58 @@ impl Build {
         pit_release::check_replaceable(&self.out)?;
         let tickers = self.tickers.as_deref().map(Tickers::read_for_series).transpose()?;
         let tickers = tickers.as_ref().map(TickerMap::from).unwrap_or_default();
-        let inputs = Inputs::sort(inputs::list(&self.inputs, &self.out)?, self.kind, &options)?;
-        let spool = Spool::beside(&self.out)?;
+        let (files, mut others) = (inputs::list(&self.inputs, &self.out)?, OtherInputs::default());
 
-        let zone = options.zone.as_ref();
-        let filings = Filings::read(&inputs.filings, &selection, zone, &salt, &spool, progress)?;
-        let mut stories = Stories::new(&tickers, &spool);
+        let (selection, salt, out) = (&selection, &salt, &*self.out);
+        let reader = FilingsReader { selection, zone: options.zone.as_ref(), salt, out, progress };
+        let filings = reader
+            .read(&files, |file, holds| Ok(!others.take(file, holds, self.kind, &options)?))?;
         let is_bounded = [self.start, self.end].map(|day| day.is_some());
-        let how =
-            Reading { options: &options, selection: &selection, is_bounded, salt: &salt, progress };
-        inputs.stories.iter().try_for_each(|(kind, path)| stories.read(path, *kind, &how))?;
-        let arms = match inputs.stories.is_empty() {
-            true => arms,
-            false => stories
-                .sort(progress)
-                .and_then(|()| self.arms_of_stories(arms, &stories, &tickers, progress))?,
+        let reader =
+            StoriesReader { options: &options, selection, is_bounded, salt, out, progress };
+        let stories = (!others.stories.is_empty()).then(|| reader.read(&others.stories, &tickers));
+        let stories = stories.transpose()?;
+        let arms = match &stories {
+            Some(stories) => self.arms_of_stories(arms, stories, &tickers, progress)?,
+            None => arms,
         };
-        let facts = (!inputs.facts.is_empty())
-            .then(|| facts::read(&inputs.facts, &filings, &options, progress));
+        let facts = (!others.facts.is_empty())
+            .then(|| facts::read(&mut others.facts, &filings, &options, out, progress));
         let facts = facts.transpose()?;
         options.check_roles_were_used()?;
         if options.has_symbol() && !options.is_symbol_used.get() {
             progress.warn("--symbol is not used, since no one table or company lacks a symbol");
         }
 
-        let of_filings = filings
-            .rows
-            .iter()
-            .map(|row| (row.times.index_date, row.row_key, Document::Filing(row)));
-        let of_stories = stories.places().map(|(day, key, it)| (day, key, Document::Story(it)));
-        let places: Vec<_> = of_filings.chain(of_stories).collect();
-        let days = places.iter().map(|place| place.0);
+        let documents = Documents { filings: &filings, stories: stories.as_ref() };
         let window =
-            self.window(days, &filings, facts.as_ref()).ok_or_else(|| filings.nothing_left())?;
-        arms.check_fit(&filings.rows)?;
-        let others = [(Kind::Filings, !filings.rows.is_empty()), (Kind::Facts, facts.is_some())];
+            self.window(&documents, facts.as_ref()).ok_or_else(|| filings.nothing_left())?;
+        arms.check_fit(|| filings.accessions())?;
+        let kinds =
+            [(filings.count() > 0).then_some(Kind::Filings), facts.as_ref().map(|_| Kind::Facts)];
+        let of_stories = stories.iter().flat_map(|it| it.kinds.iter().copied());
         let plan = Plan {
             scope: filings.scope.clone(),
             index_days: filings.index_days.clone(),
-            kinds: others
-                .iter()
-                .filter(|it| it.1)
-                .map(|it| it.0)
-                .chain(stories.kinds().iter())
-                .collect(),
+            kinds: kinds.into_iter().flatten().chain(of_stories).collect(),
             tickers: tickers.clone(),
             formats,
             ..Plan::of_filings(window, salt.clone())
         };
 
-        progress.begin("writing rows", places.len());
-        let mut writer = write_documents(&self.out, plan, &arms, places, |document| {
+        progress.begin("writing rows", documents.count());
+        let mut writer = write_documents(out, plan, &arms, documents.iter(), |document| {
             progress.advance();
-            match *document {
-                Document::Filing(row) => Ok((row.clone(), filings.source(row)?)),
-                Document::Story(mentions) => stories.load(mentions),
-            }
+            documents.load(document)
         })?;
         facts.iter().try_for_each(|facts| writer.write_facts(facts.iter()))?;
         let lines = [
-            (!inputs.filings.is_empty()).then(|| filings.account(window)),
-            (!inputs.stories.is_empty()).then(|| stories.account()),
-            facts.map(|facts| facts::account(&facts, &tickers)),
+            (!filings.files_by_kind.is_empty()).then(|| filings.account(window)),
+            stories.as_ref().map(Stories::account),
+            facts.map(|facts| facts.account(&tickers)),
         ];
-        let mut files_by_kind = inputs.others_by_kind();
-        files_by_kind.extend(filings.files_by_kind());
+        let mut files_by_kind = others.by_kind();
+        files_by_kind.extend(&filings.files_by_kind);
         Ok(Account {
             files_by_kind,
             lines: lines.into_iter().flatten().flatten().collect(),
@@ -184,23 +166,18 @@ impl Build {
     }
 
     /// The days of the documents or, with none, those on which facts were stated.
-    fn window(
-        &self,
-        days: impl Iterator<Item = Date> + Clone,
-        filings: &Filings,
-        facts: Option<&Gathered>,
-    ) -> Option<Window> {
-        let (first, last) = match days.clone().next() {
-            Some(_) => ends(days.chain(filings.index_days.keys().copied()))?,
-            None => {
-                ends(facts?.iter().map(|(_, fact)| fact.filed_date.clamp(FIRST_DAY, LAST_DAY)))?
+    fn window(&self, documents: &Documents, facts: Option<&SettledFacts>) -> Option<Window> {
+        let Documents { filings, stories } = documents;
+        let mut days = filings.days.clone();
+        days.extend(stories.iter().flat_map(|it| &it.days));
+        match days.is_empty() {
+            true => {
+                days.extend(facts?.filed_dates.iter().map(|day| day.clamp(&FIRST_DAY, &LAST_DAY)))
             }
-        };
+            false => days.extend(filings.index_days.keys()),
+        }
+        let (first, last) = (*days.first()?, *days.last()?);
         let start = self.start.unwrap_or(first.min(self.end.unwrap_or(first)));
         Some(Window { start, end: self.end.unwrap_or(last.max(start)) })
     }
-}
-
-fn ends(days: impl Iterator<Item = Date> + Clone) -> Option<(Date, Date)> {
-    days.clone().min().zip(days.max())
 }

@@ -8,16 +8,14 @@ use pit_base::{Error, Result};
 use pit_edgar::{ACCESSION, Holds};
 use pit_input::table::Table;
 use pit_release::Kind;
-use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::facts::Layout;
 use crate::options::TableOptions;
 
-/// The files of a build, by their reader.
+/// The files of a build that are not read for filings.
 #[derive(Default)]
-pub(crate) struct Inputs {
-    pub(crate) filings: Vec<Arc<Path>>,
+pub(crate) struct OtherInputs {
     pub(crate) stories: Vec<(Kind, Arc<Path>)>,
     pub(crate) facts: Vec<(Layout, Arc<Path>)>,
 }
@@ -28,33 +26,29 @@ enum Reader {
     Facts(Layout),
 }
 
-impl Inputs {
-    /// `kind` is that of the tables whose columns do not say what they hold.
-    pub(crate) fn sort(
-        files: Vec<Arc<Path>>,
+impl OtherInputs {
+    /// Takes a file unless it is a table of filings, and says whether it did. `kind` is that of the
+    /// tables whose columns do not say what they hold.
+    pub(crate) fn take(
+        &mut self,
+        file: &Arc<Path>,
+        holds: Holds,
         kind: Option<Kind>,
         options: &TableOptions,
-    ) -> Result<Self> {
-        let holdings: Vec<_> = files.par_iter().map(|file| Holds::of(file)).collect();
-        let mut inputs = Self::default();
-        for (file, holds) in files.into_iter().zip(holdings) {
-            let reader = match holds? {
-                Holds::Filings => Reader::Filings,
-                Holds::CompanyFacts => Reader::Facts(Layout::CompanyFacts),
-                Holds::Table => options.peek(&file, |table| Reader::of(table, kind, options))?,
-            };
-            match reader {
-                Reader::Filings => inputs.filings.push(file),
-                Reader::Stories(kind) => inputs.stories.push((kind, file)),
-                Reader::Facts(layout) => inputs.facts.push((layout, file)),
-            }
+    ) -> Result<bool> {
+        let reader = match holds {
+            Holds::CompanyFacts => Reader::Facts(Layout::CompanyFacts),
+            Holds::Table => options.peek(file, |table| Reader::of(table, kind, options))?,
+        };
+        match reader {
+            Reader::Filings => return Ok(false),
+            Reader::Stories(kind) => self.stories.push((kind, Arc::clone(file))),
+            Reader::Facts(layout) => self.facts.push((layout, Arc::clone(file))),
         }
-        inputs.facts.sort_by_key(|(layout, _)| *layout);
-        Ok(inputs)
+        Ok(true)
     }
 
-    /// The counts of those that are not read for filings.
-    pub(crate) fn others_by_kind(&self) -> BTreeMap<&'static str, usize> {
+    pub(crate) fn by_kind(&self) -> BTreeMap<&'static str, usize> {
         let stories = self.stories.iter().map(|_| "tables of stories");
         let mut counts = BTreeMap::new();
         for kind in stories.chain(self.facts.iter().map(|(layout, _)| layout.name())) {

@@ -3,6 +3,7 @@
 
 mod account;
 mod build;
+mod documents;
 mod facts;
 mod inputs;
 mod options;

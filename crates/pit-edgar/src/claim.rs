@@ -1,17 +1,18 @@
 //! What one source says about one filing. Merging the claims about an accession gives its row.
 
-use std::path::Path;
-use std::sync::Arc;
-
 use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_arms::Party;
 use pit_base::Error;
 use pit_base::spool::Spooled;
 use pit_release::{Accession, RowKey};
+use serde::{Deserialize, Serialize};
+
+/// A file, by its place among a build's inputs.
+pub(crate) type FileNumber = usize;
 
 /// The kinds of source, the most trusted first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Rank {
     Table,
     Header,
@@ -20,7 +21,7 @@ pub(crate) enum Rank {
 }
 
 /// One line of an index, one entry of a JSON file, one header or one row of a table.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Claim {
     pub(crate) accession: Accession,
     pub(crate) rank: Rank,
@@ -35,7 +36,7 @@ pub(crate) struct Claim {
 }
 
 /// What sources other than indexes know.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Details {
     /// Whom the filing is about, then the other parties.
     pub(crate) parties: Vec<Party>,
@@ -53,11 +54,11 @@ pub(crate) struct Details {
     pub(crate) title: Option<Box<str>>,
     pub(crate) text: Option<TextSource>,
     /// The file and line of a table's row, for errors that only the merge can find.
-    pub(crate) place: Option<(Arc<Path>, u64)>,
+    pub(crate) place: Option<(FileNumber, u64)>,
 }
 
 /// One source's stamp of when EDGAR accepted a filing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Acceptance {
     pub(crate) at: Timestamp,
     /// The earlier instant that a JSON stamp may mean, where its file does not settle its zone.
@@ -75,7 +76,7 @@ impl Acceptance {
 }
 
 /// A row that gives no claim, with as much of it as can be read. It stops only a build that uses it.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct BadRow {
     pub(crate) error: Error,
     pub(crate) accession: Option<Accession>,
@@ -84,7 +85,7 @@ pub(crate) struct BadRow {
     pub(crate) day: Option<Date>,
 }
 
-/// The rows of an index, a JSON file or a table.
+/// The rows of an index, a JSON file or a piece of a table.
 #[derive(Debug, Default)]
 pub(crate) struct Rows {
     pub(crate) claims: Vec<Claim>,
@@ -105,8 +106,8 @@ impl Extend<Result<Claim, BadRow>> for Rows {
 }
 
 /// Where to get a filing's text once its day is being written.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum TextSource {
-    FullSubmission(Arc<Path>),
+    FullSubmission(FileNumber),
     Spooled(Spooled),
 }

@@ -6,9 +6,10 @@ use std::str::FromStr;
 
 use pit_base::Error;
 use pit_input::table::quote;
+use serde::{Deserialize, Serialize};
 
 /// An accession number, such as `0001193125-23-067777`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Accession(
     /// One more than its digits, so that an absent one takes no more room.
     NonZeroU64,

@@ -7,14 +7,16 @@ use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 use pit_base::atomic::{self, AtomicFolder};
+use pit_base::sort::Sorter;
 use pit_base::{Error, Hasher, Result, VERSION};
 use rayon::prelude::*;
 
+use crate::facts::FactsWriter;
 use crate::manifest::{self, Content, Day, FACTS_FILE, Fingerprint, Manifest};
 use crate::parquet::{Packing, ParquetWriter};
 use crate::row_store::repeated_key;
 use crate::target::check_replaceable;
-use crate::{Arm, Fact, Filing, Format, Formats, Plan, Release, Row, RowKey, Series, Times, facts};
+use crate::{Arm, Fact, Filing, Format, Formats, Plan, Release, Row, RowKey, Series, Times};
 
 /// A release in the making. Until [`finish`](Self::finish) it lives in a draft folder, and an
 /// earlier release of the same name stays whole.
@@ -61,13 +63,19 @@ impl ReleaseWriter {
         })
     }
 
-    /// Writes all its facts, which must be in the order of [`Facts`](crate::Facts).
-    pub fn write_facts<'a>(
+    /// Writes all its facts, a series at a time, in the order of [`Facts`](crate::Facts).
+    pub fn write_facts(
         &mut self,
-        facts: impl Iterator<Item = (&'a Series, Fact)>,
+        all_series: impl Iterator<Item = Result<(Series, Vec<Fact>)>>,
     ) -> Result<()> {
         let file = HashedFile::create(&self.draft.path().join(FACTS_FILE))?;
-        let (file, count) = facts::write(file, facts).map_err(cannot_write)?;
+        let (mut writer, mut count) = (FactsWriter::new(file).map_err(cannot_write)?, 0);
+        for series in all_series {
+            let (series, facts) = series?;
+            facts.iter().try_for_each(|fact| writer.push(&series, fact)).map_err(cannot_write)?;
+            count += facts.len();
+        }
+        let file = writer.finish().map_err(cannot_write)?;
         file.file.sync_all()?;
         self.facts = Some((count, file.fingerprint()));
         Ok(())
@@ -132,7 +140,7 @@ struct ArmWriter {
     formats: Formats,
     draft: PathBuf,
     open: Option<DayFiles>,
-    keys: Vec<RowKey>,
+    keys: Sorter<u64, ()>,
     files: Vec<(String, Fingerprint)>,
 }
 
@@ -145,14 +153,14 @@ struct DayFiles {
 impl ArmWriter {
     fn new(arm: Arm, plan: &Plan, draft: &Path) -> Result<Self> {
         fs_err::create_dir(draft.join(&arm.name))?;
-        let (open, keys, files) = Default::default();
+        let (open, files, keys) = (None, Vec::new(), Sorter::beside(draft)?);
         let (has_stories, formats) = (plan.kinds.has_stories(), plan.formats.clone());
         Ok(Self { arm, has_stories, formats, draft: draft.to_owned(), open, keys, files })
     }
 
     fn push(&mut self, day: Date, filing: Filing) -> Result<()> {
         check_storable(&filing.row)?;
-        self.keys.push(filing.row.row_key);
+        self.keys.push(filing.row.row_key.0, &())?;
         if self.open.as_ref().is_some_and(|open| open.day != day) {
             self.close()?;
         }
@@ -192,10 +200,9 @@ impl ArmWriter {
 
     fn finish(mut self) -> Result<Vec<(String, Fingerprint)>> {
         self.close()?;
-        self.keys.sort_unstable();
-        if let Some(pair) = self.keys.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(repeated_key(pair[0]));
-        }
+        let keys = self.keys.finish()?;
+        keys.groups_of_at_most(1, |key| repeated_key(RowKey(*key)))
+            .try_for_each(|it| it.map(drop))?;
         // Left until now, when the system has written most of the data already.
         for (name, _) in &self.files {
             fs_err::File::open(self.draft.join(name))?.sync_all()?;

@@ -1,44 +1,57 @@
-//! The facts of all inputs, put in order and each kept once.
+//! The facts of all inputs, as they were read. They wait on disk, sorted by series.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use pit_base::sort::{Sorted, Sorter};
 use pit_base::{Error, Result};
-use pit_input::table::quote;
+use pit_edgar::Intake;
 use pit_release::{Fact, Series, Subject};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
-use crate::account::Intake;
-
-/// More would fill a large machine.
+/// A run holds its facts in memory, and more would fill a large machine.
 const MOST_FACTS: usize = 500_000_000;
+/// So many facts are gathered by series before they go to disk, so that few names are repeated there.
+const MOST_HELD: usize = 1 << 16;
 
 /// Where a fact was read. Of two that state the same, the first kind is kept.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Origin {
-    /// With its line, counted through all the tables.
-    Table(u32),
+    /// The file's place among those of facts, and the line.
+    Table {
+        file: u32,
+        line: u32,
+    },
     CompanyFacts,
     StatementSet,
 }
 
-struct Entry {
-    fact: Fact,
-    series: u32,
-    origin: Origin,
+impl Origin {
+    pub(super) fn table(file: usize, line: u64) -> Self {
+        Self::Table { file: file as u32, line: line as u32 }
+    }
 }
 
-#[derive(Default)]
-pub(crate) struct Gathered {
-    entries: Vec<Entry>,
-    series: Vec<Series>,
-    places: FxHashMap<Series, u32>,
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub(super) fact: Fact,
+    pub(super) origin: Origin,
+}
+
+/// A series may occur more than once, each time with some of its entries.
+pub(super) type Batches = Sorted<Series, Vec<Entry>>;
+
+pub(super) struct Gathered {
+    batches: Sorter<Series, Vec<Entry>>,
+    held: Vec<(Series, Vec<Entry>)>,
+    held_facts: usize,
+    places: FxHashMap<Series, usize>,
     texts: FxHashSet<Arc<str>>,
-    /// Each table, with the count of lines before its own.
-    tables: Vec<(u32, Arc<Path>)>,
-    lines: u32,
-    pub(super) intake: Intake,
+    added: usize,
+    ciks: BTreeSet<u64>,
+    intake: Intake,
 }
 
 /// A [`Series`] as a file spells it.
@@ -51,16 +64,19 @@ pub(super) struct Spelled<'a> {
 }
 
 impl Gathered {
-    pub(super) fn begin_table(&mut self, path: &Arc<Path>) {
-        self.tables.push((self.lines, Arc::clone(path)));
-    }
-
-    /// A line of the table that was begun last.
-    pub(super) fn line(&mut self, line: u64) -> Origin {
-        let before = self.tables.last().map_or(0, |table| table.0);
-        let counted = before.saturating_add(line as u32);
-        self.lines = self.lines.max(counted);
-        Origin::Table(counted)
+    /// The facts wait on the disk of the release `out`.
+    pub(super) fn new(out: &Path) -> Result<Self> {
+        let (held, held_facts, places, texts, added, ciks, intake) = Default::default();
+        Ok(Self {
+            batches: Sorter::beside(out)?,
+            held,
+            held_facts,
+            places,
+            texts,
+            added,
+            ciks,
+            intake,
+        })
     }
 
     pub(super) fn leave_out(&mut self, reason: &'static str) {
@@ -68,25 +84,40 @@ impl Gathered {
         self.intake.leave_out(reason);
     }
 
-    pub(super) fn add(&mut self, spelled: Spelled, mut fact: Fact, origin: Origin) {
+    pub(super) fn add(&mut self, spelled: Spelled, mut fact: Fact, origin: Origin) -> Result<()> {
         let Spelled { cik, symbol, concept, unit } = spelled;
         let subject = Subject { cik, symbol: symbol.map(|it| self.shared(it)) };
         let series = Series { subject, concept: self.shared(concept), unit: self.shared(unit) };
-        let series = *self.places.entry(series).or_insert_with_key(|series| {
-            self.series.push(series.clone());
-            self.series.len() as u32 - 1
+        let place = *self.places.entry(series).or_insert_with_key(|series| {
+            self.ciks.extend(cik);
+            self.held.push((series.clone(), Vec::new()));
+            self.held.len() - 1
         });
         // `dump` waits for the end of this day, so it must not be before the stamp's.
         fact.filed_date = fact.filed_date.max(fact.stated_on());
+        self.held[place].1.push(Entry { fact, origin });
         self.intake.read += 1;
-        self.entries.push(Entry { fact, series, origin });
+        self.held_facts += 1;
+        if self.held_facts < MOST_HELD { Ok(()) } else { self.put_aside() }
     }
 
-    pub(super) fn check_size(&self) -> Result<()> {
-        match self.entries.len() <= MOST_FACTS {
-            true => Ok(()),
-            false => Err(Error::new("a release may hold at most 500 million facts")),
+    pub(super) fn has_one_cik(&self) -> bool {
+        self.ciks.len() == 1
+    }
+
+    pub(super) fn finish(mut self) -> Result<(Batches, Intake)> {
+        self.put_aside()?;
+        Ok((self.batches.finish()?, self.intake))
+    }
+
+    fn put_aside(&mut self) -> Result<()> {
+        self.added += std::mem::take(&mut self.held_facts);
+        if self.added > MOST_FACTS {
+            return Err(Error::new("a release may hold at most 500 million facts"));
         }
+        self.places.clear();
+        self.texts.clear();
+        self.held.drain(..).try_for_each(|(series, entries)| self.batches.push(series, &entries))
     }
 
     fn shared(&mut self, text: &str) -> Arc<str> {
@@ -95,104 +126,5 @@ impl Gathered {
             self.texts.insert(Arc::clone(&text));
             text
         })
-    }
-
-    pub(super) fn subjects(&self) -> impl Iterator<Item = &Subject> {
-        self.series.iter().map(|series| &series.subject)
-    }
-
-    pub(super) fn subjects_mut(&mut self) -> impl Iterator<Item = &mut Subject> {
-        self.series.iter_mut().map(|series| &mut series.subject)
-    }
-
-    /// Ends the reading. It refuses a table that gives one statement two values.
-    pub(super) fn sort(&mut self) -> Result<()> {
-        self.places = FxHashMap::default();
-        let mut order: Vec<_> = std::mem::take(&mut self.series).into_iter().zip(0..).collect();
-        order.par_sort_unstable();
-        let mut places = vec![0; order.len()];
-        for (series, earlier_place) in order {
-            if self.series.last() != Some(&series) {
-                self.series.push(series);
-            }
-            places[earlier_place as usize] = self.series.len() as u32 - 1;
-        }
-        self.entries.iter_mut().for_each(|it| it.series = places[it.series as usize]);
-        let statement = |it: &Entry| (it.series, it.fact.order());
-        self.entries.par_sort_unstable_by(|a, b| {
-            (statement(a), a.origin)
-                .cmp(&(statement(b), b.origin))
-                .then(a.fact.value.total_cmp(&b.fact.value))
-        });
-
-        let is_of_table = |it: &Entry| matches!(it.origin, Origin::Table(_));
-        let mut repeats =
-            self.entries.array_windows().filter(|[a, b]| statement(a) == statement(b));
-        if let Some([a, b]) = repeats.find(|[a, b]| is_of_table(b) && a.fact.value != b.fact.value)
-        {
-            return Err(self.contradiction(a, b));
-        }
-        self.drop_rounded_copies();
-        self.entries.dedup_by(|later, kept| {
-            let is_repeat = statement(later) == statement(kept);
-            if is_repeat && later.fact.value != kept.fact.value {
-                self.intake.leave_out("that one filing states twice, with another value");
-            }
-            is_repeat
-        });
-        Ok(())
-    }
-
-    /// The statement sets round each period, so their copy of an exact fact would pass for another.
-    fn drop_rounded_copies(&mut self) {
-        let mut is_copy = Vec::with_capacity(self.entries.len());
-        for series in self.entries.chunk_by(|a, b| a.series == b.series) {
-            let is_rounded = |it: &&Entry| it.origin == Origin::StatementSet;
-            let mut exact = Vec::new();
-            if series.iter().any(|it| is_rounded(&it)) {
-                exact
-                    .extend(series.iter().filter(|it| !is_rounded(it)).map(|it| it.fact.accession));
-                exact.sort_unstable();
-            }
-            is_copy.extend(
-                series
-                    .iter()
-                    .map(|it| is_rounded(&it) && exact.binary_search(&it.fact.accession).is_ok()),
-            );
-        }
-        let mut is_copy = is_copy.into_iter();
-        self.entries.retain(|_| is_copy.next() == Some(false));
-    }
-
-    fn contradiction(&self, first: &Entry, second: &Entry) -> Error {
-        let [(other_file, other_line), (file, line)] = [first, second].map(|entry| {
-            let Origin::Table(line) = entry.origin else { unreachable!("tables sort first") };
-            let (before, path) = &self.tables[self.tables.partition_point(|it| it.0 < line) - 1];
-            (path, line - before)
-        });
-        let Series { subject, concept, .. } = &self.series[first.series as usize];
-        let name =
-            subject.symbol.as_deref().map(quote).or(subject.cik.map(|it| format!("CIK {it}")));
-        let elsewhere = if other_file == file {
-            String::new()
-        } else {
-            format!(" of {}", other_file.display())
-        };
-        Error::new(format!(
-            "{}{} for the period to {}, as stated on {}, is {} here and {} on line {other_line}{elsewhere}",
-            quote(concept),
-            name.map(|name| format!(" of {name}")).unwrap_or_default(),
-            first.fact.end,
-            first.fact.filed_date,
-            second.fact.value,
-            first.fact.value
-        ))
-        .in_file(file)
-        .line(line.into())
-        .hint("keep one; a restatement needs its own date of filing, and a quarter and a year their `period_start`")
-    }
-
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (&Series, Fact)> + Clone {
-        self.entries.iter().map(|it| (&self.series[it.series as usize], it.fact))
     }
 }

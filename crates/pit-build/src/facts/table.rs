@@ -8,7 +8,7 @@ use pit_input::symbol;
 use pit_input::table::{Column, Table, filled, read_cell, same_name};
 use pit_release::{Accession, Fact, Series, Stamp};
 
-use super::gathered::{Gathered, Spelled};
+use super::gathered::{Gathered, Origin, Spelled};
 use crate::options::{Role, TableOptions};
 use crate::stamps::{Stamps, When};
 
@@ -63,13 +63,14 @@ pub(super) const NO_DATE: &str = "with no stamp and no date of filing";
 pub(super) const NO_VALUE: &str = "with no value";
 
 /// When a filing of some date was public, if any input says.
-pub(super) type StampOf<'a> = dyn Fn(Accession, Date) -> Option<Stamp> + 'a;
+pub(super) type StampOf<'a> = dyn FnMut(Option<Accession>, Date) -> Result<Option<Stamp>> + 'a;
 
 /// Gives the number of rows that were stated before their period had ended.
 pub(super) fn read(
     table: &Table,
+    file: usize,
     options: &TableOptions,
-    stamp_of: &StampOf,
+    stamp_of: &mut StampOf,
     facts: &mut Gathered,
 ) -> Result<usize> {
     let (column, require) =
@@ -136,8 +137,7 @@ pub(super) fn read(
             read_cell(present(accessions, row), row, "is not an accession number", |it| {
                 it.parse().ok()
             })?;
-        let available_at =
-            stamp.or_else(|| stamp_of(accession.filter(|_| when.is_none())?, filed_date));
+        let available_at = if when.is_some() { stamp } else { stamp_of(accession, filed_date)? };
         let unit = filled(units, row).unwrap_or_default().replace(" / ", "/");
         let spelled = Spelled {
             cik,
@@ -145,12 +145,12 @@ pub(super) fn read(
             concept: Series::tag_of(concept),
             unit: &unit,
         };
-        let origin = facts.line(table.line(row));
+        let origin = Origin::table(file, table.line(row));
         facts.add(
             spelled,
             Fact { start: starts[row], end, value, filed_date, available_at, accession },
             origin,
-        );
+        )?;
     }
     Ok(early)
 }

@@ -35,6 +35,7 @@ impl Observations {
     pub(super) fn read(
         &mut self,
         table: &Table,
+        file: usize,
         options: &TableOptions,
         facts: &mut Gathered,
     ) -> Result<()> {
@@ -45,17 +46,17 @@ impl Observations {
         let days =
             day_column.dates()?.into_iter().enumerate().map(day).collect::<Result<Vec<_>>>()?;
         let units = options.column(table, UNIT)?;
-        let mut add = |facts: &mut Gathered, row: usize, series: &str, value, filed_date| {
+        let mut add = |row: usize, series: &str, value, filed_date| {
             let (start, end, available_at, accession) = (None, days[row], None, None);
             let key = (series.to_owned(), filled(units, row).unwrap_or_default().to_owned());
             let fact = Fact { start, end, value, filed_date, available_at, accession };
-            self.0.entry(key).or_default().push((fact, facts.line(table.line(row))));
+            self.0.entry(key).or_default().push((fact, Origin::table(file, table.line(row))));
         };
 
         let wide: Vec<_> = table.columns().filter_map(|it| Some((vintage_of(it)?, it))).collect();
         for &((series, vintage), column) in &wide {
             for (row, value) in column.numbers_with_gaps(GAP)?.into_iter().enumerate() {
-                value.into_iter().for_each(|value| add(facts, row, series, value, vintage));
+                value.into_iter().for_each(|value| add(row, series, value, vintage));
             }
         }
         if !wide.is_empty() {
@@ -84,7 +85,7 @@ impl Observations {
         for (row, cells) in rows.enumerate() {
             match cells {
                 (Some(value), Some(vintage)) => {
-                    add(facts, row, filled(concepts, row).unwrap_or(&name), value, vintage)
+                    add(row, filled(concepts, row).unwrap_or(&name), value, vintage)
                 }
                 (value, _) => facts.leave_out(if value.is_none() { NO_VALUE } else { NO_DATE }),
             }
@@ -92,7 +93,7 @@ impl Observations {
         Ok(())
     }
 
-    pub(super) fn add_to(self, facts: &mut Gathered) {
+    pub(super) fn add_to(self, facts: &mut Gathered) -> Result<()> {
         for ((concept, unit), observations) in self.0 {
             let months = months_apart(observations.iter().map(|(fact, _)| fact.end).collect());
             for (mut fact, origin) in observations {
@@ -104,9 +105,10 @@ impl Observations {
                     Spelled { cik: None, symbol: None, concept: &concept, unit: &unit },
                     fact,
                     origin,
-                );
+                )?;
             }
         }
+        Ok(())
     }
 }
 

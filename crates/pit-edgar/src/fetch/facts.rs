@@ -33,7 +33,7 @@ impl FetchFacts {
         for &cik in &ciks {
             let name = format!("CIK{cik:010}.json");
             let file = self.out.join("facts").join(&name);
-            let check = |_, text: &str| match company_facts::parse(text, &mut |_| ())? == cik {
+            let check = |_, text: &str| match company_facts::parse(text, &mut |_| Ok(()))? == cik {
                 true => Ok(()),
                 false => Err(Error::new("these are another company's facts")),
             };

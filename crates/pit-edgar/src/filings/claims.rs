@@ -1,18 +1,40 @@
 //! The claims about one accession, and whose answer counts.
 
+use pit_base::Result;
+use pit_base::sort::Sorted;
 use pit_release::Accession;
 
 use crate::claim::{Claim, Details, Rank};
+use crate::intake::{MOST_ENTRIES, too_many_entries};
+
+/// Every claim of a build, on disk.
+pub(super) struct AllClaims(pub(super) Sorted<Accession, Claim>);
+
+impl AllClaims {
+    /// Those about one accession, the most trusted first.
+    pub(super) fn about(&self, accession: Accession) -> Result<Vec<Claim>> {
+        self.0.get(&accession).map(by_rank)
+    }
+
+    /// The same for each accession, in order.
+    pub(super) fn by_accession(&self) -> impl Iterator<Item = Result<Vec<Claim>>> {
+        let groups = self.0.groups_of_at_most(MOST_ENTRIES, |it| too_many_entries(it));
+        groups.map(|group| group.map(|(_, claims)| by_rank(claims)))
+    }
+}
+
+fn by_rank(mut claims: Vec<Claim>) -> Vec<Claim> {
+    claims.sort_by_key(|claim| claim.rank);
+    claims
+}
 
 /// Claims about one accession, the most trusted first.
 #[derive(Clone, Copy)]
 pub(super) struct Claims<'a>(pub(super) &'a [Claim]);
 
 impl<'a> Claims<'a> {
-    /// Finds them among claims that are sorted by accession.
-    pub(super) fn about(accession: Accession, all: &'a [Claim]) -> Self {
-        let from = &all[all.partition_point(|claim| claim.accession < accession)..];
-        Self(&from[..from.iter().take_while(|claim| claim.accession == accession).count()])
+    pub(super) fn accession(self) -> Accession {
+        self.0[0].accession
     }
 
     pub(super) fn of_tables(self) -> Self {

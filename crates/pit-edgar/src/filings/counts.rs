@@ -1,6 +1,8 @@
 //! What became of every entry that a build read of filings.
 
-use std::collections::BTreeMap;
+use pit_release::Times;
+
+use crate::intake::{Intake, Lines};
 
 /// Why a filing is not in the release.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -17,32 +19,33 @@ pub(super) enum Omission {
     Bad,
 }
 
-/// What became of the inputs' entries: each was kept, merged into another, or left out.
 #[derive(Debug, Default)]
-pub(super) struct MergeCounts {
-    pub(super) entries: usize,
-    pub(super) kept: usize,
-    pub(super) merged: usize,
-    pub(super) left_out: BTreeMap<Omission, usize>,
-    pub(super) with_acceptance: usize,
-    pub(super) with_availability: usize,
-    pub(super) disputed: usize,
+pub(super) struct Counts {
+    pub(super) intake: Intake<Omission>,
+    with_acceptance: usize,
+    with_availability: usize,
+    disputed: usize,
 }
 
-impl MergeCounts {
-    /// Each count with what it counts, for a build's report.
-    pub(super) fn lines(&self) -> Vec<(usize, String)> {
-        let mut lines = vec![
-            (self.entries, "entries in them".to_owned()),
-            (self.merged, "merged into another entry for the same accession".to_owned()),
-            (self.left_out.values().sum(), "left out".to_owned()),
-        ];
-        lines.extend(self.left_out.iter().map(|(reason, count)| (*count, format!("  {reason}"))));
+impl Counts {
+    pub(super) fn keep(&mut self, times: Times, is_disputed: bool) {
+        self.intake.kept += 1;
+        self.with_acceptance += usize::from(times.acceptance_at.is_some());
+        self.with_availability += usize::from(times.available_at.is_some());
+        self.disputed += usize::from(is_disputed);
+    }
+
+    pub(super) fn lines(&self, with_text: usize) -> Lines {
+        let merged = "merged into another entry for the same accession";
+        let mut lines = self.intake.lines("entries in them", merged, "rows kept");
         lines.extend([
-            (self.kept, "rows kept".to_owned()),
             (self.with_acceptance, "  with acceptance_at".to_owned()),
             (self.with_availability, "  with available_at".to_owned()),
+            (with_text, "  with text".to_owned()),
         ]);
+        if self.disputed > 0 {
+            lines.push((self.disputed, "  whose sources disagree on acceptance_at".to_owned()));
+        }
         lines
     }
 }

@@ -45,7 +45,7 @@ impl Doubts {
     pub(super) fn examine(&mut self, row: &Row, claims: Claims) {
         let mut note = |doubt, is_raised: bool| {
             if is_raised {
-                self.0.entry(doubt).or_insert((0, claims.0[0].accession)).0 += 1;
+                self.0.entry(doubt).or_insert((0, claims.accession())).0 += 1;
             }
         };
         let times = row.times;

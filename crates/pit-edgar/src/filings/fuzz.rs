@@ -6,7 +6,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pit_base::Result;
+use pit_release::Salt;
+
 use super::*;
+use crate::claim::Rank;
 use crate::fetch::folder::Folder;
 
 /// Pieces that mean something to a reader, which random bytes would seldom hit on.
@@ -15,15 +19,15 @@ const SPLINTERS: &str = "<DOCUMENT>~</DOCUMENT>~<TEXT>~</TEXT>~<SEC-HEADER>~</SE
     -~  ~\n~\r~\t~\0~é~€~\u{feff}~\u{a0}~\u{2028}~null~[]~{}~0~9999~0000~1993~2199~99999999999999999999~-1~60";
 
 /// Reads the files as a build does, and checks what must hold of any row that comes of them.
-fn exercise(files: &[Arc<Path>], spool: &Spool) -> Result<()> {
-    let mut sources = inputs::read(files, None, spool, &())?;
-    let all = Selection::new(None, None, &[], &())?;
-    let (rows, counts) = merge(&mut sources, &all, &Salt::default(), &())?;
-    assert_eq!(
-        counts.entries,
-        counts.kept + counts.merged + counts.left_out.values().sum::<usize>()
-    );
-    for row in &rows {
+fn exercise(files: &[Arc<Path>], out: &Path) -> Result<()> {
+    let (selection, salt) = (&Selection::new(None, None, &[], &())?, &Salt::default());
+    let reader = FilingsReader { selection, zone: None, salt, out, progress: &() };
+    let filings = reader.read(files, |_, _| Ok(true))?;
+    assert_eq!(filings.iter().count(), filings.count());
+    for filing in filings.iter() {
+        let (place, filing) = filing.unwrap();
+        let (row, source) = filings.load(&filing).unwrap();
+        assert_eq!(place, (row.times.index_date, row.row_key));
         let times = row.times;
         assert!(times.filed_date <= times.index_date);
         if let Some(accepted) = times.acceptance_at {
@@ -32,9 +36,7 @@ fn exercise(files: &[Arc<Path>], spool: &Spool) -> Result<()> {
         }
         assert!(!row.form.is_empty() && !row.company.is_empty());
         assert!(row.co_filers.iter().all(|filer| filer.cik != row.cik));
-        let claims = claims_of(row, &sources.claims)?;
-        let text = content::load(row, claims, &sources.directory, spool).unwrap().text;
-        assert!(claims.0[0].rank == crate::claim::Rank::Table || !text.contains(['\0', '\r']));
+        assert!(filing.0[0].rank == Rank::Table || !source.text.contains(['\0', '\r']));
     }
     Ok(())
 }
@@ -53,13 +55,12 @@ fn no_mutant_panics_or_gives_an_impossible_row() {
         // The others give a page its company, and a table of stamps its filing.
         let files = [&mutant, &own.join("CIK0000000901.json"), &own.join("master.idx")];
         let files = files.map(|file| Arc::from(file.as_path()));
-        let spool = Spool::beside(&mutant).unwrap();
         for mut random in pit_test_support::cases(&name.to_string_lossy(), 100) {
             let bytes = pit_test_support::mutate(&mut random, &bytes, &splinters);
             fs_err::write(&mutant, &bytes).unwrap();
             let outcome = catch_unwind(AssertUnwindSafe(|| {
                 let _ = Folder::parse(&crate::source::decode(&bytes));
-                exercise(&files, &spool)
+                exercise(&files, &mutant)
             }));
             match outcome {
                 Ok(Ok(())) => read += 1,

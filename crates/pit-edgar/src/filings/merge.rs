@@ -24,7 +24,7 @@ impl Claims<'_> {
             return Err(Omission::Incomplete);
         };
         let times = self.times(filed_date).ok_or(Omission::HeldBack)?;
-        let accession = self.0[0].accession.to_string();
+        let accession = self.accession().to_string();
         let given_key = self.best_detail(|details| details.row_key);
         let items = self.best_detail(|details| Some(&details.items).filter(|all| !all.is_empty()));
         Ok(Row {

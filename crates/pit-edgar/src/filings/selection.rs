@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use pit_base::Result;
 
 use super::claims::Claims;
-use crate::claim::{BadRow, Claim};
+use crate::claim::BadRow;
 use crate::{Progress, fields};
 
 /// What `--start`, `--end` and `--forms` ask for.
@@ -38,26 +38,9 @@ impl Selection {
         self.forms.is_empty() || self.forms.contains(form)
     }
 
-    /// A warning about the bad rows, if the build uses none; else the error of the first it may use.
-    pub(super) fn excuse(&self, bad_rows: &[BadRow], claims: &[Claim]) -> Result<Option<String>> {
-        if let Some(used) = bad_rows.iter().find(|row| !self.leaves_out(row, claims)) {
-            return Err(used.error.clone());
-        }
-        Ok(bad_rows.first().map(|first| {
-            let error = first.error.to_string();
-            let error = error.lines().next().unwrap_or_default();
-            let skipped = match bad_rows.len() - 1 {
-                0 => "this row is".to_owned(),
-                others => format!("this bad row and {others} more are"),
-            };
-            format!("{error}; {skipped} skipped, being outside --start, --end or --forms")
-        }))
-    }
-
     /// Whether all that can be read of the row, and all that other sources say of its filing,
     /// places it outside the selection.
-    fn leaves_out(&self, row: &BadRow, claims: &[Claim]) -> bool {
-        let others = row.accession.map_or(Claims(&[]), |it| Claims::about(it, claims));
+    pub(super) fn leaves_out(&self, row: &BadRow, others: Claims) -> bool {
         let mut forms = row.form.as_deref().into_iter().chain(others.form()).peekable();
         if forms.peek().is_some() && !forms.any(|form| self.keeps_form(form)) {
             return true;

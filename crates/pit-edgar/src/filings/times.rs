@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use pit_base::{Error, Result};
+use pit_base::Result;
 use pit_calendar::{from_new_york, in_new_york};
 use pit_release::Times;
 
 use super::claims::Claims;
-use crate::claim::Acceptance;
+use crate::claim::{Acceptance, FileNumber};
 
 /// Forms that EDGAR holds back: it publishes them weeks after the date that they bear.
 const HELD_BACK_FORMS: [&str; 6] = ["CORRESP", "UPLOAD", "DRS", "DRSLTR", "DOS", "DOSLTR"];
@@ -65,12 +65,11 @@ impl Claims<'_> {
         if times.available_at.is_none() {
             return Ok(());
         }
-        let accession = self.0[0].accession;
+        let accession = self.accession();
         let by_edgar = self.of_edgar().acceptance().map(Acceptance::earliest);
         by_edgar
             .map_or(Ok(()), |at| Times { acceptance_at: Some(at), ..times }.check(accession))
             .and_then(|()| times.check(accession))
-            .map_err(|error| self.blame(times.available_at, error))
     }
 
     /// The day of the first daily index to list the filing.
@@ -84,13 +83,9 @@ impl Claims<'_> {
             || self.details().any(|details| details.private_to_public)
     }
 
-    /// Points an error at the line of the table that gave `available_at`.
-    fn blame(self, available_at: Option<Timestamp>, error: Error) -> Error {
-        let said = self.details().find(|details| details.available_at == available_at);
-        match said.and_then(|details| details.place.as_ref()) {
-            Some((path, line)) => error.in_file(path).line(*line),
-            None => error,
-        }
+    /// The file and line of the table that gave this `available_at`.
+    pub(super) fn place_of(self, available_at: Option<Timestamp>) -> Option<(FileNumber, u64)> {
+        self.details().find(|details| details.available_at == available_at)?.place
     }
 }
 

@@ -41,19 +41,19 @@ struct Entry<'a> {
 }
 
 /// Gives `take` each fact of a file, or `None` for one whose period a filer mistyped.
-pub fn read(path: &Path, take: &mut dyn FnMut(Option<Stated>)) -> Result<()> {
+pub fn read(path: &Path, take: &mut dyn FnMut(Option<Stated>) -> Result<()>) -> Result<()> {
     with_text(path, |text| parse(text, take).map(drop))
 }
 
 /// Gives the company's CIK.
-pub(crate) fn parse(text: &str, take: &mut dyn FnMut(Option<Stated>)) -> Result<u64> {
+pub(crate) fn parse(text: &str, take: &mut dyn FnMut(Option<Stated>) -> Result<()>) -> Result<u64> {
     let file: File = from_json(text, "companyfacts file")?;
     let cik = fields::cik(file.cik.to_string().trim_matches('"')).map_err(damaged)?;
     for (concept, Concept { units }) in file.facts.values().flatten() {
         for (unit, entries) in units {
             for entry in entries {
                 let fact = entry.fact().map_err(|it: Error| damaged(it.about(quote(concept))))?;
-                take(fact.map(|fact| Stated { cik, concept, unit, fact }));
+                take(fact.map(|fact| Stated { cik, concept, unit, fact }))?;
             }
         }
     }

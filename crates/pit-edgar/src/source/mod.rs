@@ -72,29 +72,6 @@ impl Input {
     }
 }
 
-/// What a file holds, as far as its first bytes say.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Holds {
-    /// Something that only [`Filings`](crate::Filings) reads, or refuses.
-    Filings,
-    CompanyFacts,
-    /// Nothing that is EDGAR's alone.
-    Table,
-}
-
-impl Holds {
-    pub fn of(path: &Path) -> Result<Self> {
-        if downloader::is_copy_of_main_document(path) {
-            return Ok(Self::Filings);
-        }
-        Ok(match Input::open(path).map_err(|error| error.in_file(path))?.kind {
-            Kind::CompanyFacts => Self::CompanyFacts,
-            Kind::Other => Self::Table,
-            _ => Self::Filings,
-        })
-    }
-}
-
 /// Gives `parse` the text of a file, and names the file in any error.
 pub(crate) fn with_text<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     Input::open(path).and_then(|input| input.with_text(parse)).map_err(|error| error.in_file(path))

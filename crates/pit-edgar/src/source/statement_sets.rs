@@ -76,7 +76,7 @@ impl Submissions {
     pub fn read_numbers(
         &self,
         table: &Table,
-        take: &mut dyn FnMut(Result<Stated, Skipped>),
+        take: &mut dyn FnMut(Result<Stated, Skipped>) -> Result<()>,
     ) -> Result<()> {
         let column = |name| table.require(&[name]);
         let (accessions, tags, units) = (column("adsh")?, column("tag")?, column("uom")?);
@@ -109,7 +109,7 @@ impl Submissions {
                         fact,
                     })
                 }
-            });
+            })?;
         }
         Ok(())
     }

@@ -3,20 +3,19 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 use pit_arms::Party;
 use pit_base::spool::Spool;
-use pit_base::{Error, Result};
+use pit_base::{Error, Result, interrupt};
 use pit_calendar::in_new_york;
 use pit_input::table::{Column, Table, filled, read_cell, same_name};
 use pit_release::Row;
 use serde_json::Value;
 
+use super::items;
 use super::time_columns::TimeColumn;
-use super::{MOST_BYTES, items};
-use crate::claim::{Acceptance, BadRow, Claim, Details, Rank, Rows, TextSource};
+use crate::claim::{Acceptance, BadRow, Claim, Details, FileNumber, Rank, Rows, TextSource};
 use crate::fields;
 
 /// The fields that go by several names. EDGAR's `acceptanceDateTime` is left out on purpose: it
@@ -26,20 +25,23 @@ const COMPANY: &[&str] = &["company", "company_name"];
 const FORM: &[&str] = &["form", "form_type"];
 const FILED_DATE: &[&str] = &["filed_date", "filing_date", "date_filed"];
 
-/// A table's rows, and the names of the columns that fill no field.
-#[derive(Default)]
-pub(crate) struct UserTable {
-    pub(crate) rows: Rows,
-    pub(crate) unread_columns: BTreeSet<String>,
-}
-
-/// Reads a table. `zone` is that of instants that name none.
-pub(crate) fn parse(path: &Arc<Path>, zone: Option<&TimeZone>, spool: &Spool) -> Result<UserTable> {
-    let (mut whole, known) = (UserTable::default(), column_names());
-    Table::for_each_piece(path, &known, MOST_BYTES >> 30, |table| {
-        add(&mut whole, path, &table, &known, zone, spool).map(ControlFlow::Continue)
+/// Gives `take` a table's rows, a piece at a time, and returns the names of the columns that fill
+/// no field. `zone` is that of instants that name none.
+pub(crate) fn read(
+    (file, path): (FileNumber, &Path),
+    zone: Option<&TimeZone>,
+    spool: &Spool,
+    mut take: impl FnMut(Rows) -> Result<()>,
+) -> Result<BTreeSet<String>> {
+    let (mut unread, known) = (BTreeSet::new(), column_names());
+    Table::for_each_piece(path, &known, 64, |table| {
+        interrupt::check()?;
+        let rows = rows_of(&table, file, zone, spool)?;
+        let names = table.columns().filter(|it| !is_field(&table, it)).map(|it| it.name());
+        unread.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+        take(rows).map(ControlFlow::Continue)
     })?;
-    Ok(whole)
+    Ok(unread)
 }
 
 /// Every name that a column of such a table may have.
@@ -47,31 +49,30 @@ pub fn column_names() -> Vec<&'static str> {
     [ACCESSION, COMPANY, FORM, FILED_DATE, &Row::keys()].concat()
 }
 
-fn add(
-    whole: &mut UserTable,
-    path: &Arc<Path>,
+/// Whether a column fills a field of a row. Of two names for one field, only one does.
+fn is_field(table: &Table, column: &Column) -> bool {
+    let mut fields = [ACCESSION, COMPANY, FORM, FILED_DATE].into_iter();
+    let is_named = |name: &&str| same_name(column.name(), name);
+    match fields.find(|names| names.iter().any(is_named)) {
+        Some(names) => table.column(names).is_ok_and(|chosen| chosen == Some(*column)),
+        None => Row::keys().iter().any(is_named),
+    }
+}
+
+fn rows_of(
     table: &Table,
-    known: &[&str],
+    file: FileNumber,
     zone: Option<&TimeZone>,
     spool: &Spool,
-) -> Result<()> {
+) -> Result<Rows> {
     let accession = table.require(ACCESSION).map_err(|error| {
         Error::new(format!("this is no file of EDGAR's, and as a table it has {}", error.cause()))
             .hint("give indexes, submissions JSON, filings, or tables with an `accession` column; say what any other table holds with --kind news or --kind facts")
     })?;
-    let is_read = |column: &Column| {
-        let mut fields = [ACCESSION, COMPANY, FORM, FILED_DATE].into_iter();
-        let is_named = |name: &&str| same_name(column.name(), name);
-        match fields.find(|names| names.iter().any(is_named)) {
-            Some(names) => table.column(names).is_ok_and(|chosen| chosen == Some(*column)),
-            None => known.iter().any(is_named),
-        }
-    };
     let (cik, company, form) =
         (table.column(&["cik"])?, table.column(COMPANY)?, table.column(FORM)?);
     let filed_dates = TimeColumn::dates(table.column(FILED_DATE)?)?;
-    let (read, unread): (Vec<Column>, Vec<Column>) = table.columns().partition(is_read);
-    if read.len() < 2 {
+    if table.columns().filter(|it| is_field(table, it)).count() < 2 {
         return Err(Error::new("no column besides `accession` is a field of a row")
             .hint("head the stamps `acceptance_at` or `available_at`"));
     }
@@ -102,7 +103,7 @@ fn add(
             })?,
             title: filled(title, row).map(Into::into),
             text,
-            place: Some((Arc::clone(path), table.line(row))),
+            place: Some((file, table.line(row))),
             ..Details::default()
         };
         Ok(Claim {
@@ -125,14 +126,13 @@ fn add(
         let day = days.chain(dates.into_iter().flatten()).max();
         BadRow { error, accession: accession.text(row).parse().ok(), form: form_of(row), day }
     };
+    let mut rows = Rows::default();
     for row in 0..table.len() {
         let text = text.map(|column| column.verbatim(row)).filter(|text| !text.is_empty());
         let text = text.map(|text| spool.put(text)).transpose()?.map(TextSource::Spooled);
-        whole.rows.extend([claim(row, text).map_err(|error| bad_row(row, error))]);
+        rows.extend([claim(row, text).map_err(|error| bad_row(row, error))]);
     }
-    let names = unread.iter().map(Column::name).filter(|name| !name.is_empty());
-    whole.unread_columns.extend(names.map(str::to_owned));
-    Ok(())
+    Ok(rows)
 }
 
 /// Reads `2.02,9.01`, or a list as JSON or Python prints it.

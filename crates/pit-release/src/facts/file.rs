@@ -31,14 +31,16 @@ static SCHEMA: LazyLock<TypePtr> = LazyLock::new(|| {
     ])
 });
 
-/// Gives back `out`, and the number of facts.
-pub(crate) fn write<'a, W: Write + Send>(
-    out: W,
-    facts: impl Iterator<Item = (&'a Series, Fact)>,
-) -> parquet::errors::Result<(W, usize)> {
-    let (mut writer, mut count) = (GroupWriter::new(out, &SCHEMA, Packing::QUICK)?, 0);
-    for (Series { subject, concept, unit }, fact) in facts {
-        let rest = &mut writer.next_row();
+/// Writes facts, which must come in the order of [`Facts`].
+pub(crate) struct FactsWriter<W: Write + Send>(GroupWriter<W>);
+
+impl<W: Write + Send> FactsWriter<W> {
+    pub(crate) fn new(out: W) -> parquet::errors::Result<Self> {
+        GroupWriter::new(out, &SCHEMA, Packing::QUICK).map(Self)
+    }
+
+    pub(crate) fn push(&mut self, series: &Series, fact: &Fact) -> parquet::errors::Result<()> {
+        let (Series { subject, concept, unit }, rest) = (series, &mut self.0.next_row());
         columns::push(rest, subject.cik);
         columns::push(rest, subject.symbol.as_deref().map(str::to_owned));
         columns::push(rest, concept.to_string());
@@ -49,12 +51,12 @@ pub(crate) fn write<'a, W: Write + Send>(
         columns::push(rest, fact.filed_date);
         columns::push(rest, fact.available_at.map(Stamp::instant));
         columns::push(rest, fact.accession.map(|it| it.to_string()));
-        count += 1;
-        if writer.rows() == GROUP_ROWS {
-            writer.write_group()?;
-        }
+        if self.0.rows() == GROUP_ROWS { self.0.write_group() } else { Ok(()) }
     }
-    Ok((writer.finish()?, count))
+
+    pub(crate) fn finish(self) -> parquet::errors::Result<W> {
+        self.0.finish()
+    }
 }
 
 pub(crate) fn read(file: DataFile, expected: usize) -> Result<Facts> {

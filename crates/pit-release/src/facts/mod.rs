@@ -3,5 +3,5 @@
 mod file;
 mod table;
 
-pub(crate) use self::file::{read, write};
+pub(crate) use self::file::{FactsWriter, read};
 pub use self::table::{Fact, Facts, Series, Stamp, Subject};

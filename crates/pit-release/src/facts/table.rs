@@ -8,18 +8,19 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_calendar::in_new_york;
+use serde::{Deserialize, Serialize};
 
 use crate::Accession;
 
 /// Whom a series is about. A series of the whole economy has neither.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Subject {
     pub cik: Option<u64>,
     pub symbol: Option<Arc<str>>,
 }
 
 /// One concept of one subject in one unit. They sort in that order, whatever the concept's case.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Series {
     pub subject: Subject,
     pub concept: Arc<str>,
@@ -56,7 +57,7 @@ impl PartialOrd for Series {
 }
 
 /// One statement of one period's value.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Fact {
     /// The first day of its period; `None` for a value at one instant, such as a balance.
     pub start: Option<Date>,
@@ -83,7 +84,7 @@ impl Fact {
 }
 
 /// An instant from 1970 to 2105, in whole seconds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Stamp(NonZeroU32);
 
 impl Stamp {

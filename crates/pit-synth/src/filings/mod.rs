@@ -50,8 +50,10 @@ pub fn generate(recipe: &Recipe, folder: &Path) -> Result<Generated> {
     index_days.extend(filings.iter().map(|filing| (filing.row.times.index_date, IndexDay::Rows)));
     let window = Window { start: recipe.start, end: recipe.end };
     let plan = Plan { synthetic: true, index_days, ..Plan::of_filings(window, salt) };
-    let places = filings.iter().map(|it| (it.row.times.index_date, it.row.row_key, it)).collect();
-    let writer = write_documents(&release, plan, &Arms::default(), places, |filing| {
+    let mut in_order = Vec::from_iter(&filings);
+    in_order.sort_by_key(|it| (it.row.times.index_date, it.row.row_key));
+    let documents = in_order.into_iter().map(Ok);
+    let writer = write_documents(&release, plan, &Arms::default(), documents, |filing| {
         let company = &companies[filing.company];
         let text = text::write(recipe.seed, filing, company);
         Ok((filing.row.clone(), Source { text, parties: vec![company.party()] }))
