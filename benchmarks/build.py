@@ -1,6 +1,5 @@
 """`build`: its memory with text, and how its time grows. Scale 10 is 20,000 filings of 30 KB."""
 
-import json
 import random
 import shutil
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ FOLDER = SCRATCH / "build"
 FILINGS = 2_000
 INDEX_ROWS = 28_793
 TEXT_BYTES = 30_000
-MOST_MB = 1000
+MOST_MB = 250
 MOST_GROWTH = 12
 DAYS = [date(2023, 1, 2) + timedelta(weeks=n // 5, days=n % 5) for n in range(104)]
 SENTENCES = [
@@ -73,15 +72,6 @@ def write_submissions(folder: Path, count: int) -> None:
         (folder / f"{accession}.txt").write_text(text)
 
 
-def write_table(folder: Path, count: int) -> None:
-    with (folder / "rows.jsonl").open("w") as table:
-        for number in range(count):
-            accession, cik, name, day = filing(number)
-            row = {"accession": accession, "cik": cik, "company": name, "form": "8-K"}
-            text = "\n\n".join(paragraphs(number))
-            print(json.dumps(row | {"filed_date": str(day), "text": text}), file=table)
-
-
 def write_index(folder: Path, count: int) -> None:
     with (folder / "master.idx").open("w") as index:
         index.write("Description: Master Index\nLast Data Received: June 30, 2023\n")
@@ -90,16 +80,16 @@ def write_index(folder: Path, count: int) -> None:
             index.write(f"{cik}|{name}|8-K|{day}|edgar/data/{cik}/{accession}.txt\n")
 
 
-WRITERS = {"submissions": write_submissions, "table": write_table, "index": write_index}
+WRITERS = {"submissions": write_submissions, "index": write_index}
 
 
-def build(source: str, count: int, arms: str = "main,redacted,shifted") -> Cost:
+def build(source: str, count: int) -> Cost:
     """The cost of one build of `count` rows. Its files are large, so they are not kept."""
     shutil.rmtree(FOLDER, ignore_errors=True)
     (FOLDER / "inputs").mkdir(parents=True)
     try:
         WRITERS[source](FOLDER / "inputs", count)
-        cost, account = run([PROGRAM, "build", "inputs", "--out", "out", "--arms", arms], FOLDER)
+        cost, account = run([PROGRAM, "build", "inputs", "--out", "out"], FOLDER)
     finally:
         shutil.rmtree(FOLDER)
     with_text = 0 if source == "index" else count
@@ -112,7 +102,7 @@ def is_small(cost: Cost) -> bool:
 
 
 def growth(work: str, whole: Cost, tenth: Cost, of_what: str) -> Comparison:
-    target = f"under 1 GB, and at most {MOST_GROWTH} times as long"
+    target = f"under {MOST_MB} MB, and at most {MOST_GROWTH} times as long"
     met = is_small(whole) and whole.seconds <= MOST_GROWTH * tenth.seconds
     return Comparison(work, whole, f"a tenth of the {of_what}", tenth, target, met)
 
@@ -124,6 +114,3 @@ def measure(scale: int) -> Iterator[Comparison]:
     ]:
         whole, tenth = build(source, count), build(source, count // 10)
         yield growth(f"build three arms of {count:,} {what}", whole, tenth, "rows")
-    cost = build("table", FILINGS * scale, arms="main")
-    work = f"build one arm of {FILINGS * scale:,} filings of 30 KB from one JSONL file"
-    yield Comparison(work, cost, peer="none", theirs=None, target="under 1 GB", met=is_small(cost))

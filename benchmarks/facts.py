@@ -15,7 +15,7 @@ from typing import Any
 
 import duckdb
 import pit_harness
-from build import is_small
+from build import MOST_MB, is_small
 from harness import PROGRAM, SCRATCH, Comparison, Cost, run
 
 FOLDER = SCRATCH / "facts"
@@ -105,7 +105,8 @@ def compare(companies: int) -> Iterator[Comparison]:
     _, of_few = build(companies // 100)
     cost, ours = build(companies)
     facts = f"{companies * FACTS_A_COMPANY:,} facts"
-    yield Comparison(f"build {facts} from CSV", cost, "none", None, "under 1 GB", is_small(cost))
+    target = f"under {MOST_MB} MB"
+    yield Comparison(f"build {facts} from CSV", cost, "none", None, target, is_small(cost))
 
     others = peers()
     for concepts in [CONCEPTS[:1], CONCEPTS[:20]]:
