@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use regex::Regex;
+use regex::{Match, Regex};
 
 /// Puts `with` in place of some bytes.
 pub(crate) struct Edit<With> {
@@ -35,6 +35,37 @@ pub(crate) fn pattern(source: &str) -> Regex {
         .replace(r"\d", "[0-9]")
         .replace(r"\s", r"[\x20\t\r\n\xA0\u2009\u202F]");
     Regex::new(&format!("(?x){source}")).expect("the pattern is valid")
+}
+
+/// As `Regex::find_iter`, but in linear time. The library may read to the end of a long run of
+/// letters and digits to settle each short match within it, so it is shown a window at a time.
+pub(crate) fn find_all<'a>(pattern: &'a Regex, text: &'a str) -> impl Iterator<Item = Match<'a>> {
+    const WINDOW_BYTES: usize = 4096;
+    /// What lies this near the end of a window may go on past it.
+    const MARGIN_BYTES: usize = 512;
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let mut width = WINDOW_BYTES;
+        loop {
+            let end = text.floor_char_boundary(from + width);
+            let settled =
+                if end == text.len() { end } else { text.floor_char_boundary(end - MARGIN_BYTES) };
+            match pattern.find_at(&text[..end], from) {
+                Some(found) if found.end() <= settled => {
+                    from = found.end();
+                    return Some(found);
+                }
+                Some(_) => width *= 2,
+                None if end == text.len() => return None,
+                None => from = settled,
+            }
+        }
+    })
+}
+
+/// The start of `text`, at most `bytes` long.
+pub(crate) fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
 }
 
 /// The end of `text`, at most `bytes` long.

@@ -8,7 +8,10 @@ use regex::Regex;
 use super::phrases::{Match, Phrases, is_letter, letters};
 use super::placeholders::{OTHER_PARTY, is_pseudonym};
 use super::vocabulary::is_common;
-use crate::edit::{Edit, pattern, tail};
+use crate::edit::{Edit, head, pattern, tail};
+
+/// In bytes. Without a limit, each name in `Co Co Co …` would be followed to the end of the run.
+const LONGEST_FORM: usize = 200;
 
 static LEGAL_FORM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -84,7 +87,7 @@ pub(super) fn learn<'a>(
 }
 
 fn legal_form<'a>(name: &str, after: &'a str) -> &'a str {
-    let form = LEGAL_FORM.find(after).map_or("", |form| form.as_str());
+    let form = LEGAL_FORM.find(head(after, LONGEST_FORM)).map_or("", |form| form.as_str());
     // A lone full stop belongs to the name only if the name ended in `Inc` or the like.
     let ends_sentence =
         form == "." && !["inc", "corp", "co", "ltd", "lp"].contains(&&*last_word(name));

@@ -31,10 +31,9 @@ pub(super) fn find<'a>(text: &str) -> Vec<Edit<&'a str>> {
         edits.extend(captioned.map(|range| Edit { range, with: NUMBER }));
         let at = caption.get_match().start();
         let start = text.floor_char_boundary(at.saturating_sub(BYTES_BEFORE)).max(searched);
-        let end = text.floor_char_boundary(at + BYTES_AFTER);
+        let end = text.floor_char_boundary(at + BYTES_AFTER).max(start);
         // Ending at a space keeps a number whole.
         searched = text[end..].find(char::is_whitespace).map_or(text.len(), |space| end + space);
-        searched = searched.max(start);
         for number in NEARBY.captures_iter(&text[start..searched]) {
             let found = number.get_match().range();
             let range = start + found.start..start + found.end;

@@ -19,9 +19,12 @@ mod story;
 mod tests;
 mod vocabulary;
 
+use std::collections::BTreeMap;
+
 use pit_release::{Row, Salt};
 
 use self::finish::finish;
+use self::names::LegalForms;
 use self::phrases::{Match, Phrases};
 use self::placeholders::{ADDRESS, NUMBER, PHONE, WEB};
 pub(crate) use self::story::StoryMask;
@@ -38,19 +41,20 @@ pub(crate) fn redact(text: &str, row: &Row, parties: &[Party], salt: &Salt) -> S
         .map(|party| (party, salt.pseudonym(party.cik, party.names().next().unwrap_or(""))))
         .collect();
 
-    let mut known = Phrases::default();
+    let (mut known, mut forms) = (Phrases::default(), BTreeMap::<&str, LegalForms>::new());
     for (party, pseudonym) in &parties {
-        party.names().for_each(|name| names::add_forms(&mut known, name, pseudonym));
+        let own_forms = forms.entry(pseudonym).or_default();
+        for name in party.names() {
+            names::add_forms(&mut known, name, pseudonym);
+            own_forms.add(name);
+        }
         add_particulars(&mut known, party);
     }
     row.accession.iter().for_each(|accession| known.add(accession, Match::Digits, NUMBER));
     let mut edits = known.find(text);
 
     let mut declared = Phrases::default();
-    let has_form = |pseudonym: &str, form: &str| {
-        let owners = parties.iter().filter(|(_, own)| own == pseudonym);
-        names::allow_form(owners.flat_map(|(party, _)| party.names()), form)
-    };
+    let has_form = |pseudonym: &str, form: &str| forms[pseudonym].allow(form);
     definitions::learn(text, &mut edits, has_form, &mut declared);
     let signatures = parties.iter().flat_map(|(party, _)| party.marks(Mark::Signer));
     signatures.for_each(|signature| people::add_signers(&mut declared, signature));

@@ -1,5 +1,7 @@
 //! The ways in which a text may write a party's name.
 
+use std::collections::BTreeSet;
+
 use super::phrases::{Match, Phrases, is_letter, letters};
 use super::spellings;
 use super::vocabulary::{is_common, is_legal_form};
@@ -70,11 +72,20 @@ fn is_form(word: &str) -> bool {
     is_legal_form(word) || word.len() == 1 || matches!(word, "and" | "the")
 }
 
-/// Whether a party with these names may have this legal form, as it may any if they give none.
-pub(super) fn allow_form<'a>(names: impl Iterator<Item = &'a str>, form: &str) -> bool {
-    let words = names.flat_map(|name| words_of(without_state(&name.replace(" L P", " LP"))));
-    let mut own = words.filter(|word| is_legal_form(word)).peekable();
-    own.peek().is_none() || own.any(|own| spellings::are_alike(&own, form))
+/// The legal forms in a party's names.
+#[derive(Default)]
+pub(super) struct LegalForms(BTreeSet<String>);
+
+impl LegalForms {
+    pub(super) fn add(&mut self, name: &str) {
+        let words = words_of(without_state(&name.replace(" L P", " LP")));
+        self.0.extend(words.into_iter().filter(|word| is_legal_form(word)));
+    }
+
+    /// Whether the party may have this form, as it may any if its names give none.
+    pub(super) fn allow(&self, form: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|own| spellings::are_alike(own, form))
+    }
 }
 
 fn words_of(name: &str) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Numbers the people and other parties of one filing, so that a reader can tell them apart.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::phrases::letters;
 use super::placeholders::{OTHER_PARTY, PERSON};
@@ -51,21 +51,32 @@ impl Name {
 
 /// For each surname, the given names that go with it, less those that only shorten another.
 #[derive(Default)]
-struct Families(BTreeMap<String, Vec<String>>);
+struct Families(BTreeMap<String, BTreeSet<String>>);
 
 impl Families {
     fn add(&mut self, Name { surname, given }: Name) {
         let family = self.0.entry(surname).or_default();
-        if !family.iter().any(|known| known.starts_with(&given)) {
-            family.retain(|known| !given.starts_with(known));
-            family.push(given);
+        if starting_with(family, &given).next().is_none() {
+            // No name in the family shortens another, so one that shortens this sorts just before it.
+            let before = family.range::<String, _>(..&given).next_back();
+            if let Some(shorter) = before.filter(|known| given.starts_with(*known)).cloned() {
+                family.remove(&shorter);
+            }
+            family.insert(given);
         }
     }
 
     /// The one person whom a name can mean: `Tim Cook` and `Cook` are `Timothy Cook`.
     fn who(&self, Name { surname, given }: Name) -> Option<Name> {
-        let mut fitting = self.0.get(&surname)?.iter().filter(|known| known.starts_with(&given));
+        let mut fitting = starting_with(self.0.get(&surname)?, &given);
         let only = fitting.next().filter(|_| fitting.next().is_none())?;
         Some(Name { surname, given: only.clone() })
     }
+}
+
+fn starting_with<'a>(
+    names: &'a BTreeSet<String>,
+    start: &'a String,
+) -> impl Iterator<Item = &'a String> {
+    names.range::<String, _>(start..).take_while(move |name| name.starts_with(start))
 }

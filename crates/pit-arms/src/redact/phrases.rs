@@ -10,6 +10,9 @@ use crate::edit::Edit;
 /// The most characters that may stand between two letters of a phrase.
 const WIDEST_GAP: usize = 24;
 
+/// No real name or address has more letters, and each word of a text may be followed this far.
+const MOST_LETTERS: usize = 400;
+
 /// Which spellings of a phrase count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Match {
@@ -46,7 +49,7 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Phrases<'a> {
-    /// Adds a phrase, unless it is so short that it would match by chance.
+    /// Adds a phrase, unless it is so short that it would match by chance, or absurdly long.
     pub(super) fn add(&mut self, phrase: &str, rule: Match, with: &'a str) {
         let letters = letters(phrase);
         let is_long_enough = match rule {
@@ -54,7 +57,7 @@ impl<'a> Phrases<'a> {
             Match::Verbatim => letters.len() >= 4,
             _ => letters.len() >= 2,
         };
-        if is_long_enough {
+        if is_long_enough && letters.len() <= MOST_LETTERS {
             let (letters, known_from) = (letters.into_bytes(), self.known_from);
             self.all.push(Phrase { letters, rule, with, known_from });
         }
@@ -65,12 +68,15 @@ impl<'a> Phrases<'a> {
     }
 
     pub(super) fn into_finder(self) -> Finder<'a> {
-        let (mut sorted, mut second_letters) = (self.all, [0u128; 256]);
-        sorted.sort_by(|a, b| a.letters.cmp(&b.letters));
-        sorted.dedup_by(|later, kept| {
-            (&later.letters, later.rule) == (&kept.letters, kept.rule)
-                && kept.known_from <= later.known_from
-        });
+        let (mut all, mut sorted, mut second_letters) =
+            (self.all, Vec::<Phrase>::new(), [0u128; 256]);
+        all.sort_by(|a, b| a.letters.cmp(&b.letters));
+        for phrase in all {
+            let mut alike = sorted.iter().rev().take_while(|kept| kept.letters == phrase.letters);
+            if !alike.any(|kept| kept.rule == phrase.rule && kept.known_from <= phrase.known_from) {
+                sorted.push(phrase);
+            }
+        }
         for Phrase { letters, .. } in &sorted {
             second_letters[usize::from(letters[0])] |= 1 << (letters[1] & 127);
         }

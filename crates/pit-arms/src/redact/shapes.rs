@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::placeholders::{ADDRESS, NUMBER, PHONE, WEB};
-use crate::edit::{Edit, pattern};
+use crate::edit::{Edit, find_all, pattern};
 
 const STATES: &str = r"Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida
     |Georgia|Hawaii|Idaho|Illinois|Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts
@@ -54,7 +54,7 @@ pub(super) fn find<'a>(text: &str) -> impl Iterator<Item = Edit<&'a str>> {
     static EACH: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
         SHAPES.each_ref().map(|(shape, with)| (pattern(&format!("^(?:{shape})$")), *with))
     });
-    ANY.find_iter(text).map(|found| {
+    find_all(&ANY, text).map(|found| {
         let shape = EACH.iter().find(|(shape, _)| shape.is_match(found.as_str()));
         Edit { range: found.range(), with: shape.map_or(NUMBER, |(_, with)| with) }
     })

@@ -1,5 +1,6 @@
 //! A row's text and the parties to mask in it, read only when the row is written.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,8 +37,10 @@ impl Content<'_> {
         let listed = claims.0.iter().filter_map(|claim| claim.listed_under.as_ref());
         parties.extend(listed.map(|(cik, name)| Party::new(Some(*cik), name)));
         let ciks = row.co_filers.iter().map(|filer| filer.cik).chain([row.cik]).flatten();
+        let named: BTreeSet<u64> =
+            parties.iter().filter(|it| !it.name.is_empty()).filter_map(|it| it.cik).collect();
         for cik in ciks {
-            let has_name = parties.iter().any(|it| it.cik == Some(cik) && !it.name.is_empty())
+            let has_name = named.contains(&cik)
                 || (row.cik == Some(cik) && parties.iter().any(|it| it.name == row.company));
             parties.extend(self.directory.parties(cik, row.times.filed_date, has_name));
         }

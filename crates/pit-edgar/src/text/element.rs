@@ -1,19 +1,17 @@
 //! What a tag and its style make of an HTML element.
 
-use html5ever::LocalName;
-use html5ever::tokenizer::Tag;
-
 use super::layout::Gap;
 use super::style::{Display, Style};
 use super::symbol_font::SymbolFont;
 use super::table::Span;
+use super::tokens::Tag;
 
 /// Each table's text is copied into the cell around it, so depth must be bounded for time to be.
 const DEEPEST_TABLE: u8 = 32;
 
 #[derive(Default)]
 pub(super) struct Element {
-    pub(super) name: LocalName,
+    pub(super) name: Box<str>,
     pub(super) role: Role,
     pub(super) inherited: Inherited,
     /// The `top` of its last child with an absolute position.
@@ -59,7 +57,7 @@ pub(super) struct Inherited {
 
 impl Element {
     pub(super) fn child(&self, tag: &Tag, style: &Style) -> Self {
-        let name = &*tag.name;
+        let name = tag.name;
         let display = match name {
             _ if style.display == Some(Display::None) => Display::None,
             "title" | "script" | "style" | "ix:header" | "ix:hidden" => Display::None,
@@ -81,7 +79,7 @@ impl Element {
         inherited.is_removed |= display == Display::None;
         inherited.is_invisible = style.visible.map_or(inherited.is_invisible, |visible| !visible);
         inherited.is_preformatted |= name == "pre";
-        let face = || attribute(tag, "face").map(SymbolFont::first_of);
+        let face = || tag.attribute("face").map(SymbolFont::first_of);
         inherited.font = style.font.or_else(face).unwrap_or(inherited.font);
         if display == Display::Table {
             inherited.tables = inherited.tables.saturating_add(1);
@@ -108,7 +106,7 @@ impl Element {
             _ => Role::between(gap_around(name).max(Gap::Line)),
         };
         let parts_children = display == Display::Flex;
-        Self { name: tag.name.clone(), role, inherited, last_pinned_at: None, parts_children }
+        Self { name: name.into(), role, inherited, last_pinned_at: None, parts_children }
     }
 }
 
@@ -131,19 +129,10 @@ pub(super) fn gap_around(name: &str) -> Gap {
     }
 }
 
-pub(super) fn attribute<'a>(tag: &'a Tag, name: &str) -> Option<&'a str> {
-    tag.attrs.iter().find(|attribute| &*attribute.name.local == name).map(|it| &*it.value)
-}
-
 pub(super) fn span_of(cell: &Tag) -> Span {
     // As in a browser, `2px` and the `2/` of `<td colspan=2/>` are 2.
     let count = |name| {
-        attribute(cell, name)?
-            .trim_start()
-            .split(|c: char| !c.is_ascii_digit())
-            .next()?
-            .parse()
-            .ok()
+        cell.attribute(name)?.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
     };
     Span { columns: count("colspan").unwrap_or(1), rows: count("rowspan").unwrap_or(1) }
 }

@@ -1,19 +1,13 @@
 //! HTML and inline XBRL as plain text. It works on tokens and builds no tree, so its time is
 //! linear in a document however badly that is nested.
 
-use std::cell::RefCell;
-
-use html5ever::tendril::StrTendril;
-use html5ever::tokenizer::states::RawKind;
-use html5ever::tokenizer::{
-    BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer,
-};
 use pit_arms::{Mark, Party};
 
-use super::element::{Element, Role, attribute, gap_around, span_of};
+use super::element::{Element, Role, gap_around, span_of};
 use super::layout::{Gap, is_shown};
 use super::page::Page;
 use super::style::Style;
+use super::tokens::{self, Tag, Visitor};
 
 /// How far up an end tag looks for its start. Old filings leave thousands of elements open.
 const REACH: usize = 256;
@@ -22,41 +16,13 @@ const SAME_LINE: f32 = 3.0;
 
 /// Gives what a browser would show, and adds the cover page's tagged facts to `author`.
 pub(super) fn to_text(html: &str, author: &mut Party) -> String {
-    let input = BufferQueue::default();
-    input.push_back(StrTendril::from_slice(html));
-    let tokenizer = Tokenizer::new(Sink::default(), Default::default());
-    // The sink never asks for a pause, so one call takes all of the input.
-    let _ = tokenizer.feed(&input);
-    tokenizer.end();
-    let mut reader = tokenizer.sink.0.take();
+    let mut reader = Reader::default();
+    tokens::visit(html, &mut reader);
     reader.close_from(0);
     for (mark, value) in reader.facts {
         author.mark(mark, &value.split_whitespace().collect::<Vec<_>>().join(" "));
     }
     reader.page.layout.finish()
-}
-
-#[derive(Default)]
-struct Sink(RefCell<Reader>);
-
-impl TokenSink for Sink {
-    type Handle = ();
-
-    fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
-        let mut reader = self.0.borrow_mut();
-        match token {
-            Token::CharacterTokens(text) => reader.characters(&text),
-            Token::TagToken(tag) if tag.kind == TagKind::EndTag => reader.end(&tag.name),
-            Token::TagToken(tag) => {
-                reader.start(&tag);
-                if matches!(&*tag.name, "script" | "style") && !tag.self_closing {
-                    return TokenSinkResult::RawData(RawKind::Rawtext);
-                }
-            }
-            _ => {}
-        }
-        TokenSinkResult::Continue
-    }
 }
 
 #[derive(Default)]
@@ -67,7 +33,7 @@ struct Reader {
     facts: Vec<(Mark, String)>,
 }
 
-impl Reader {
+impl Visitor for Reader {
     fn characters(&mut self, text: &str) {
         let within = self.open.last().unwrap_or(&self.document).inherited;
         if let Some(fact) = within.fact {
@@ -85,8 +51,8 @@ impl Reader {
     }
 
     fn start(&mut self, tag: &Tag) {
-        let name = &*tag.name;
-        let style = attribute(tag, "style").map(Style::parse).unwrap_or_default();
+        let name = tag.name;
+        let style = tag.attribute("style").map(Style::parse).unwrap_or_default();
         match name {
             "body" => self.close(&["head", "title"], &[]),
             "p" | "div" if !style.is_inline() => self.close(&["p"], &["td", "th", "div"]),
@@ -98,7 +64,7 @@ impl Reader {
         };
         let parent = self.open.last_mut().unwrap_or(&mut self.document);
         let mut element = parent.child(tag, &style);
-        if let Some(mark) = attribute(tag, "name").and_then(mark_of_fact) {
+        if let Some(mark) = tag.attribute("name").and_then(mark_of_fact) {
             element.inherited.fact = Some(self.facts.len());
             self.facts.push((mark, String::new()));
         }
@@ -117,7 +83,7 @@ impl Reader {
             }
         }
         let is_void = matches!(name, "br" | "hr" | "img" | "meta" | "link" | "col" | "input");
-        if is_void || tag.self_closing {
+        if is_void || tag.is_self_closing {
             self.finish(element.role);
         } else {
             self.open.push(element);
@@ -141,7 +107,9 @@ impl Reader {
             self.page.layout.gap(gap_around(name));
         }
     }
+}
 
+impl Reader {
     /// The depth of the innermost of `names`, unless one of `walls` is nearer.
     fn find(&self, names: &[&str], walls: &[&str]) -> Option<usize> {
         let (depth, name) = (self.open.iter().enumerate().rev().take(REACH))

@@ -11,6 +11,7 @@ mod symbol_font;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod xml;
 
 use pit_arms::Party;
