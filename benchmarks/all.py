@@ -8,6 +8,9 @@ from harness import SCRATCH, Comparison, Cost
 TOPICS = [
     "bundle",
     "build",
+    "build_table",
+    "transcripts",
+    "hostile_text",
     "runs",
     "search",
     "agent_tools",

@@ -97,13 +97,9 @@ def build(source: str, count: int) -> Cost:
     return cost
 
 
-def is_small(cost: Cost) -> bool:
-    return cost.peak_mb is not None and cost.peak_mb < MOST_MB
-
-
 def growth(work: str, whole: Cost, tenth: Cost, of_what: str) -> Comparison:
     target = f"under {MOST_MB} MB, and at most {MOST_GROWTH} times as long"
-    met = is_small(whole) and whole.seconds <= MOST_GROWTH * tenth.seconds
+    met = whole.is_under(MOST_MB) and whole.seconds <= MOST_GROWTH * tenth.seconds
     return Comparison(work, whole, f"a tenth of the {of_what}", tenth, target, met)
 
 

@@ -9,11 +9,11 @@ import sys
 from collections.abc import Iterator
 
 import duckdb
-from harness import PROGRAM, SCRATCH, Comparison, run
+from build import MOST_MB
+from harness import PROGRAM, SCRATCH, STATED, Comparison, run
 
 FOLDER = SCRATCH / "build-table"
 ROWS = 100_000
-MOST_MB = 250
 # The rows come in no order of day, over ten years of weekdays.
 TABLE = """
     SELECT printf('%010d-23-%06d', 1100000 + number % 997, number // 997) AS accession,
@@ -37,7 +37,7 @@ def checksum(files: str) -> object:
     return duckdb.execute(query.format(FOLDER / files)).fetchall()
 
 
-def compare(rows: int, source: str, formats: str, has_target: bool) -> Comparison:
+def compare(rows: int, source: str, formats: str) -> Comparison:
     """The files are large, so they are not kept."""
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
@@ -51,12 +51,12 @@ def compare(rows: int, source: str, formats: str, has_target: bool) -> Compariso
         shutil.rmtree(FOLDER)
     work = f"build three arms of {rows:,} filings from {source}, with `--formats {formats}`"
     peer = "DuckDB, writing one copy by day"
-    if not has_target:
-        return Comparison(work, ours, peer, theirs, "", None)
-    is_small = ours.peak_mb is not None and ours.peak_mb < MOST_MB
-    return Comparison(work, ours, peer, theirs, f"under {MOST_MB} MB", is_small)
+    return Comparison(work, ours, peer, theirs, f"under {MOST_MB} MB", ours.is_under(MOST_MB))
 
 
 def measure(scale: int) -> Iterator[Comparison]:
-    yield compare(ROWS * scale, "CSV", "jsonl,parquet", scale == 10)
-    yield compare(10 * ROWS * scale, "Parquet", "parquet", scale == 10)
+    for rows, source, formats in [
+        (ROWS, "CSV", "jsonl,parquet"),
+        (10 * ROWS, "Parquet", "parquet"),
+    ]:
+        yield compare(rows * scale, source, formats).with_target_if(scale == STATED)

@@ -15,7 +15,7 @@ from typing import Any
 
 import duckdb
 import pit_harness
-from build import MOST_MB, is_small
+from build import MOST_MB
 from harness import PROGRAM, SCRATCH, Comparison, Cost, run
 
 FOLDER = SCRATCH / "facts"
@@ -106,7 +106,7 @@ def compare(companies: int) -> Iterator[Comparison]:
     cost, ours = build(companies)
     facts = f"{companies * FACTS_A_COMPANY:,} facts"
     target = f"under {MOST_MB} MB"
-    yield Comparison(f"build {facts} from CSV", cost, "none", None, target, is_small(cost))
+    yield Comparison(f"build {facts} from CSV", cost, "none", None, target, cost.is_under(MOST_MB))
 
     others = peers()
     for concepts in [CONCEPTS[:1], CONCEPTS[:20]]:

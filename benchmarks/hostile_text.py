@@ -1,4 +1,4 @@
-"""Filings whose text is made to slow its conversion or its masking. Scale 10 is about 10 MB each."""
+"""Filings whose text is made to slow its conversion or its masking."""
 
 import json
 import shutil
@@ -8,7 +8,7 @@ from itertools import islice, product
 from string import ascii_lowercase
 
 from build import DAYS, MOST_GROWTH, SUBMISSION
-from harness import PROGRAM, SCRATCH, Comparison, Cost, median_cost, run
+from harness import PROGRAM, SCRATCH, STATED, Comparison, Cost, median_cost, run
 
 FOLDER = SCRATCH / "hostile-text"
 ATTRIBUTES, REPEATS = 100_000, 10_000
@@ -47,9 +47,9 @@ def build(html: str) -> tuple[Cost, str]:
     return cost, json.loads((FOLDER / f"release/main/{DAYS[1]}.jsonl").read_text())["text"]
 
 
-def linear(scale: int, whole: Cost, tenth: Cost) -> tuple[str, bool | None]:
+def linear(whole: Cost, tenth: Cost) -> tuple[str, bool]:
     target = f"at most {MOST_GROWTH} times as long as a tenth"
-    return (target, whole.seconds <= MOST_GROWTH * tenth.seconds) if scale == 10 else ("", None)
+    return target, whole.seconds <= MOST_GROWTH * tenth.seconds
 
 
 def compare(scale: int) -> Iterator[Comparison]:
@@ -59,16 +59,18 @@ def compare(scale: int) -> Iterator[Comparison]:
     theirs, expected = run([sys.executable, "-c", PEER], FOLDER)
     assert text == expected == WORDS
     work = f"build a filing with {ATTRIBUTES * scale:,} attributes in one tag"
-    yield Comparison(work, ours, "Python's `html.parser`", theirs, *linear(scale, ours, tenth))
+    yield Comparison(work, ours, "Python's `html.parser`", theirs, *linear(ours, tenth))
 
     (ours, text), (tenth, _) = (build(hard_to_mask(REPEATS * scale // it)) for it in (1, 10))
-    work = f"build three arms of a filing with {len(text) / 1e6:.1f} MB of text that is hard to mask"
-    yield Comparison(work, ours, "a tenth of the text", tenth, *linear(scale, ours, tenth))
+    work = (
+        f"build three arms of a filing with {len(text) / 1e6:.1f} MB of text that is hard to mask"
+    )
+    yield Comparison(work, ours, "a tenth of the text", tenth, *linear(ours, tenth))
 
 
 def measure(scale: int) -> Iterator[Comparison]:
     FOLDER.mkdir(exist_ok=True)
     try:
-        yield from compare(scale)
+        yield from (it.with_target_if(scale == STATED) for it in compare(scale))
     finally:
         shutil.rmtree(FOLDER)

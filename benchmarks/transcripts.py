@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 import polars
-from harness import PROGRAM, SCRATCH, Comparison, Cost, run
+from harness import PROGRAM, SCRATCH, STATED, Comparison, Cost, run
 from prose import Prose
 
 FOLDER = SCRATCH / "transcripts"
@@ -51,5 +51,7 @@ def measure(scale: int) -> Iterator[Comparison]:
     assert rows == expected and len(rows) == 3 * TRANSCRIPTS * scale
     source = f"{TRANSCRIPTS * scale * TEXT_BYTES / 1e6:.0f} MB of transcripts"
     work = f"build three arms of {source} with `--formats parquet`: {small:,.0f} MB on disk"
-    target, met = (f"under {MOST_MB} MB on disk", small < MOST_MB) if scale == 10 else ("", None)
-    yield Comparison(work, ours, f"both formats: {large:,.0f} MB on disk", theirs, target, met)
+    peer, target = f"both formats: {large:,.0f} MB on disk", f"under {MOST_MB} MB on disk"
+    yield Comparison(work, ours, peer, theirs, target, small < MOST_MB).with_target_if(
+        scale == STATED
+    )

@@ -72,3 +72,21 @@ pub(crate) fn head(text: &str, bytes: usize) -> &str {
 pub(crate) fn tail(text: &str, bytes: usize) -> &str {
     &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_find_what_one_search_does() {
+        let (regex, random) = (pattern(r"\b\d+(?:-\d+)*\b"), &mut pit_base::Random::new(1, "edit"));
+        let (long_match, long_gap) = ("7".repeat(9000), " ".repeat(5000));
+        let piece = |_| match random.below(2000) {
+            0 => &*long_match,
+            1 => &*long_gap,
+            _ => *random.choose(&["1", "23", "-", " ", "é", "a"]),
+        };
+        let text: String = (0..50_000).map(piece).collect();
+        assert!(find_all(&regex, &text).eq(regex.find_iter(&text)));
+    }
+}

@@ -10,8 +10,6 @@ use pit_input::table::{Table, filled};
 use pit_release::{Accession, Arm, Filing, Row};
 use serde::{Deserialize, Serialize};
 
-const ACCESSION: &[&str] = &["accession", "accession_number"];
-
 /// A user's own text for each filing, by accession. Its rows hide identity as `redacted` does, and
 /// keep their true dates.
 #[derive(Debug)]
@@ -40,10 +38,15 @@ impl RewrittenArm {
         }
         let (mut rewrites, spool) = (Sorter::beside(out)?, Spool::beside(out)?);
         let mut has_text = false;
-        Table::for_each_piece(path, &[ACCESSION, &["text", "company"]].concat(), 64, |table| {
-            has_text |= add_rewrites(&table, &mut rewrites, &spool)?;
-            Ok(ControlFlow::Continue(()))
-        })?;
+        Table::for_each_piece(
+            path,
+            &[Accession::COLUMN_NAMES, &["text", "company"]].concat(),
+            64,
+            |table| {
+                has_text |= add_rewrites(&table, &mut rewrites, &spool)?;
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
         let rewrites = rewrites.finish()?;
         check_no_repeats(&rewrites).map_err(|error| error.in_file(path))?;
         if !has_text {
@@ -99,7 +102,7 @@ fn add_rewrites(
     rewrites: &mut Sorter<Accession, Rewrite>,
     spool: &Spool,
 ) -> Result<bool> {
-    let accessions = table.require(ACCESSION)?;
+    let accessions = table.require(Accession::COLUMN_NAMES)?;
     let (texts, companies) = (table.require(&["text"])?, table.column(&["company"])?);
     for row in 0..table.len() {
         let Ok(accession) = accessions.text(row).parse() else {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pit_base::{Error, Result};
-use pit_edgar::{ACCESSION, Holds};
+use pit_edgar::Holds;
 use pit_input::table::Table;
-use pit_release::Kind;
+use pit_release::{Accession, Kind};
 use walkdir::WalkDir;
 
 use crate::facts::Layout;
@@ -65,7 +65,7 @@ impl Reader {
             return Err(Error::new("these are the rows of a release that has stories")
                 .hint("build from the files that it was built from"));
         }
-        let is_of_filings = has(ACCESSION)?;
+        let is_of_filings = has(Accession::COLUMN_NAMES)?;
         let is_declared = kind == Some(Kind::Facts) && !is_of_filings;
         let stories = kind.filter(|kind| kind.form().is_some() && !is_of_filings);
         Ok(match Layout::of(table, options, is_declared)? {

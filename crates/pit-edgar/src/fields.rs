@@ -47,6 +47,11 @@ pub(crate) fn cik(text: &str) -> Result<u64> {
     digits(text).ok_or_else(|| Error::new(format!("{} is not a CIK", quote(text))))
 }
 
+/// SEC's JSON gives a number, or in some files its digits.
+pub(crate) fn cik_in_json(value: &serde_json::Value) -> Result<u64> {
+    cik(value.to_string().trim_matches('"'))
+}
+
 /// A data frame writes whole numbers as `320193.0` once its column has a gap.
 pub fn cik_in_table(text: &str) -> Option<u64> {
     digits(text.strip_suffix(".0").unwrap_or(text))

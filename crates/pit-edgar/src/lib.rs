@@ -16,6 +16,6 @@ pub use fields::cik_in_table;
 pub use filings::{Filings, FilingsReader, Holds, Selection, Unwritten};
 pub use intake::{Intake, Lines, MOST_ENTRIES, too_many_entries};
 pub use progress::Progress;
-pub use source::table::{ACCESSION, column_names};
+pub use source::table::column_names;
 pub use source::{company_facts, statement_sets};
 pub use stated::Stated;

@@ -4,6 +4,7 @@ pub mod delisting_returns;
 pub mod equity_curve;
 pub mod factors;
 pub mod frame;
+pub mod gzip;
 pub mod lenient;
 pub mod prices;
 pub mod securities;

@@ -16,6 +16,9 @@ pub struct Accession(
 );
 
 impl Accession {
+    /// What a user's table may call its column of them.
+    pub const COLUMN_NAMES: &[&str] = &["accession", "accession_number", "accession_no"];
+
     /// The 18 digits alone, as in the name of the filing's folder.
     pub fn without_dashes(self) -> String {
         format!("{:018}", self.digits())

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use pit_base::Result;
 use pit_calendar::in_new_york;
-use pit_edgar::{ACCESSION, cik_in_table};
+use pit_edgar::cik_in_table;
 use pit_input::symbol;
 use pit_input::table::{Column, Table, filled, read_cell, same_name};
 use pit_release::{Accession, Fact, Series, Stamp};
@@ -55,7 +55,7 @@ pub(super) const FILED_DATE: Role = Role("filed_date", &[
     "filed_date", "filing_date", "date_filed", "filed", "vintage", "vintage_date", "release_date", "realtime_start",
     "realtime_start_date",
 ]);
-const FILING: Role = Role("accession", ACCESSION);
+const FILING: Role = Role("accession", Accession::COLUMN_NAMES);
 
 pub(super) const ROLES: [Role; 10] =
     [SYMBOL, CIK, CONCEPT, PERIOD_START, PERIOD_END, UNIT, VALUE, STAMP, FILED_DATE, FILING];

@@ -209,8 +209,5 @@ impl<'a> Client<'a> {
 /// Some daily indexes are kept gzipped on the server.
 fn unpacked(body: impl Read) -> Result<Vec<u8>> {
     let bytes = source::read_all(body, 0)?;
-    match source::is_gzip(&bytes) {
-        true => source::read_all(flate2::bufread::MultiGzDecoder::new(&bytes[..]), 0),
-        false => Ok(bytes),
-    }
+    source::read_all(pit_input::gzip::unpacked(&bytes[..])?, bytes.len())
 }

@@ -12,13 +12,13 @@ use pit_release::Fact;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{damaged, from_json, with_text};
+use super::damage::{damaged, from_json};
+use super::input::with_text;
 use crate::fields;
 use crate::stated::Stated;
 
 #[derive(Deserialize)]
 struct File<'a> {
-    /// A number, or in some files its digits.
     cik: Value,
     /// By taxonomy, and then by tag.
     #[serde(borrow)]
@@ -48,7 +48,7 @@ pub fn read(path: &Path, take: &mut dyn FnMut(Option<Stated>) -> Result<()>) -> 
 /// Gives the company's CIK.
 pub(crate) fn parse(text: &str, take: &mut dyn FnMut(Option<Stated>) -> Result<()>) -> Result<u64> {
     let file: File = from_json(text, "companyfacts file")?;
-    let cik = fields::cik(file.cik.to_string().trim_matches('"')).map_err(damaged)?;
+    let cik = fields::cik_in_json(&file.cik).map_err(damaged)?;
     for (concept, Concept { units }) in file.facts.values().flatten() {
         for (unit, entries) in units {
             for entry in entries {

@@ -3,7 +3,8 @@
 use memchr::memmem;
 use pit_base::{Error, Result};
 
-use super::{cut_off, header};
+use super::damage::cut_off;
+use super::header;
 use crate::claim::Claim;
 
 /// A header, and the documents that came with it.

@@ -7,7 +7,8 @@ use pit_base::{Error, Result};
 use pit_input::table::quote;
 use pit_release::Accession;
 
-use super::{damaged, items};
+use super::damage::damaged;
+use super::items;
 use crate::claim::{Acceptance, Claim, Details, Rank};
 use crate::fields;
 

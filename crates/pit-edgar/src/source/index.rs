@@ -8,7 +8,7 @@ use pit_calendar::edgar::is_business_day;
 use pit_input::table::quote;
 use pit_release::{Accession, IndexDay};
 
-use super::{cut_off, damaged};
+use super::damage::{cut_off, damaged};
 use crate::claim::{BadRow, Claim, Rank, Rows};
 use crate::fields;
 

@@ -6,8 +6,9 @@ use pit_base::{Error, Result};
 use pit_input::table::quote;
 use serde::Deserialize;
 
+use super::damage::{damaged, from_json};
+use super::items;
 use super::zone::{Part, Printed, Zones};
-use super::{damaged, from_json, items};
 use crate::claim::{Acceptance, BadRow, Claim, Details, Rank, Rows};
 use crate::fields;
 
@@ -131,7 +132,7 @@ struct Columns {
 /// Reads `CIK##########.json`.
 pub(crate) fn parse_company(text: &str) -> Result<(Company, Page)> {
     let file: CompanyFile = from_json(text, "submissions file")?;
-    let cik = fields::cik(file.cik.to_string().trim_matches('"')).map_err(damaged)?;
+    let cik = fields::cik_in_json(&file.cik).map_err(damaged)?;
     let mut party = Party::new(Some(cik), file.name.unwrap_or_default().trim());
     let mut mark = |mark, value: Option<String>| party.mark(mark, &value.unwrap_or_default());
     mark(Mark::Number, file.ein);

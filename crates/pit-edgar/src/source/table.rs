@@ -10,7 +10,7 @@ use pit_base::spool::Spool;
 use pit_base::{Error, Result, interrupt};
 use pit_calendar::in_new_york;
 use pit_input::table::{Column, Table, filled, read_cell, same_name};
-use pit_release::Row;
+use pit_release::{Accession, Row};
 use serde_json::Value;
 
 use super::items;
@@ -20,7 +20,7 @@ use crate::fields;
 
 /// The fields that go by several names. EDGAR's `acceptanceDateTime` is left out on purpose: it
 /// ends in `Z` even when it is New York time, and in a table that would be believed.
-pub const ACCESSION: &[&str] = &["accession", "accession_number", "accession_no"];
+const ACCESSION: &[&str] = Accession::COLUMN_NAMES;
 const COMPANY: &[&str] = &["company", "company_name"];
 const FORM: &[&str] = &["form", "form_type"];
 const FILED_DATE: &[&str] = &["filed_date", "filing_date", "date_filed"];

@@ -7,7 +7,7 @@ use pit_base::{Error, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{damaged, from_json};
+use super::damage::{damaged, from_json};
 
 /// Reads `company_tickers.json`.
 pub(crate) fn parse_map(text: &str) -> Result<Vec<Party>> {

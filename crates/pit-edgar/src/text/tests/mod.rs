@@ -133,3 +133,19 @@ fn symbol_fonts_give_what_they_draw() {
         ("<font face='Segoe UI Symbol'>x</font> <font face='Arial, Symbol'>o", "x o"),
     ]);
 }
+
+#[test]
+fn the_first_of_a_repeated_attribute_counts_however_many_stand_between() {
+    let others: String = (0..5000).map(|number| format!(" a{number}='>'")).collect();
+    assert_eq!(shown(&format!("a<b{others} STYLE=display:none{others} style=''>b</b>c")), "ac");
+    assert_eq!(shown(&format!("a<b style{others} style=display:none>b</b style=x>c")), "abc");
+}
+
+#[test]
+fn what_only_looks_like_markup_is_text() {
+    assert_shown(&[
+        ("1 <é &é &ampé a\0b", "1 <é &é &é ab"),
+        ("a<script>if (b<c) '</p>'</SCRIPT >d<!-- <p> --><?e f?>g", "adg"),
+        ("a<b title='é", "a"),
+    ]);
+}
