@@ -20,6 +20,7 @@ TOPICS = [
     "replies",
     "ledger",
     "portfolio",
+    "market",
     "compare",
     "task_verifier",
     "report",

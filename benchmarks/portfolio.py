@@ -1,7 +1,7 @@
 """A guarded agent's daily momentum beside zipline, and `Env.step` beside gym-trading-env.
 
-The larger sizes have more symbols, and leave out zipline, which would take too long. To measure one
-side alone, run this file in the benchmarks' virtualenv, with the package on PYTHONPATH.
+The targets are stated for scale 10. Scale 1 has a tenth of the symbols. To measure one side
+alone, run this file in the benchmarks' virtualenv, with the package on PYTHONPATH.
 """
 
 import argparse
@@ -26,6 +26,7 @@ import pandas as pd
 from all import HEADER, show, show_cost
 from harness import PROGRAM, ROOT, SCRATCH, Comparison, Cost, run_for_cpu
 
+FULL_SCALE = 10
 SYMBOLS, ENV_SYMBOLS, SESSIONS = 457, 20, 2478
 # The closes that a 21-session return spans. Trading starts once they are all knowable.
 WINDOW = 22
@@ -170,15 +171,16 @@ def step_costs(*episodes: Episode) -> list[Cost]:
 
 
 def momentum(scale: int, with_peer: bool) -> Iterator[Comparison]:
-    market = market_of(SYMBOLS * scale)
+    symbols = SYMBOLS * scale // FULL_SCALE
+    market = market_of(symbols)
     recorded, reported = our_backtests(market)
     peer = zipline_backtest(market) if with_peer else None
     for backtest in filter(None, [recorded, reported, peer]):
         print(backtest, file=sys.stderr)
-    work = f"CPU of daily momentum, {SYMBOLS * scale:,} symbols over {SESSIONS:,} sessions"
+    work = f"CPU of daily momentum, {symbols:,} symbols over {SESSIONS:,} sessions"
     name, theirs = (peer.name, peer.cost) if peer else ("", None)
     target, met = "", None
-    if theirs:
+    if theirs and scale == FULL_SCALE:
         target = "20 times less CPU, in under 300 MB"
         met = theirs.seconds >= 20 * recorded.cost.seconds and (recorded.cost.peak_mb or 0) < 300
     yield Comparison(f"{work}, {recorded.name}", recorded.cost, name, theirs, target, met)
@@ -189,8 +191,9 @@ def momentum(scale: int, with_peer: bool) -> Iterator[Comparison]:
 
 
 def stepping(scale: int, with_peer: bool) -> Comparison:
-    market = market_of(ENV_SYMBOLS * scale)
-    work = f"`Env.step`, {ENV_SYMBOLS * scale} changing weights"
+    symbols = ENV_SYMBOLS * scale // FULL_SCALE
+    market = market_of(symbols)
+    work = f"`Env.step`, {symbols} changing weights"
     if not with_peer:
         return Comparison(work, step_costs(our_episode(market))[0], "", None, "", None)
     ours, theirs = step_costs(our_episode(market), gym_episode(market))
@@ -199,13 +202,13 @@ def stepping(scale: int, with_peer: bool) -> Comparison:
         ours,
         f"gym-trading-env {version('gym-trading-env')}, one symbol",
         theirs,
-        "at most 5 times as long" if scale == 1 else "",
-        ours.seconds <= 5 * theirs.seconds if scale == 1 else None,
+        "at most 5 times as long" if scale == FULL_SCALE else "",
+        ours.seconds <= 5 * theirs.seconds if scale == FULL_SCALE else None,
     )
 
 
 def measure(scale: int) -> Iterator[Comparison]:
-    yield from momentum(scale, with_peer=scale == 1)
+    yield from momentum(scale, with_peer=True)
     yield stepping(scale, with_peer=True)
 
 
@@ -218,9 +221,9 @@ def main() -> None:
     if arguments.side == "ours":
         print(HEADER)
         if "momentum" in works:
-            print(*map(show, momentum(1, with_peer=False)), sep="\n", flush=True)
+            print(*map(show, momentum(FULL_SCALE, with_peer=False)), sep="\n", flush=True)
         if "step" in works:
-            print(show(stepping(1, with_peer=False)))
+            print(show(stepping(FULL_SCALE, with_peer=False)))
         return
     if "momentum" in works:
         print(zipline_backtest(market_of(SYMBOLS)), flush=True)

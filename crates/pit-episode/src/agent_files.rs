@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use pit_base::atomic::resolved;
-use pit_input::prices::{self, Bar, PriceFiles, Series, is_whole_cents};
+use pit_input::prices::{self, Bar, PriceFiles, is_whole_cents};
 use pit_ledger::Market;
 use pit_release::Window;
 use walkdir::WalkDir;
@@ -48,12 +48,13 @@ pub(crate) fn own_prices(
 fn shared_symbol(path: &Path, market: &Market, window: Window) -> Option<usize> {
     let all = prices::read(&PriceFiles::new(path), None).ok()?.series;
     all.iter().find_map(|series| {
-        let bars = &series.bars;
+        let bars = &Vec::from_iter(series.bars.iter());
         let start = bars.partition_point(|bar| bar.date < window.start);
         let end = bars.partition_point(|bar| bar.date <= window.end);
         let last = bars.partition_point(|bar| Some(&bar.date) <= market.dates().last());
         [start..end, end..last.max(end)].into_iter().find_map(|days| {
-            same_closes(series, days.clone(), market).or_else(|| same_moves(bars, days, market))
+            same_closes(&series.symbol, &bars[days.clone()], market)
+                .or_else(|| same_moves(bars, days, market))
         })
     })
 }
@@ -63,8 +64,8 @@ fn close(market: &Market, symbol: usize, bar: &Bar) -> Option<f64> {
 }
 
 /// The symbol of the same name, if most of the closes are its own.
-fn same_closes(series: &Series, within: Range<usize>, market: &Market) -> Option<usize> {
-    let (symbol, bars) = (market.symbol(&series.symbol)?, &series.bars[within]);
+fn same_closes(name: &str, bars: &[Bar], market: &Market) -> Option<usize> {
+    let symbol = market.symbol(name)?;
     let is_same = |bar: &&Bar| {
         close(market, symbol, bar).is_some_and(|it| (it / bar.close - 1.0).abs() < SAME_MOVE)
     };

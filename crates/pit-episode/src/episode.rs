@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::decision::Decision;
 use crate::portfolio::Holdings;
-use crate::scoring::{Account, NoReturn, Score};
+use crate::scoring::{Account, JournalDay, NoReturn, Score};
 use crate::{Cell, Prompt, RunFacts, Study};
 
 /// Hardly anyone can read a filing and trade on it within this time.
@@ -118,14 +118,28 @@ impl<'a> Episode<'a> {
         Ok(Self { study, tools, facts, book, result })
     }
 
-    /// Has a portfolio keep every trade and position, and any book what each position made of each
-    /// day's move, for the run's tables and its page. It must come before the first decision.
+    /// Has the book note each day that it runs. It must come before the first decision.
     pub fn keep_journal(&mut self) {
         match &mut self.book {
             Book::Unscored => {}
-            Book::Picks(account) => account.keep_attribution(),
+            Book::Picks(account) => account.keep_journal(),
             Book::Portfolio(holdings) => holdings.keep_journal(),
         }
+    }
+
+    /// Takes the oldest day that the book has noted. After the last decision it has noted them all.
+    pub fn next_journal_day(&mut self) -> Option<JournalDay> {
+        let journal = match &mut self.book {
+            Book::Unscored => None,
+            Book::Picks(account) => {
+                if self.tools.is_none() {
+                    account.run_to_end();
+                }
+                account.journal.as_mut()
+            }
+            Book::Portfolio(holdings) => holdings.journal(),
+        };
+        journal?.days.pop_front()
     }
 
     /// The tools on offer, for a model or an MCP client.

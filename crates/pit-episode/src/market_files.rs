@@ -6,9 +6,11 @@ use jiff::civil::Date;
 use pit_base::Result;
 use pit_input::delisting_returns::DelistingReturns;
 use pit_input::factors::Factors;
-use pit_input::prices::{self, PriceData, PriceFiles};
+use pit_input::prices::{self, PriceData, PriceFiles, Series, Surplus};
 use pit_input::tickers::Tickers;
 use pit_input::universe::Universe;
+use pit_ledger::Inspection;
+use rayon::prelude::*;
 
 use crate::data_scope::{DataScope, MapScope, OutsideScope};
 use crate::{Config, DataDigests};
@@ -16,12 +18,20 @@ use crate::{Config, DataDigests};
 /// SEC's list has ten thousand companies, most with no bars, and a receipt is for people to read.
 const MOST_UNPRICED: usize = 1000;
 
-pub(crate) struct MarketFiles {
-    pub(crate) prices: PriceData,
+/// The bars, with their dividends and splits.
+pub(crate) struct FiledPrices {
+    /// Its series are tidy, and in the order of the inspection's symbols.
+    pub(crate) data: PriceData,
+    pub(crate) inspection: Inspection,
+    surplus: Surplus,
+}
+
+/// The small tables that go with the bars.
+pub(crate) struct MarketTables {
     pub(crate) tickers: Option<Tickers>,
     pub(crate) universe: Option<Universe>,
     pub(crate) returns: Option<DelistingReturns>,
-    pub(crate) reading: Reading,
+    outside: OutsideScope,
 }
 
 /// What was read of a market's files, and what was passed over.
@@ -32,39 +42,54 @@ pub struct Reading {
     pub outside: OutsideScope,
 }
 
-impl MarketFiles {
-    /// The digest of the bars is left to the caller, which knows how much of them it uses.
-    pub(crate) fn read(
-        config: &Config,
-        files: &PriceFiles,
-        read_map: fn(&Path) -> Result<Tickers>,
-    ) -> Result<Self> {
+impl FiledPrices {
+    pub(crate) fn read(config: &Config, files: &PriceFiles) -> Result<Self> {
+        let mut surplus = Surplus::default();
+        let mut data = match config.data_scope.as_deref() {
+            None => prices::read(files, None)?,
+            Some(scope) => prices::read_within(files, &scope.prices, &mut surplus)?,
+        };
+        let inspection = Inspection::of(&mut data).map_err(|error| error.in_file(&files.prices))?;
+        Ok(Self { data, inspection, surplus })
+    }
+
+    /// A copy of all that a scorer reads.
+    pub(crate) fn without_ranges(&self) -> Self {
+        let series = self.data.series.par_iter().map(Series::without_ranges).collect();
+        let data = PriceData { series, extent: self.data.extent.clone(), ..PriceData::default() };
+        Self { data, inspection: self.inspection.clone(), surplus: self.surplus.clone() }
+    }
+}
+
+impl MarketTables {
+    pub(crate) fn read(config: &Config, read_map: fn(&Path) -> Result<Tickers>) -> Result<Self> {
         let mut tickers = config.tickers_path.as_deref().map(read_map).transpose()?;
         let mut universe = config.universe_path.as_deref().map(Universe::read).transpose()?;
-        let mut returns =
+        let returns =
             config.delisting_returns_path.as_deref().map(DelistingReturns::read).transpose()?;
         let mut outside = OutsideScope::default();
-        let prices = match config.data_scope.as_deref() {
-            None => prices::read(files, None)?,
-            Some(scope) => {
-                if let Some((map, MapScope { through, unpriced })) =
-                    tickers.as_mut().zip(scope.tickers.as_ref())
-                {
-                    let had =
-                        unpriced.as_ref().map(|it| it.iter().chain(scope.prices.symbols.keys()));
-                    outside.ticker_rows = had.map_or(0, |names| map.keep_companies(names));
-                    outside.ticker_rows += map.cut_after(*through);
-                }
-                if let Some((universe, through)) = universe.as_mut().zip(scope.universe_through) {
-                    outside.universe_rows = universe.cut_after(through);
-                }
-                prices::read_within(files, &scope.prices, &mut outside.prices)?
+        if let Some(scope) = config.data_scope.as_deref() {
+            if let Some((map, MapScope { through, unpriced })) =
+                tickers.as_mut().zip(scope.tickers.as_ref())
+            {
+                let had = unpriced.as_ref().map(|it| it.iter().chain(scope.prices.symbols.keys()));
+                outside.ticker_rows = had.map_or(0, |names| map.keep_companies(names));
+                outside.ticker_rows += map.cut_after(*through);
             }
-        };
-        if let Some(returns) = &mut returns {
-            returns.keep_only(ended(&prices, tickers.as_ref()));
+            if let Some((universe, through)) = universe.as_mut().zip(scope.universe_through) {
+                outside.universe_rows = universe.cut_after(through);
+            }
         }
+        Ok(Self { tickers, universe, returns, outside })
+    }
 
+    /// Keeps to the delisting returns that these prices can use, and says what was read. The digest
+    /// of the bars is left to the caller, which knows how much of them it uses.
+    pub(crate) fn reading_beside(&mut self, filed: &FiledPrices) -> Reading {
+        let (Self { tickers, universe, returns, outside }, prices) = (self, &filed.data);
+        if let Some(returns) = returns {
+            returns.keep_only(ended(prices, tickers.as_ref()));
+        }
         let scope = DataScope {
             prices: prices.extent.clone(),
             tickers: tickers.as_ref().map(|map| MapScope {
@@ -81,13 +106,8 @@ impl MarketFiles {
             delisting_returns: returns.as_ref().map(DelistingReturns::digest),
             ..DataDigests::default()
         };
-        Ok(Self {
-            prices,
-            tickers,
-            universe,
-            returns,
-            reading: Reading { digests, scope, outside },
-        })
+        let outside = OutsideScope { prices: filed.surplus.clone(), ..outside.clone() };
+        Reading { digests, scope, outside }
     }
 }
 
@@ -110,7 +130,7 @@ fn ended(prices: &PriceData, tickers: Option<&Tickers>) -> Vec<String> {
     let PriceData { series, extent, .. } = prices;
     let last_day =
         extent.days().map(|days| days.last).max(extent.days_without_bars.last().copied());
-    let has_ended = |place: &usize| series[*place].bars.last().map(|bar| bar.date) < last_day;
+    let has_ended = |place: &usize| Some(series[*place].bars.last_date()) < last_day;
     let name = |place: usize| series[place].symbol.clone();
     let mut names: Vec<_> = (0..series.len()).filter(has_ended).map(name).collect();
     for security in tickers.map(|map| map.locate(series)).unwrap_or_default() {

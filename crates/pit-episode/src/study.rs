@@ -10,14 +10,14 @@ use pit_base::{Error, Result};
 use pit_calendar::{edgar, nyse};
 use pit_input::factors::Factors;
 use pit_input::prices::DateRange;
-use pit_ledger::Market;
-use pit_release::{Arm, ArmRows, Kinds, Release, Salt, Window};
+use pit_release::{Arm, ArmRows, Kinds, Release, Window};
 use pit_world::{Guise, Toolbox, ToolsVersion};
 
 use crate::config::SessionSource;
 use crate::corpus::PROBED_ARMS;
 use crate::data_scope::{DataScope, OutsideScope};
 use crate::market_files::Reading;
+use crate::markets::{Markets, salt_of};
 use crate::portfolio::MarketData;
 use crate::probe::{self, Material, Question};
 use crate::scoring::{Scope, Scorer};
@@ -41,24 +41,22 @@ pub struct Study {
     pub(crate) worlds: Worlds,
 }
 
-impl Reading {
-    /// Reads a config's market data as a study would, if it has any.
-    pub fn of_market(config: &Config) -> Result<Option<Self>> {
-        let mut reading = match MarketData::load(config, None)? {
-            Some(market) => Some(market.reading),
-            None => Scorer::load(config)?.map(|scorer| scorer.reading),
-        };
-        reading.as_mut().map(|it| it.read_factors(config)).transpose()?;
-        Ok(reading)
-    }
-}
-
 impl Study {
     /// Loads all that a config names. Its release, if it has one, is open already.
     pub fn load(
         config: Config,
         release: Option<Release>,
         tools_version: ToolsVersion,
+    ) -> Result<Self> {
+        Self::load_beside(config, release, tools_version, None)
+    }
+
+    /// The same, but with the config's markets if they are loaded already.
+    pub fn load_beside(
+        config: Config,
+        release: Option<Release>,
+        tools_version: ToolsVersion,
+        markets: Option<Markets>,
     ) -> Result<Self> {
         if tools_version == ToolsVersion::V1
             && (config.tools.is_some() || config.decision.is_portfolio())
@@ -77,17 +75,9 @@ impl Study {
         config
             .check_against(kinds)
             .map_err(|error| config.file.iter().fold(error, Error::in_file))?;
-        let needs_scorer = !config.decision.is_portfolio();
-        let scorer =
-            needs_scorer.then(|| Scorer::load(&config)).transpose()?.flatten().map(Arc::new);
-        let decoy_salt = config
-            .arms
-            .iter()
-            .any(|arm| arm == Arm::DECOY)
-            .then(|| salt_of(&config, release.as_ref()));
-        let market = MarketData::load(&config, decoy_salt.as_ref())?.map(Arc::new);
+        let markets = markets.map_or_else(|| Markets::load(&config, release.as_ref()), Ok)?;
         let corpus = release.map(|release| Corpus::load(&config, release, None)).transpose()?;
-        Self::new(config, corpus, tools_version, scorer, market)
+        Self::new(config, corpus, tools_version, markets)
     }
 
     /// The same study over another window or under another seed. Prices and facts are not read again.
@@ -95,17 +85,23 @@ impl Study {
         let config = Config { start, end, seed, ..self.spec.config.clone() };
         let reload = |it: &Corpus| Corpus::load(&config, it.release.clone(), it.facts.clone());
         let corpus = self.corpus.as_ref().map(reload).transpose()?;
-        Self::new(config, corpus, self.spec.tools_version, self.scorer.clone(), self.market.clone())
+        Self::new(config, corpus, self.spec.tools_version, self.markets())
+    }
+
+    pub fn markets(&self) -> Markets {
+        Markets { scorer: self.scorer.clone(), data: self.market.clone() }
     }
 
     fn new(
         config: Config,
         corpus: Option<Corpus>,
         tools_version: ToolsVersion,
-        scorer: Option<Arc<Scorer>>,
-        market: Option<Arc<MarketData>>,
+        markets: Markets,
     ) -> Result<Self> {
-        let bars = bars_as_filed(&scorer, &market).map_or(&[][..], Market::dates);
+        let mut reading = markets.reading_of_prices().cloned();
+        let Markets { scorer, data: market } = markets;
+        let prices = market.as_ref().map(|it| &it.prices).or(scorer.as_ref().map(|it| &it.prices));
+        let bars = prices.map_or(&[][..], |prices| prices.market.dates());
         let window = corpus.as_ref().map_or(Ok(None), |corpus| corpus.window(&config))?;
         let window = window.map_or_else(|| window_of_bars(&config, bars), Ok)?;
         let release = corpus.as_ref().map(|corpus| &corpus.release);
@@ -120,11 +116,6 @@ impl Study {
             _ => nyse::sessions(window.start, window.end).collect(),
         };
         let sessions = Sessions::new(days.into_iter(), window, &config)?;
-        let mut reading = market
-            .as_ref()
-            .map(|it| &it.reading)
-            .or(scorer.as_ref().map(|it| &it.reading))
-            .cloned();
         let factors = reading.as_mut().map_or(Ok(None), |it| it.read_factors(&config))?;
         let data = DataDigests {
             release: release.map(Release::content_digest),
@@ -246,7 +237,8 @@ impl Study {
         warnings.extend(self.market_of_portfolio().iter().flat_map(|it| it.warnings(&self.spec)));
         warnings.extend(self.doubts_about_facts().into_iter().chain(self.unmasked_facts()));
         // It goes first, since a page shows only so many.
-        let bars = bars_as_filed(&self.scorer, &self.market);
+        let of_picks = self.scorer_of_picks().map(|scorer| &scorer.prices.market);
+        let bars = of_picks.or_else(|| self.market.as_ref()?.as_filed.as_ref());
         let leak = bars.and_then(|bars| {
             agent_files::own_prices(&self.spec.config, hidden, bars, self.spec.window)
         });
@@ -309,13 +301,6 @@ impl Study {
     }
 }
 
-fn bars_as_filed<'a>(
-    scorer: &'a Option<Arc<Scorer>>,
-    market: &'a Option<Arc<MarketData>>,
-) -> Option<&'a Market> {
-    market.as_ref().map(|it| &it.as_filed).or(scorer.as_ref().map(|it| &it.prices.market))
-}
-
 /// The days on which these rows went out.
 fn index_dates(rows: &ArmRows) -> Vec<Date> {
     let mut dates = BTreeSet::new();
@@ -339,9 +324,4 @@ fn window_of_bars(config: &Config, bars: &[Date]) -> Result<Window> {
         .hint("add bars, or move `start` and `end`"));
     }
     Ok(window)
-}
-
-/// The secret behind a run's arms.
-fn salt_of(config: &Config, release: Option<&Release>) -> Salt {
-    release.map(|it| it.salt().clone()).or(config.salt.clone().map(Salt)).unwrap_or_default()
 }

@@ -66,7 +66,7 @@ pub struct DayEnd {
 /// let bar = |day, open, close| {
 ///     Bar { date: jiff::civil::date(2024, 1, day), open: Some(open), close, halted: false }
 /// };
-/// let bars = vec![bar(2, 10.0, 11.0), bar(3, 11.0, 8.0)];
+/// let bars = [bar(2, 10.0, 11.0), bar(3, 11.0, 8.0)].into_iter().collect();
 /// let market = Market::new(vec![Series { symbol: "A".into(), bars, ..Series::default() }])?;
 /// let fees = Fees::new(CostModel::None, &CostRates::default());
 /// let terms = Terms { dividends: DividendTreatment::Ignore, shares: ShareMode::Whole, fees };

@@ -2,8 +2,8 @@
 //! with a [`Policy`] under declared [`Assumptions`], and [`sweep`] under all of them.
 //! `docs/backtests.md` has the conventions.
 
+mod auction;
 mod backtest;
-mod bad_rows;
 mod book;
 mod coverage;
 mod diagnose;
@@ -11,6 +11,7 @@ mod doubts;
 mod equity;
 mod fees;
 mod inputs;
+mod inspection;
 mod load;
 mod market;
 mod menu;
@@ -23,6 +24,7 @@ pub mod v1;
 mod valuation;
 mod warnings;
 
+pub use auction::Auction;
 pub use backtest::{Backtest, Trade, backtest};
 pub use book::{Book, DayEnd, Fill, Terms, Totals};
 pub use coverage::DividendCoverage;
@@ -30,7 +32,8 @@ pub use diagnose::{Comparison, Departure, Diagnosis, Difference, TOLERANCE, diag
 pub use equity::Equity;
 pub use fees::{CostRates, Fees};
 pub use inputs::Inputs;
-pub use market::{Auction, Market};
+pub use inspection::Inspection;
+pub use market::Market;
 pub use menu::{
     Assumptions, CostModel, DividendTreatment, ExecutionTiming, HolidayRule, Rebalance,
     RebalanceDay, ShareMode,

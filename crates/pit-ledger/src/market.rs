@@ -1,33 +1,19 @@
 //! Many securities on one calendar, laid out for the ledger to walk.
 
+use std::mem::take;
 use std::ops::Range;
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
-use pit_input::prices::{BadRow, Bar, PriceDoubt, Series};
-use pit_input::symbol::SymbolIndex;
+use pit_input::prices::{Bar, Series, Status, Track};
 use pit_input::table::quote;
+use rayon::prelude::*;
 
-use crate::DividendTreatment;
+use crate::{Auction, DividendTreatment, Inspection};
 
-/// Equity is computed for up to this many sessions at once, so each symbol's prices are padded by
-/// as many zeros.
-pub(crate) const BLOCK: usize = 16;
-const MAX_SYMBOL_DAYS: usize = 200_000_000;
-
-/// The two moments of a session at which an order can fill: its open and its close.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Auction {
-    Open,
-    Close,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Status {
-    Absent,
-    Halted,
-    Trading,
-}
+/// Equity is computed for up to this many sessions at once.
+pub(crate) const BLOCK: usize = Track::PADDING;
 
 /// A split with its ratio, or a dividend with its amount, on the first session from its date on.
 #[derive(Debug, Clone, Copy)]
@@ -39,18 +25,6 @@ pub(crate) struct CorporateAction {
     pub(crate) pay_day: Option<usize>,
 }
 
-/// A doubt, with what decides whether a backtest reports it.
-#[derive(Debug, Clone)]
-pub(crate) struct PlacedDoubt {
-    pub(crate) doubt: PriceDoubt,
-    /// Doubts of one rank are reported together, the lowest rank first.
-    pub(crate) rank: u8,
-    pub(crate) symbol: Option<usize>,
-    /// It matters to a job that runs to `from` or later, and starts before `until`.
-    pub(crate) from: usize,
-    pub(crate) until: usize,
-}
-
 /// Prices, dividends and splits of some securities. Its sessions are the dates on which any of
 /// them has a bar. A `symbol` is an index into [`symbols`](Self::symbols), and a `day` into
 /// [`dates`](Self::dates).
@@ -58,17 +32,10 @@ pub(crate) struct PlacedDoubt {
 pub struct Market {
     dates: Vec<Date>,
     symbols: Vec<String>,
-    index: SymbolIndex,
     dividend_adjusted: Vec<bool>,
-    last_days: Vec<usize>,
     /// For each symbol and auction, the stretches of days with no price.
     gaps: Vec<[Vec<Range<usize>>; 2]>,
-    // These three are indexed by `symbol * stride + day`. A mark is the last close so far, and an
-    // open of 0 is a missing one.
-    marks: Vec<f64>,
-    opens: Vec<f64>,
-    status: Vec<Status>,
-    stride: usize,
+    tracks: Vec<Arc<Track>>,
     /// By day, then symbol.
     pub(crate) splits: Vec<CorporateAction>,
     /// By ex-date, then symbol.
@@ -78,45 +45,29 @@ pub struct Market {
     pub(crate) paid_on_pay_date: Vec<(usize, usize)>,
     /// The day and symbol of each halt, in order.
     pub(crate) halts: Vec<(usize, usize)>,
-    /// With each one's symbol, by date.
-    pub(crate) bad_rows: Vec<(usize, BadRow)>,
-    /// What looks wrong in the data. It is worked out once, so that no backtest pays for it.
-    pub(crate) doubts: Vec<PlacedDoubt>,
+    /// That of the series which it was laid out from. It is empty for prices that were derived.
+    pub inspection: Inspection,
 }
 
 impl Market {
-    /// Tidies and sorts series, and puts them on one calendar: `dates` and those of their bars.
-    pub(crate) fn lay_out(series: &mut [Series], mut dates: Vec<Date>) -> Result<Self> {
-        series.iter_mut().try_for_each(Series::tidy)?;
-        series.sort_by(|a, b| a.symbol.cmp(&b.symbol));
-        let index = SymbolIndex::new(series.iter().map(|series| &series.symbol));
-        dates.extend(series.iter().flat_map(|series| &series.bars).map(|bar| bar.date));
-        dates.sort();
-        dates.dedup();
-        dates.shrink_to_fit();
-        if (dates.len() + BLOCK) * series.len() > MAX_SYMBOL_DAYS {
-            return Err(Error::new("symbols times sessions may be at most 200 million")
-                .hint("leave out the symbols or the years that are not needed"));
-        }
-        let mut market = Self { index, ..Self::on_calendar(dates) };
-        market.extend(series.iter());
-        Ok(market)
-    }
-
     /// A market with no series yet.
     pub fn on_calendar(dates: Vec<Date>) -> Self {
-        Self { stride: dates.len() + BLOCK, dates, ..Self::default() }
+        Self { dates, ..Self::default() }
     }
 
-    /// Adds series that are tidy and lie on this calendar. [`symbol`](Self::symbol) does not find them.
-    pub fn extend<'a>(&mut self, series: impl ExactSizeIterator<Item = &'a Series>) {
-        let slots = self.stride * (self.symbols.len() + series.len());
-        for prices in [&mut self.marks, &mut self.opens] {
-            prices.reserve_exact(slots - prices.len());
-            prices.resize(slots, 0.0);
+    /// Adds series that are tidy and lie on this calendar, and takes their bars for its tracks.
+    /// [`symbol`](Self::symbol) does not find them.
+    pub fn extend<'a>(&mut self, series: impl IntoIterator<Item = &'a mut Series>) {
+        let mut all = Vec::from_iter(series);
+        let tracks = all.par_iter_mut().map(|series| {
+            let track = Track::new(take(&mut series.bars), &series.splits, &self.dates);
+            let gaps = [stretches(&track.opens, &0.0), stretches(&track.status, &Status::Absent)];
+            (track, gaps)
+        });
+        for ((track, gaps), series) in tracks.collect::<Vec<_>>().into_iter().zip(all) {
+            self.gaps.push(gaps);
+            self.add(series, track);
         }
-        self.status.resize(slots, Status::Absent);
-        series.for_each(|series| self.add(series));
         self.halts.sort();
         self.splits.sort_by_key(|split| split.day);
         self.dividends.sort_by_key(|dividend| dividend.day);
@@ -124,34 +75,15 @@ impl Market {
         self.paid_on_pay_date = self.payments(|dividend| dividend.pay_day);
     }
 
-    fn add(&mut self, series: &Series) {
+    fn add(&mut self, series: &Series, track: Track) {
         let symbol = self.symbols.len();
         let day_of = |date: Date| self.dates.partition_point(|session| *session < date);
-        let first_day = day_of(series.bars[0].date);
-        let mut bars = series.bars.iter().peekable();
-        let mut splits = series.splits.iter().peekable();
-        let (mut mark, mut last_day) = (0.0, first_day);
-        for (day, date) in self.dates.iter().enumerate().skip(first_day) {
-            let slot = symbol * self.stride + day;
-            while let Some(split) = splits.next_if(|split| split.date <= *date) {
-                if day > first_day {
-                    self.splits.push(CorporateAction {
-                        day,
-                        symbol,
-                        size: split.ratio,
-                        pay_day: None,
-                    });
-                    mark /= split.ratio;
-                }
-            }
-            if let Some(bar) = bars.next_if(|bar| bar.date == *date) {
-                self.halts.extend(bar.halted.then_some((day, symbol)));
-                (mark, last_day) = (bar.close, day);
-                self.opens[slot] = bar.open.unwrap_or(0.0);
-                self.status[slot] = if bar.halted { Status::Halted } else { Status::Trading };
-            }
-            self.marks[slot] = mark;
-        }
+        let splits = series.splits.iter().map(|split| CorporateAction {
+            day: day_of(split.date),
+            symbol,
+            size: split.ratio,
+            pay_day: None,
+        });
         let dividends = series.dividends.iter().map(|dividend| CorporateAction {
             day: day_of(dividend.ex_date),
             symbol,
@@ -159,16 +91,16 @@ impl Market {
             pay_day: dividend.pay_date.map(day_of),
         });
         // Nobody can hold shares at the close before their first session.
-        let earnable = first_day + 1..self.dates.len();
+        let earnable = track.first_day + 1..self.dates.len();
+        self.splits.extend(splits.filter(|split| earnable.contains(&split.day)));
         self.dividends.extend(dividends.filter(|d| d.size > 0.0 && earnable.contains(&d.day)));
         self.symbols.push(series.symbol.clone());
         self.dividend_adjusted.push(series.dividend_adjusted);
-        self.last_days.push(last_day);
-        let row = symbol * self.stride..symbol * self.stride + self.dates.len();
-        self.gaps.push([
-            stretches(&self.opens[row.clone()], &0.0),
-            stretches(&self.status[row], &Status::Absent),
-        ]);
+        if track.status.contains(&Status::Halted) {
+            let days = (0..self.dates.len()).filter(|day| track.status[*day] == Status::Halted);
+            self.halts.extend(days.map(|day| (day, symbol)));
+        }
+        self.tracks.push(Arc::new(track));
     }
 
     fn payments(&self, day_of: impl Fn(&CorporateAction) -> Option<usize>) -> Vec<(usize, usize)> {
@@ -187,20 +119,22 @@ impl Market {
         &self.symbols
     }
 
-    /// The index of a symbol, by the rule of [`SymbolIndex::find`].
+    /// The index of a symbol, in any spelling.
     pub fn symbol(&self, name: &str) -> Option<usize> {
-        self.index.find(name)
+        self.inspection.symbol(name)
+    }
+
+    /// Each symbol's prices.
+    pub fn tracks(&self) -> &[Arc<Track>] {
+        &self.tracks
     }
 
     /// A symbol's bar, if it has one on that day.
+    #[inline]
     pub fn bar(&self, symbol: usize, day: usize) -> Option<Bar> {
-        let (date, slot) = (*self.dates.get(day)?, symbol * self.stride + day);
-        (self.status[slot] != Status::Absent).then(|| Bar {
-            date,
-            open: Some(self.opens[slot]).filter(|open| *open > 0.0),
-            close: self.marks[slot],
-            halted: self.status[slot] == Status::Halted,
-        })
+        let (date, track) = (*self.dates.get(day)?, &self.tracks[symbol]);
+        let halted = track.status[day] == Status::Halted;
+        Some(Bar { date, close: track.close(day)?, open: track.open(day), halted })
     }
 
     /// The first of `days` on which a symbol has no price at `auction`.
@@ -216,37 +150,37 @@ impl Market {
     }
 
     pub fn last_day(&self, symbol: usize) -> usize {
-        self.last_days[symbol]
+        self.tracks[symbol].last_day
     }
 
     /// The last close up to `day`, adjusted for splits since; 0 before the first.
     #[inline]
     pub fn mark(&self, symbol: usize, day: usize) -> f64 {
-        self.marks[symbol * self.stride + day]
+        self.tracks[symbol].marks[day]
     }
 
     /// The marks of up to [`BLOCK`] sessions from `day` on, which are 0 past the last.
     #[inline]
     pub(crate) fn marks<const DAYS: usize>(&self, symbol: usize, day: usize) -> &[f64; DAYS] {
-        let start = symbol * self.stride + day;
-        self.marks[start..start + DAYS].try_into().expect("the slice has that length")
+        self.tracks[symbol].marks[day..day + DAYS].try_into().expect("the slice has that length")
     }
 
     /// The price at which an order fills, or `None` in a halt or where there is no such price.
     #[inline]
     pub fn fill_price(&self, symbol: usize, day: usize, auction: Auction) -> Option<f64> {
-        let slot = symbol * self.stride + day;
-        let price = if auction == Auction::Open { self.opens[slot] } else { self.marks[slot] };
-        (self.status[slot] == Status::Trading && price > 0.0).then_some(price)
+        let track = &self.tracks[symbol];
+        let price = if auction == Auction::Open { track.opens[day] } else { track.marks[day] };
+        (track.status[day] == Status::Trading && price > 0.0).then_some(price)
     }
 
     /// What a share is worth at an auction, from nothing later than that auction.
     #[inline]
     pub(crate) fn value(&self, symbol: usize, day: usize, auction: Auction) -> f64 {
-        match (auction, self.opens[symbol * self.stride + day]) {
-            (Auction::Close, _) => self.mark(symbol, day),
-            (Auction::Open, 0.0) => self.previous_close(symbol, day),
-            (Auction::Open, open) => open,
+        match auction {
+            Auction::Close => self.mark(symbol, day),
+            Auction::Open => {
+                self.tracks[symbol].open(day).unwrap_or_else(|| self.previous_close(symbol, day))
+            }
         }
     }
 
@@ -257,14 +191,20 @@ impl Market {
         splits.fold(before, |price, split| price / split.size)
     }
 
-    /// The day and ratio of each of a symbol's splits.
-    pub fn splits(&self, symbol: usize) -> impl Iterator<Item = (usize, f64)> {
-        of_symbol(&self.splits, symbol)
+    /// For each symbol, the day and ratio of its splits.
+    pub fn splits_by_symbol(&self) -> Vec<Vec<(usize, f64)>> {
+        self.by_symbol(&self.splits)
     }
 
-    /// The ex-day and amount of each of a symbol's dividends.
-    pub fn dividends(&self, symbol: usize) -> impl Iterator<Item = (usize, f64)> {
-        of_symbol(&self.dividends, symbol)
+    /// For each symbol, the ex-day and amount of its dividends.
+    pub fn dividends_by_symbol(&self) -> Vec<Vec<(usize, f64)>> {
+        self.by_symbol(&self.dividends)
+    }
+
+    fn by_symbol(&self, actions: &[CorporateAction]) -> Vec<Vec<(usize, f64)>> {
+        let mut all = vec![Vec::new(); self.symbols.len()];
+        actions.iter().for_each(|action| all[action.symbol].push((action.day, action.size)));
+        all
     }
 
     /// Refuses a treatment that the dividends of these days cannot support.
@@ -319,12 +259,11 @@ pub(crate) fn within(actions: &[CorporateAction], days: Range<usize>) -> &[Corpo
     &from_start[..from_start.partition_point(|action| action.day < days.end)]
 }
 
-fn of_symbol(actions: &[CorporateAction], symbol: usize) -> impl Iterator<Item = (usize, f64)> {
-    actions.iter().filter(move |action| action.symbol == symbol).map(|a| (a.day, a.size))
-}
-
 /// The runs of `slots` that equal `value`.
 fn stretches<T: PartialEq>(slots: &[T], value: &T) -> Vec<Range<usize>> {
+    if !slots.contains(value) {
+        return Vec::new();
+    }
     let mut end = 0;
     let runs = slots.chunk_by(|a, b| (a == value) == (b == value)).filter_map(|run| {
         end += run.len();

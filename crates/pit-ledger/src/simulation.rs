@@ -40,7 +40,7 @@ impl<'a> Simulation<'a> {
             return Err(Error::new(format!("`targets` names {symbol} twice")));
         }
         let is_held = |symbol| targets.binary_search_by_key(&symbol, |it| it.0).is_ok();
-        market.check_rows_at(Auction::Close, policy.start..=policy.end, is_held)?;
+        market.inspection.check_rows_at(Auction::Close, policy.start..=policy.end, is_held)?;
         let dates = market.dates();
         let days = dates.partition_point(|date| *date < policy.start)
             ..dates.partition_point(|date| *date <= policy.end);
@@ -80,7 +80,7 @@ impl<'a> Simulation<'a> {
             return Ok(());
         }
         let dates = self.policy.start..=self.policy.end;
-        self.market.check_rows_at(Auction::Open, dates, |symbol| self.holds(symbol))?;
+        self.market.inspection.check_rows_at(Auction::Open, dates, |symbol| self.holds(symbol))?;
         match self.first_gap(Auction::Open) {
             None => Ok(()),
             Some((symbol, date)) => Err(Error::new(format!(

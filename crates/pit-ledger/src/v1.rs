@@ -2,17 +2,19 @@
 
 use pit_base::{Digest, Hasher, Result};
 pub use pit_input::prices::v1::{PriceCorrection, corrections};
-use pit_input::prices::{self, PriceFiles};
+use pit_input::prices::{self, PriceFiles, Status};
 
 use crate::Market;
 
 /// The digest that 0.1.0 gave for these files. It identifies them, however they are read today.
 pub fn digest_of_files(files: &PriceFiles) -> Result<Digest> {
     let mut data = prices::v1::read(files)?;
-    if let Some((_, row)) = data.bad_rows.into_iter().next() {
-        return Err(row.error);
+    if let Some((_, row)) = data.bad_rows.first() {
+        return Err(row.error.clone());
     }
-    Ok(Market::lay_out(&mut data.series, data.sessions)?.digest_v1())
+    let mut market = Market::on_calendar(data.tidy()?);
+    market.extend(&mut data.series);
+    Ok(market.digest_v1())
 }
 
 impl Market {
@@ -24,12 +26,20 @@ impl Market {
             hasher.update(&(name.len() as u64).to_be_bytes());
             hasher.update(name.as_bytes());
             hasher.update(&[self.is_dividend_adjusted(symbol).into()]);
-            for day in 0..self.dates().len() {
-                let bar = self.bar(symbol, day);
-                hasher.update(&bar.and_then(|bar| bar.open).unwrap_or(0.0).to_be_bytes());
-                hasher.update(&self.mark(symbol, day).to_be_bytes());
-                hasher.update(&[bar.map_or(0, |bar| if bar.halted { 1 } else { 2 })]);
-            }
+            let track = &self.tracks()[symbol];
+            let days = track.opens.iter().zip(&track.marks).zip(&track.status);
+            let days = days.map(|((open, mark), status)| {
+                let mut bytes = [0; 17];
+                bytes[..8].copy_from_slice(&open.to_be_bytes());
+                bytes[8..16].copy_from_slice(&mark.to_be_bytes());
+                bytes[16] = match status {
+                    Status::Absent => 0,
+                    Status::Halted => 1,
+                    Status::Trading => 2,
+                };
+                bytes
+            });
+            hasher.update(Vec::from_iter(days).as_flattened());
         }
         for actions in [&self.splits, &self.dividends] {
             hasher.update(&(actions.len() as u64).to_be_bytes());

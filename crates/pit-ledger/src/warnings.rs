@@ -16,7 +16,9 @@ impl Simulation<'_> {
         let policy = self.policy;
         let (first, last) = (self.dates()[0], self.dates()[self.days.len() - 1]);
         let doubts =
-            self.market.doubts_of(self.days.clone(), counts_dividends, |symbol| self.holds(symbol));
+            self.market
+                .inspection
+                .doubts_of(self.days.clone(), counts_dividends, |symbol| self.holds(symbol));
         let mut warnings: Vec<String> = doubts.iter().map(ToString::to_string).collect();
         let slack = jiff::SignedDuration::from_hours(24 * SLACK_DAYS);
         if first.duration_since(policy.start) > slack || policy.end.duration_since(last) > slack {

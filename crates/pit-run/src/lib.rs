@@ -31,6 +31,7 @@ mod verify;
 mod words;
 
 pub use compare::{Caution, Comparison, Pair, RunFigures, compare};
+pub use drivers::Journals;
 pub use export::export_atif;
 pub use folder::{check_digests, evidence_in, names, with_spare_calls};
 pub use grid::{Executor, serve_remote_job};

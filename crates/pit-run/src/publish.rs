@@ -7,15 +7,14 @@ use std::path::{Path, PathBuf};
 
 use pit_base::atomic::{self, AtomicFile, resolved};
 use pit_base::{Result, canonical, interrupt};
-use pit_episode::{Config, Study};
+use pit_episode::{Config, Markets, Study};
 use pit_gateway::Mode;
 
 use crate::drivers::{Answers, follow};
 use crate::folder::{self, FolderDraft, LiveRecording, names};
 use crate::stored::v2::Body;
-use crate::{
-    Evidence, Observer, Outputs, Progress, Receipt, TrajectoryReader, tables, verify, words,
-};
+use crate::verify::verify_beside;
+use crate::{Evidence, Observer, Outputs, Progress, Receipt, TrajectoryReader, tables, words};
 
 /// A run's outputs, and its hold on them from before it starts.
 pub(crate) struct Publisher<'a> {
@@ -49,7 +48,7 @@ impl<'a> Publisher<'a> {
     ) -> Result<Receipt> {
         let study = owned.borrow();
         let (header, lines) = TrajectoryReader::start(Box::new(trajectory.try_clone()?), source)?;
-        let run = follow(study, header, lines, answers, self.folder.is_some(), None)?;
+        let run = follow(study, header, lines, answers, None)?;
         let warnings = run.findings.warnings.iter().map(words::warning);
         warnings.map(Progress::Warning).for_each(self.observer);
         let receipt = Receipt::seal(&Body::new(study, &run))?;
@@ -70,13 +69,16 @@ impl<'a> Publisher<'a> {
             let own_trajectory = draft.add(names::TRAJECTORY);
             trajectory_at(&own_trajectory)?.commit()?;
             receipt_at(&draft.add(names::RECEIPT))?.commit()?;
-            tables::make(study, &run.findings.cells, &own_trajectory, |name, text| {
-                atomic::write(&draft.add(name), text)
-            })?;
-            // The page comes from a recompute, which loads the data again.
-            let config = study.spec.config.clone();
+            let mut files = Vec::new();
+            for name in tables::names(study.spec.config.decision.is_portfolio()) {
+                files.push(AtomicFile::create(&draft.add(name))?);
+            }
+            tables::write(study, &run.findings.cells, &own_trajectory, &mut files)?;
+            files.into_iter().try_for_each(AtomicFile::commit)?;
+            // The page comes from a recompute, which keeps the prices and loads the release again.
+            let (config, markets) = (study.spec.config.clone(), study.markets());
             drop((run, owned));
-            page = self.finish_folder(&mut draft, &config)?;
+            page = self.finish_folder(&mut draft, &config, markets)?;
             self.folder = Some(draft);
         }
         if loose_receipt.is_some() && receipt_path.exists() {
@@ -95,18 +97,22 @@ impl<'a> Publisher<'a> {
 
     /// Adds the config, the recording and the page to a draft, and commits it. The inner error is that
     /// of a page which could not be made, and is no reason to lose the run.
-    fn finish_folder(&self, draft: &mut FolderDraft, config: &Config) -> Result<Result<()>> {
+    fn finish_folder(
+        &self,
+        draft: &mut FolderDraft,
+        config: &Config,
+        markets: Markets,
+    ) -> Result<Result<()>> {
         folder::config::write(draft, config, self.observer)?;
         let extract = self.add_recording(draft, config)?;
 
         let evidence = Evidence {
             trajectory: Some(draft.path(names::TRAJECTORY)),
             recording: extract.clone(),
-            keeps_journals: true,
             ..Evidence::of_data(config)
         };
         let page = self.outputs.make_page.map(|make_page| {
-            let found = verify(&draft.path(names::RECEIPT), &evidence)?;
+            let found = verify_beside(&draft.path(names::RECEIPT), &evidence, None, Some(markets))?;
             found.failure().map_or_else(|| make_page(&found, &evidence), Err)
         });
         interrupt::check()?;

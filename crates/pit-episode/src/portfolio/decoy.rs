@@ -10,6 +10,7 @@ use pit_input::universe::Universe;
 use pit_ledger::Market;
 use pit_release::Salt;
 use pit_world::Bars;
+use rayon::prelude::*;
 
 use crate::Config;
 use crate::scoring::prices::Prices;
@@ -22,34 +23,36 @@ pub(crate) struct Decoy {
 
 impl Decoy {
     pub(super) fn new(
-        securities: &Securities,
+        mut flipped: Securities,
         true_prices: &Prices,
         (universe, benchmark): (Option<Universe>, Option<usize>),
         config: &Config,
-        salt: &Salt,
     ) -> Result<Self> {
-        let with_bars: Vec<Security> =
-            securities.with_bars.iter().map(|it| flipped(it, salt)).collect();
         let calendar = true_prices.market.dates().to_vec();
         let mut market = Market::on_calendar(calendar.clone());
-        market.extend(with_bars.iter().map(|security| &security.series));
+        market.extend(flipped.with_bars.iter_mut().map(|security| &mut security.series));
         let prices = Prices::new(market, true_prices.auction, config, |it| {
             true_prices.delisting_return(it)
         })?;
-        let without_bars = securities.without_bars.clone();
-        let securities = Securities { levels: Levels::Rebased, with_bars, without_bars };
-        Ok(Self { bars: Arc::new(Bars::new(securities, calendar, universe, benchmark)), prices })
+        let bars = Bars::new(flipped, prices.market.tracks(), calendar, universe, benchmark);
+        Ok(Self { bars: Arc::new(bars), prices })
     }
+}
+
+/// The securities of a decoy, from the true ones while those still have their bars.
+pub(super) fn flip(securities: &Securities, salt: &Salt) -> Securities {
+    let with_bars = securities.with_bars.par_iter().map(|it| flipped(it, salt)).collect();
+    Securities { levels: Levels::Rebased, with_bars, without_bars: securities.without_bars.clone() }
 }
 
 /// A split or a dividend would tell the true level, so both go into the day's return.
 fn flipped(security: &Security, salt: &Salt) -> Security {
-    let (Series { bars, ranges, .. }, first) = (&security.series, security.series.bars[0]);
+    let (bars, first) = (&security.series.bars, security.series.bars.bar(0));
     let subject = format!("{} {}", security.spells[0].symbol, first.date);
     let mut coin = Random::new(salt.derive("decoy", &subject), "decoy");
-    let mut series = Series { symbol: security.series.symbol.clone(), ..Series::default() };
     let (mut last, mut last_shown) = (first, FIRST_CLOSE);
-    for (bar, range) in bars.iter().zip(ranges) {
+    let flip = |place| {
+        let (bar, range) = (bars.bar(place), bars.range(place));
         let (shares, cash) = held_through(&security.series, last.date, bar.date);
         let is_flipped = coin.below(2) == 1;
         let shown = |price: f64| {
@@ -58,10 +61,13 @@ fn flipped(security: &Security, salt: &Salt) -> Security {
         };
         let (high, low) =
             if is_flipped { (range.low, range.high) } else { (range.high, range.low) };
-        series.bars.push(Bar { open: bar.open.map(shown), close: shown(bar.close), ..*bar });
-        series.ranges.push(BarRange { high: shown(high), low: shown(low), volume: f64::NAN });
-        (last, last_shown) = (*bar, shown(bar.close));
-    }
+        let range = BarRange { high: shown(high), low: shown(low), volume: f64::NAN };
+        let flipped = Bar { open: bar.open.map(shown), close: shown(bar.close), ..bar };
+        (last, last_shown) = (bar, flipped.close);
+        (flipped, range)
+    };
+    let bars = (0..bars.len()).map(flip).collect();
+    let series = Series { symbol: security.series.symbol.clone(), bars, ..Series::default() };
     Security {
         cik: security.cik,
         spells: security.spells.clone(),

@@ -10,11 +10,11 @@ use pit_world::{Guise, KnownPrices, OrderOutcome, OrderReport, Position, Stateme
 use super::orders::PlacedOrder;
 use super::rebalancer::{Delisting, Rebalancer, Weights};
 use super::targets::Targets;
-use super::{Journal, MarketData, PortfolioScore};
+use super::{MarketData, PortfolioScore};
 use crate::Spec;
 use crate::decision::Decision;
 use crate::scoring::artefact::{Artefact, EntryCount};
-use crate::scoring::{Attribution, NoReturn, Score};
+use crate::scoring::{Journal, NoReturn, Score};
 
 const MOST_UNKNOWN_NAMED: usize = 10;
 
@@ -28,12 +28,32 @@ pub(crate) struct Holdings<'a> {
     false_ledger: Option<Rebalancer<'a>>,
     decisions: usize,
     /// Every decision's targets, to trade them again under another assumption.
-    targets: Vec<(Date, Arc<Weights>)>,
+    targets: Vec<(Date, Arc<PackedWeights>)>,
     /// As the agent is told of them.
     last_orders: Vec<PlacedOrder>,
     last_refused: Vec<(String, OrderOutcome)>,
     entries: EntryCount,
     score: PortfolioScore,
+}
+
+/// [`Weights`] in half the room, with NaN to keep a position's shares.
+struct PackedWeights {
+    securities: Box<[u32]>,
+    weights: Box<[f64]>,
+}
+
+impl PackedWeights {
+    fn new(all: &Weights) -> Self {
+        Self {
+            securities: all.iter().map(|it| it.0 as u32).collect(),
+            weights: all.iter().map(|it| it.1.unwrap_or(f64::NAN)).collect(),
+        }
+    }
+
+    fn unpack(&self) -> Box<Weights> {
+        let weights = self.weights.iter().map(|weight| Some(*weight).filter(|it| !it.is_nan()));
+        self.securities.iter().map(|security| *security as usize).zip(weights).collect()
+    }
 }
 
 impl<'a> Holdings<'a> {
@@ -60,12 +80,17 @@ impl<'a> Holdings<'a> {
     }
 
     pub(crate) fn keep_journal(&mut self) {
-        self.ledger.journal = Some(Journal::default());
-        self.ledger.book.track_profits();
+        let (ledger, mut journal) = (&mut self.ledger, Journal::default());
         // The days before the first decision have been run already, all in cash.
-        let mut attribution = Attribution::default();
-        attribution.days.resize(self.ledger.days.len(), Vec::new());
-        self.ledger.attribution = Some(attribution);
+        for (date, close) in ledger.dates().iter().zip(&ledger.days) {
+            journal.add_close(*date, close.equity, &ledger.book);
+        }
+        ledger.book.track_profits();
+        ledger.journal = Some(journal);
+    }
+
+    pub(crate) fn journal(&mut self) -> Option<&mut Journal> {
+        self.ledger.journal.as_mut()
     }
 
     /// Carries out this session's decision, and runs on to the next or to the end of the window.
@@ -83,15 +108,14 @@ impl<'a> Holdings<'a> {
         let mut is_active = false;
         if let Some(Targets { weights, scores, refused }) = targets {
             self.score.correlations.add(&self.data.prices, date, &scores);
-            let weights: Arc<Weights> =
-                weights.into_iter().filter(|it| it.1 != Some(0.0)).collect();
+            let weights: Vec<_> = weights.into_iter().filter(|it| it.1 != Some(0.0)).collect();
             (self.last_orders, self.last_refused) = (self.ledger.trade(date, &weights), refused);
             self.count_orders(date);
             if let Some(ledger) = &mut self.false_ledger {
                 self.last_orders = ledger.trade(date, &weights);
             }
             is_active = weights.iter().any(|(_, weight)| weight.is_some());
-            self.targets.push((date, weights));
+            self.targets.push((date, Arc::new(PackedWeights::new(&weights))));
         }
         self.decisions += 1;
         self.run_to_next_decision();
@@ -192,16 +216,18 @@ impl<'a> Holdings<'a> {
                 symbol: data.bars.ticker(security, last_day).to_owned(),
                 last_day,
             });
-        let portfolio = Some(PortfolioScore { journal: ledger.journal, ..score });
+        let portfolio = Some(score);
         let score = Score::of(spec.config.initial_capital, dates, ledger.days, no_return);
-        Score { benchmark_return, attribution: ledger.attribution, artefacts, portfolio, ..score }
+        Score { benchmark_return, artefacts, portfolio, ..score }
     }
 
     /// That of the same targets, had every delisting had this return.
     fn total_return_at(&self, delisting_return: f64) -> f64 {
         let mut ledger = self.data.ledger(self.spec);
         ledger.delisting_return = Some(delisting_return);
-        self.targets.iter().for_each(|(date, weights)| drop(ledger.trade(*date, weights)));
+        self.targets
+            .iter()
+            .for_each(|(date, weights)| drop(ledger.trade(*date, &weights.unpack())));
         ledger.run_through(self.spec.window.end);
         ledger.book.equity(Auction::Close) / self.spec.config.initial_capital - 1.0
     }

@@ -1,6 +1,7 @@
 //! Runs whose decisions are weights or scores. `docs/portfolios.md` has the rules.
 
 mod decoy;
+mod digest;
 mod holdings;
 mod market_data;
 mod orders;
@@ -14,5 +15,5 @@ pub(crate) use holdings::Holdings;
 pub use market_data::MarketData;
 pub use rank_ic::RankIc;
 pub(crate) use rebalancer::Rebalancer;
-pub use records::{Journal, PortfolioScore};
+pub use records::PortfolioScore;
 pub(crate) use targets::top_fifth;

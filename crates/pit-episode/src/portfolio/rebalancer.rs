@@ -4,11 +4,10 @@ use jiff::civil::Date;
 use pit_ledger::{Auction, Book, DayEnd};
 use pit_world::{OrderOutcome, SESSIONS_UNTIL_DELISTED};
 
-use super::Journal;
 use super::orders::{PlacedOrder, rebalance};
 use crate::Config;
 use crate::scoring::prices::Prices;
-use crate::scoring::{Attribution, Fate};
+use crate::scoring::{Fate, Journal, Position};
 
 /// Each security's target, in order. `None` keeps its shares, and one that is left out is sold.
 pub(crate) type Weights = [(usize, Option<f64>)];
@@ -27,7 +26,6 @@ pub(crate) struct Rebalancer<'a> {
     /// It takes the place of every declared delisting return.
     pub(super) delisting_return: Option<f64>,
     pub(super) journal: Option<Journal>,
-    pub(super) attribution: Option<Attribution>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,19 +46,8 @@ impl<'a> Rebalancer<'a> {
     ) -> Self {
         let book =
             Book::starting_on(first_day, &prices.market, config.initial_capital, config.terms());
-        let (days, delistings, delisting_return, journal, attribution) = Default::default();
-        Self {
-            prices,
-            ends,
-            config,
-            first_day,
-            book,
-            days,
-            delistings,
-            delisting_return,
-            journal,
-            attribution,
-        }
+        let (days, delistings, delisting_return, journal) = Default::default();
+        Self { prices, ends, config, first_day, book, days, delistings, delisting_return, journal }
     }
 
     /// Runs every day before `date`, and books the delistings that are known by then.
@@ -133,14 +120,15 @@ impl<'a> Rebalancer<'a> {
 
         let close = self.book.day_end();
         self.days.push(close);
-        if let Some(attribution) = &mut self.attribution {
-            attribution.add_close(&self.book);
-        }
-        if let Some(Journal { trades, positions }) = &mut self.journal {
-            trades.extend(orders.iter().filter_map(|it| Some((date, it.0, it.2?))));
-            let position =
-                |(it, shares)| (date, it, [shares, prices.market.mark(it, day), close.equity]);
-            positions.extend(self.book.positions().map(position));
+        if let Some(journal) = &mut self.journal {
+            let position = |(security, shares)| Position {
+                security,
+                shares,
+                price: prices.market.mark(security, day),
+            };
+            let entry = journal.add_close(date, close.equity, &self.book);
+            entry.trades = orders.iter().filter_map(|it| Some((it.0, it.2?))).collect();
+            entry.positions = self.book.positions().map(position).collect();
         }
     }
 

@@ -19,7 +19,8 @@ impl MarketData {
             DisputedSplitApplied, SmallSplitApplied, SplitAlreadyInPrices, SplitNotApplied,
         };
         let (days, is_as_traded) = (self.days(*window), self.rebased_for.is_none());
-        let doubts = |days| self.as_filed.doubts_of(days, true, self.may_hold(*window)).into_iter();
+        let doubts =
+            |days| self.inspection.doubts_of(days, true, self.may_hold(*window)).into_iter();
         // A split that is misjudged moves the level of every earlier price.
         let later = doubts(days.end - 1..usize::MAX).filter(|doubt| {
             is_as_traded

@@ -11,7 +11,7 @@ use pit_release::ArmRows;
 use super::artefact::{Artefact, EntryCount};
 use super::lots::{Candidate, Portfolio};
 use super::prices::Holding;
-use super::{Attribution, Fate, NoReturn, Outcome, Scope, Score, Scorer, Trade};
+use super::{Fate, Journal, NoReturn, Outcome, Scope, Score, Scorer, Trade};
 use crate::decision::{Choice, Pick};
 
 /// Trades a cell's picks, one session after another.
@@ -25,7 +25,7 @@ pub struct Account<'a> {
     sessions_traded: usize,
     /// The close of each day of `span` that has been run.
     days: Vec<DayEnd>,
-    attribution: Option<Attribution>,
+    pub(crate) journal: Option<Journal>,
     picks: Vec<Outcome>,
     entries: EntryCount,
     what_if: Option<WhatIf>,
@@ -50,16 +50,16 @@ impl<'a> Account<'a> {
             portfolio,
             sessions_traded: 0,
             days,
-            attribution: None,
+            journal: None,
             picks,
             entries,
             what_if: None,
         })
     }
 
-    pub(crate) fn keep_attribution(&mut self) {
+    pub(crate) fn keep_journal(&mut self) {
         self.portfolio.book.track_profits();
-        self.attribution = Some(Attribution::default());
+        self.journal = Some(Journal::default());
     }
 
     /// What a pick at the next session comes to, given its row's position if that is knowable.
@@ -165,14 +165,14 @@ impl<'a> Account<'a> {
     fn clone_book(&self) -> Self {
         let (span, portfolio, days) =
             (self.span.clone(), self.portfolio.clone(), self.days.clone());
-        Self { span, portfolio, days, attribution: None, picks: Vec::new(), ..*self }
+        Self { span, portfolio, days, journal: None, picks: Vec::new(), ..*self }
     }
 
     /// Runs on until every holding has ended, or the bars have.
     pub fn close(mut self) -> Score {
         self.run_to_end();
         let artefacts = self.artefacts();
-        let Self { scorer, span, portfolio, days, attribution, picks, .. } = self;
+        let Self { scorer, span, portfolio, days, picks, .. } = self;
         let dates = &scorer.prices.market.dates()[span.start..];
         // What is still held counts at the last close, and so then does the benchmark.
         let held = span.len().max(days.len() + usize::from(portfolio.holds_anything())) - 1;
@@ -180,7 +180,6 @@ impl<'a> Account<'a> {
             Score::of(scorer.config.initial_capital, dates, days, unpriced_delisting(&picks));
         Score {
             benchmark_return: scorer.benchmark_return(dates[0], held),
-            attribution,
             artefacts,
             picks,
             ..score
@@ -210,7 +209,7 @@ impl<'a> Account<'a> {
             portfolio,
             sessions_traded: 0,
             days,
-            attribution: None,
+            journal: None,
             picks,
             what_if,
             ..*self
@@ -225,7 +224,7 @@ impl<'a> Account<'a> {
         again.portfolio.equity() / self.scorer.config.initial_capital - 1.0
     }
 
-    fn run_to_end(&mut self) {
+    pub(crate) fn run_to_end(&mut self) {
         while self.next_date().is_some() {
             self.run_day(&[], 0.0);
         }
@@ -239,11 +238,13 @@ impl<'a> Account<'a> {
     }
 
     fn run_day(&mut self, candidates: &[Candidate], idle_weight: f64) -> Vec<Result<f64, Fate>> {
-        let sizes =
-            self.portfolio.run_day(self.span.start + self.days.len(), candidates, idle_weight);
-        self.days.push(self.portfolio.day_end());
-        if let Some(attribution) = &mut self.attribution {
-            attribution.add_close(&self.portfolio.book);
+        let day = self.span.start + self.days.len();
+        let sizes = self.portfolio.run_day(day, candidates, idle_weight);
+        let close = self.portfolio.day_end();
+        self.days.push(close);
+        if let Some(journal) = &mut self.journal {
+            let date = self.scorer.prices.market.dates()[day];
+            journal.add_close(date, close.equity, &self.portfolio.book);
         }
         sizes
     }

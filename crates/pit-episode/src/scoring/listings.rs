@@ -7,7 +7,6 @@ use jiff::civil::Date;
 use pit_input::prices::Series;
 use pit_input::symbol::caseless;
 use pit_input::tickers::{SeriesChange, Spell, Tickers};
-use pit_ledger::Market;
 
 /// The ticker map, joined to the bars.
 pub(crate) struct Listings {
@@ -32,9 +31,10 @@ pub(crate) struct Listing {
 }
 
 impl Listings {
-    /// Adds to `market` a series for each security that changes its ticker or that the map ends
-    /// before its bars do. So a holding follows the one, and never meets a later owner of the other.
-    pub(super) fn join(tickers: &Tickers, all: &[Series], market: &mut Market) -> Self {
+    /// It also gives a series, to go after `all`, for each security that changes its ticker or that
+    /// the map ends before its bars do. So a holding follows the one, and never meets a later owner
+    /// of the other.
+    pub(super) fn join(tickers: &Tickers, all: &[Series]) -> (Self, Vec<Series>) {
         let (mut listings, mut superseded) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
         let (mut spliced, mut changes) = (Vec::new(), Vec::new());
         let (mut by_symbol, mut unmapped) =
@@ -50,11 +50,11 @@ impl Listings {
         for security in tickers.locate(all) {
             security.named.iter().for_each(|series| _ = unmapped.remove(series));
             let series = security.parts().next_back().map(|(spell, last)| {
-                let last_bar = market.dates()[market.last_day(last)];
+                let last_bar = all[last].bars.last_date();
                 if security.parts().all(|it| it.1 == last) && spell.covers(last_bar) {
                     return last;
                 }
-                let series = market.symbols().len() + spliced.len();
+                let series = all.len() + spliced.len();
                 spliced.extend(security.splice(all));
                 superseded.extend(security.parts().map(|it| it.1));
                 changes.extend(security.changes(all).into_iter().map(|change| (series, change)));
@@ -69,8 +69,7 @@ impl Listings {
         for series in unmapped {
             index([Listing { spell: Spell::of(&all[series].symbol), series: Some(series) }].into());
         }
-        market.extend(spliced.iter());
-        Self { listings, by_symbol, superseded, changes }
+        (Self { listings, by_symbol, superseded, changes }, spliced)
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Listing> {

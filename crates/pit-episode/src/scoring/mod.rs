@@ -2,10 +2,10 @@
 
 mod account;
 pub(crate) mod artefact;
-mod attribution;
 mod corrections;
 mod fate;
 mod gaps;
+mod journal;
 mod listings;
 mod lots;
 mod outcome;
@@ -16,9 +16,10 @@ mod warnings;
 
 pub use account::Account;
 pub use artefact::Artefact;
-pub use attribution::{Attribution, Contribution};
 pub use corrections::Reach;
 pub use fate::Fate;
 pub use gaps::{CutoffSplit, Estimate, NoInterval, Picker, RowGap};
+pub(crate) use journal::Journal;
+pub use journal::{Contribution, JournalDay, Position};
 pub use outcome::{NoReturn, Outcome, Score, Trade};
 pub use scorer::{Scope, Scorer};

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use pit_ledger::{DayEnd, Statistics};
 use serde::{Deserialize, Serialize};
 
-use super::{Artefact, Attribution, Fate};
+use super::{Artefact, Fate};
 use crate::decision::Choice;
 use crate::portfolio::PortfolioScore;
 
@@ -22,8 +22,6 @@ pub struct Score {
     pub equity: Vec<(Date, f64)>,
     /// The book at each of those closes.
     pub(crate) days: Vec<DayEnd>,
-    /// It is kept with a journal only, since it can be large.
-    pub attribution: Option<Attribution>,
     pub artefacts: Vec<Artefact>,
     pub picks: Vec<Outcome>,
     /// For `weights` and `scores`.

@@ -14,9 +14,10 @@ pub(crate) const HORIZONS: [usize; 3] = [1, 5, 20];
 /// The bars, indexed for looking up many holdings. Symbols and days are the market's indexes.
 pub(crate) struct Prices {
     pub(crate) market: Market,
-    /// For each symbol, the day and size of its splits, and of the dividends that count.
+    /// For each symbol, the day and size of its splits, and of its dividends.
     splits: Vec<Vec<(usize, f64)>>,
-    dividends: Vec<Vec<(usize, f64)>>,
+    pub(crate) dividends: Vec<Vec<(usize, f64)>>,
+    counts_dividends: bool,
     delisting_returns: Vec<Option<f64>>,
     /// The auction at which orders fill.
     pub(crate) auction: Auction,
@@ -61,11 +62,10 @@ impl Prices {
             let cause = format!("{what} at the open, and these bars have no opening prices");
             return Err(Error::new(cause).hint(hint));
         }
-        let counts = config.assumptions.dividend_treatment != DividendTreatment::Ignore;
-        let dividends = |symbol| market.dividends(symbol).filter(|_| counts).collect();
         Ok(Self {
-            splits: symbols.clone().map(|symbol| market.splits(symbol).collect()).collect(),
-            dividends: symbols.clone().map(dividends).collect(),
+            splits: market.splits_by_symbol(),
+            dividends: market.dividends_by_symbol(),
+            counts_dividends: config.assumptions.dividend_treatment != DividendTreatment::Ignore,
             delisting_returns: symbols
                 .map(|it| listed_return(it).or(config.delisting_return))
                 .collect(),
@@ -114,7 +114,8 @@ impl Prices {
     pub(crate) fn gain(&self, entry: Entry, exit_day: usize, exit_price: f64) -> f64 {
         let symbol = entry.symbol;
         let shares_on = |day| self.split_ratio(symbol, entry.day, day);
-        let income: f64 = between(&self.dividends[symbol], entry.day, exit_day)
+        let dividends = if self.counts_dividends { &self.dividends[symbol][..] } else { &[] };
+        let income: f64 = between(dividends, entry.day, exit_day)
             .map(|(day, amount)| shares_on(day) * amount)
             .sum();
         (shares_on(exit_day) * exit_price + income) / entry.price - 1.0

@@ -13,7 +13,7 @@ use super::Fate;
 use super::listings::{Listing, Listings};
 use super::prices::{Entry, Holding, Prices, benchmark};
 use crate::decision::Choice;
-use crate::market_files::{MarketFiles, Reading};
+use crate::market_files::{FiledPrices, MarketTables, Reading};
 use crate::{Config, DataDigests};
 
 /// Says what a pick would trade, and what one share of it would come to.
@@ -39,19 +39,30 @@ impl Scorer {
     /// Reads the config's bars and any ticker map. Without bars there is no scorer.
     pub fn load(config: &Config) -> Result<Option<Self>> {
         let Some(files) = config.price_files() else { return Ok(None) };
-        let in_bars = |error: Error| error.in_file(&files.prices);
-        let MarketFiles { prices: mut data, tickers, returns, mut reading, .. } =
-            MarketFiles::read(config, &files, Tickers::read)?;
-        let mut market = Market::of(&mut data).map_err(in_bars)?;
-        reading.digests.bars = Some(market.digest_v1());
+        let tables = MarketTables::read(config, Tickers::read)?;
+        let scorer = Self::new(config, FiledPrices::read(config, &files)?, tables);
+        scorer.map(Some).map_err(|error| error.in_file(&files.prices))
+    }
+
+    pub(crate) fn new(
+        config: &Config,
+        filed: FiledPrices,
+        mut tables: MarketTables,
+    ) -> Result<Self> {
+        let mut reading = tables.reading_beside(&filed);
+        let (FiledPrices { mut data, inspection, .. }, MarketTables { tickers, returns, .. }) =
+            (filed, tables);
+        data.series.iter_mut().for_each(|series| series.bars.drop_ranges());
         let tickers = tickers.unwrap_or_default();
-        let listings = Listings::join(&tickers, &data.series, &mut market);
-        drop(data);
+        let (listings, mut spliced) = Listings::join(&tickers, &data.series);
+        let mut market = Market::lay_out(data.series, inspection);
+        reading.digests.bars = Some(market.digest_v1());
+        market.extend(&mut spliced);
         let names = market.symbols().to_vec();
         let listed_return = |symbol: usize| returns.as_ref()?.of(&names[symbol]);
-        let prices = Prices::new(market, Auction::Open, config, listed_return).map_err(in_bars)?;
-        let benchmark = benchmark(config, |name| prices.market.symbol(name)).map_err(in_bars)?;
-        Ok(Some(Self { config: config.clone(), prices, tickers, listings, benchmark, reading }))
+        let prices = Prices::new(market, Auction::Open, config, listed_return)?;
+        let benchmark = benchmark(config, |name| prices.market.symbol(name))?;
+        Ok(Self { config: config.clone(), prices, tickers, listings, benchmark, reading })
     }
 
     /// The digests of what its files say, whatever their names and layout.
@@ -103,11 +114,13 @@ impl Scorer {
             .filter_map(|it| market.symbol(it));
         let used: BTreeSet<usize> = used.chain(self.benchmark).collect();
         let span = self.span(scope)?;
-        market.check_rows(Auction::Open, span.clone(), |symbol| used.contains(&symbol))?;
+        market
+            .inspection
+            .check_rows(Auction::Open, span.clone(), |symbol| used.contains(&symbol))?;
         // A holding that cannot be sold when it is due stays on past the span.
         let later = span.end.min(market.dates().len())..market.dates().len();
         let is_stuck = |symbol| market.fill_price(symbol, later.start - 1, Auction::Open).is_none();
-        market.check_rows(Auction::Open, later.clone(), |symbol| {
+        market.inspection.check_rows(Auction::Open, later.clone(), |symbol| {
             used.contains(&symbol) && is_stuck(symbol)
         })
     }

@@ -12,7 +12,7 @@ impl Scorer {
     pub fn warnings(&self, scope: Scope) -> Result<Vec<Warning>> {
         let (market, days) = (&self.prices.market, self.days(scope)?);
         let of_tickers = self.tickers.doubts(market.symbols()).into_iter().map(Warning::Tickers);
-        let of_prices = market.doubts(days.clone()).into_iter().map(Warning::Prices);
+        let of_prices = market.inspection.doubts(days.clone()).into_iter().map(Warning::Prices);
         let series =
             (0..market.symbols().len()).filter(|it| !self.listings.superseded.contains(it));
         let (prices, changes, sessions) =

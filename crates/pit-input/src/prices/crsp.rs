@@ -1,16 +1,19 @@
 //! CRSP's daily stock file, in its legacy layout and in CIZ.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::civil::Date;
 use pit_base::Result;
 
 use super::bad_row::BadRow;
+use super::bars::{BarRange, PRICES};
 use super::basis::PriceBasis;
-use super::history::{History, Quote};
-use super::series::{BarRange, Dividend, PRICES, SPLIT_RATIOS, Split};
+use super::date_set::DateSet;
+use super::history::History;
+use super::quotes::Quote;
+use super::series::{Dividend, SPLIT_RATIOS, Split};
 use crate::table::{Column, Moment, Table, same_name};
 
 const DATE: &[&str] = &["DlyCalDt", "date"];
@@ -22,7 +25,7 @@ pub(super) fn is_crsp(table: &Table) -> bool {
 }
 
 /// The date of every row, and each ticker's history. A row counts under that day's ticker.
-pub(super) fn read(table: &Table) -> Result<(BTreeSet<Date>, BTreeMap<String, History>)> {
+pub(super) fn read(table: &Table) -> Result<(DateSet, BTreeMap<String, History>)> {
     let (permnos, date) = (table.require(&["PERMNO"])?, table.require(DATE)?);
     let dated =
         |(row, it): (usize, Option<Moment>)| it.ok_or_else(|| date.error(row, "is not a date"));
@@ -89,7 +92,7 @@ type Numbers = Vec<Option<f64>>;
 
 struct CrspColumns<'a> {
     table: &'a Table,
-    file: Arc<PathBuf>,
+    file: Arc<Path>,
     prices: Numbers,
     opens: Numbers,
     highs: Numbers,
@@ -114,7 +117,7 @@ impl<'a> CrspColumns<'a> {
         let pay_dates = table.column(&["PAYDT"])?.map(|column| column.dates()).transpose()?;
         Ok(Self {
             table,
-            file: table.path().to_owned().into(),
+            file: table.path().into(),
             prices: numbers(PRICE)?,
             opens: numbers(&["DlyOpen", "OPENPRC"])?,
             highs: numbers(&["DlyHigh", "ASKHI"])?,
@@ -151,6 +154,7 @@ impl<'a> CrspColumns<'a> {
                 return Err(wrong(row, "price"));
             }
             let open = self.opens[row].filter(|open| PRICES.contains(open));
+            history.quotes.expect(1, &self.file);
             history.quotes.push(Quote {
                 moment,
                 open,
@@ -159,7 +163,6 @@ impl<'a> CrspColumns<'a> {
                 range: BarRange::new(self.highs[row], self.lows[row], self.volumes[row]),
                 dividend: 0.0,
                 is_flat: Some(open.is_none_or(|open| open == price)),
-                file: Arc::clone(&self.file),
                 line: self.table.line(row) as u32,
             });
         }

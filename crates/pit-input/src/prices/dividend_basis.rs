@@ -86,7 +86,7 @@ const BASES: [DividendBasis; 2] = [DividendBasis::Declared, DividendBasis::Split
 fn implied_amount(dividend: &Dividend, record: &Record) -> Option<(f64, f64)> {
     let day = record.day_of(dividend.ex_date);
     let (step, rounding) = record.adjustment(day)?;
-    let (before, after) = (record.bars[day - 1].close, record.bars[day].close);
+    let (before, after) = (record.bars.closes[day - 1], record.bars.closes[day]);
     // Vendors divide by the close of the day before or of the day, so a move blurs the step.
     Some((before * (1.0 - libm::exp(-step)), log(after / before).abs() + rounding / step.abs()))
 }

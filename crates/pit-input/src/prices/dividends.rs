@@ -64,8 +64,8 @@ pub(super) fn missing_from(source: &ListedActions, record: &Record) -> Vec<Price
             amount: Digits(it.amount),
         });
     let stale = source.last_ex_date.and_then(|last| {
-        let overdue = record.bars.partition_point(|bar| days(last, bar.date) <= STALE_DAYS);
-        let date = record.bars.get(overdue)?.date;
+        let overdue = record.bars.dates.partition_point(|date| days(last, *date) <= STALE_DAYS);
+        let date = *record.bars.dates.get(overdue)?;
         Some(PriceDoubt::DividendsEndEarly { symbol: symbol(), last, date })
     });
     left_out.chain(stale).collect()

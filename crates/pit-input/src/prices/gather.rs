@@ -8,6 +8,7 @@ use pit_calendar::nyse;
 use rayon::prelude::*;
 
 use super::actions::ActionTables;
+use super::date_set::DateSet;
 use super::files::{Holds, NamedFile, PriceFiles, tables_in, tables_under};
 use super::history::History;
 use super::names::Names;
@@ -48,14 +49,17 @@ pub(super) fn of_sheets(
         join(sheets, symbols, &names, &spellings).map_err(|e| e.in_file(&files.prices))?;
     let symbols = histories.keys().cloned().collect();
     let mut actions = ActionTables::read(files, beside, &symbols, &names, rules)?;
-    let records = histories.into_iter().map(|(symbol, mut history)| {
+    let with_actions = histories.into_iter().map(|(symbol, mut history)| {
         history.lists_splits |= actions.lists_splits(&symbol);
-        let listed = actions.take(&symbol);
+        (actions.take(&symbol), symbol, history)
+    });
+    let records = Vec::from_iter(with_actions).into_par_iter().map(|(listed, symbol, history)| {
         let record = history.into_record(symbol, listed)?;
-        let may_be_renamed = actions.last_newcomer > record.bars.last().map(|bar| bar.date);
+        let may_be_renamed = actions.last_newcomer > Some(record.bars.last_date());
         Ok(Record { may_be_renamed, ..record })
     });
-    Ok((records.collect::<Result<_>>()?, sessions))
+    // Collected twice, so that the error is that of the first symbol.
+    Ok((records.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?, sessions))
 }
 
 /// The files that a path of prices stands for.
@@ -107,7 +111,7 @@ fn read_folder(
         |file: &&NamedFile| wanted.is_none_or(|it| it.contains(&caseless(&file.symbol)));
     let (named, others): (Vec<&NamedFile>, Vec<&NamedFile>) = files.iter().partition(is_needed);
     let read = |files: &[&NamedFile]| -> Vec<Result<Sheet>> {
-        files.par_iter().map(|file| Sheet::read(file, columns, wanted, rules)).collect()
+        Sheet::read_each(files, |file| Sheet::read(file, columns, wanted, rules))
     };
     let mut sheets = read(&named).into_iter().collect::<Result<Vec<_>>>()?;
     let missing = |sheets: &[Sheet]| {
@@ -144,11 +148,11 @@ fn join(
     let kept: Option<BTreeSet<_>> =
         wanted.map(|all| all.iter().filter_map(|it| names.find(it)).collect());
     let is_kept = |name: &String| kept.as_ref().is_none_or(|kept| kept.contains(name));
-    let (mut histories, mut sessions) = (BTreeMap::<String, History>::new(), BTreeSet::new());
+    let (mut histories, mut sessions) = (BTreeMap::<String, History>::new(), DateSet::default());
     for mut sheet in sheets {
         for (spelling, history) in sheet.histories {
             if let Some(name) = names.find(&spelling).filter(is_kept) {
-                sessions.extend(std::mem::take(&mut sheet.dates));
+                sessions.join(&std::mem::take(&mut sheet.dates));
                 histories.entry(name).or_default().join(history);
             }
         }
@@ -171,5 +175,5 @@ fn join(
     }
     // A date with no price for these symbols is a gap if the NYSE was open. Otherwise it is a
     // weekend or a holiday that the vendor padded the table with.
-    Ok((histories, sessions.into_iter().filter(|date| nyse::is_session(*date)).collect()))
+    Ok((histories, sessions.iter().filter(|date| nyse::is_session(*date)).collect()))
 }

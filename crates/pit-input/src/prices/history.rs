@@ -1,24 +1,22 @@
 //! One symbol's rows of prices, checked and turned into bars.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
 
 use jiff::civil::{Date, Time, Weekday, time};
 use jiff::tz::Offset;
-use pit_base::{Error, Result};
+use pit_base::Result;
 
 use super::bad_row::BadRow;
+use super::quotes::{Quote, Quotes};
 use super::record::{Closes, ListedActions, Record};
-use super::series::{Bar, BarRange};
-use crate::table::{Moment, quote};
+use crate::table::quote;
 
 const NOON: Time = time(12, 0, 0, 0);
 
 /// One symbol's rows, from one file or more.
 #[derive(Default)]
 pub(super) struct History {
-    pub(super) quotes: Vec<Quote>,
+    pub(super) quotes: Quotes,
     /// Dividends and splits from the price table's own columns.
     pub(super) listed: ListedActions,
     pub(super) closes: Closes,
@@ -28,28 +26,9 @@ pub(super) struct History {
     pub(super) bad_rows: Vec<BadRow>,
 }
 
-pub(super) struct Quote {
-    pub(super) moment: Moment,
-    pub(super) open: Option<f64>,
-    pub(super) close: f64,
-    /// The adjusted close beside it, or 0.
-    pub(super) adjusted: f64,
-    pub(super) range: BarRange,
-    pub(super) dividend: f64,
-    /// Whether open, high and low equal the close; `None` if the table has none of them.
-    pub(super) is_flat: Option<bool>,
-    /// A thin pointer, since a market has millions of these.
-    pub(super) file: Arc<PathBuf>,
-    pub(super) line: u32,
-}
-
 impl History {
     pub(super) fn join(&mut self, other: Self) {
-        if self.quotes.is_empty() {
-            self.quotes = other.quotes;
-        } else {
-            self.quotes.extend(other.quotes);
-        }
+        self.quotes.append(other.quotes);
         self.listed.dividends.extend(other.listed.dividends);
         self.listed.splits.extend(other.listed.splits);
         self.closes.is_adjusted |= other.closes.is_adjusted;
@@ -74,17 +53,20 @@ impl History {
         symbol: String,
         mut sources: Vec<ListedActions>,
     ) -> Result<Record> {
-        if !self.quotes.is_sorted_by_key(|quote| quote.moment.date) {
-            self.quotes.sort_by_key(|quote| quote.moment.date);
-        }
         if self.quotes.is_empty() {
             return Err(self.bad_rows.swap_remove(0).error);
         }
-        self.check_days(&symbol)?;
-        self.quotes.dedup_by_key(|quote| quote.moment.date);
-        let (bars, adjusted) = (self.bars(), self.quotes.iter().map(|it| it.adjusted).collect());
-        let ranges = self.quotes.iter().map(|it| it.range).collect();
-        let Self { mut listed, closes, lists_splits, securities, mut bad_rows, .. } = self;
+        let is_in_order = self.quotes.bars.dates.is_sorted_by(|a, b| a < b);
+        let mut places = if is_in_order { Vec::new() } else { self.quotes.bars.places_by_date() };
+        self.check_repeats(&symbol, &places)?;
+        if !is_in_order {
+            places.dedup_by_key(|place| self.quotes.bars.dates[*place]);
+            self.quotes.select(&places);
+        }
+        self.check_zone()?;
+        self.mark_halts();
+        let Self { quotes, mut listed, closes, lists_splits, securities, mut bad_rows } = self;
+        let Quotes { bars, adjusted, .. } = quotes;
         // A repeated row of prices repeats its dividend, which needs no warning.
         listed.dividends.sort_by_key(|dividend| dividend.ex_date);
         listed.dividends.dedup();
@@ -95,7 +77,6 @@ impl History {
         Ok(Record {
             symbol,
             bars,
-            ranges,
             adjusted,
             closes,
             sources,
@@ -106,47 +87,57 @@ impl History {
         })
     }
 
-    fn check_days(&mut self, symbol: &str) -> Result<()> {
-        let at = |row: &Quote, cause: String| {
-            Error::new(cause).line(row.line.into()).in_file(&*row.file)
-        };
-        let same_day = |pair: &&[Quote; 2]| pair[0].moment.date == pair[1].moment.date;
-        for [a, b] in self.quotes.array_windows().filter(same_day) {
-            let (symbol, date) = (quote(symbol), a.moment.date);
+    /// Holds the rows of each day against each other. `places` are in order of date.
+    fn check_repeats(&mut self, symbol: &str, places: &[usize]) -> Result<()> {
+        let (quotes, mut last_refused) = (&self.quotes, None);
+        let same_day = |[a, b]: &&[usize; 2]| quotes.bars.dates[*a] == quotes.bars.dates[*b];
+        for &[earlier, later] in places.array_windows().filter(same_day) {
+            let (a, b) = (quotes.get(earlier), quotes.get(later));
+            let date = a.moment.date;
             if a.moment.time.zip(b.moment.time).is_some_and(|(a, b)| a != b) {
-                let cause = format!("these are intraday bars: {symbol} has several on {date}");
-                return Err(at(b, cause).hint("give one bar for each session"));
+                let cause =
+                    format!("these are intraday bars: {} has several on {date}", quote(symbol));
+                return Err(quotes.error(later, cause).hint("give one bar for each session"));
             }
             let values = |row: &Quote| {
                 (row.open, row.close, row.range.volume.to_bits(), row.dividend, row.is_flat)
             };
-            if values(a) != values(b) {
-                let other = format!("{}, line {}", a.file.display(), a.line);
-                let error = at(b, format!("{symbol} has two different rows for {date}"))
-                    .hint(format!("keep this one or the one at {other}"));
+            if values(&a) != values(&b) && last_refused.replace(date) != Some(date) {
+                let other = format!("{}, line {}", quotes.file(earlier).display(), a.line);
+                let cause = format!("{} has two different rows for {date}", quote(symbol));
+                let error =
+                    quotes.error(later, cause).hint(format!("keep this one or the one at {other}"));
                 self.bad_rows.push(BadRow::new(date, error));
             }
         }
-        // East of Greenwich, local midnight falls on the day before in UTC.
-        let on = |weekday| self.quotes.iter().find(|row| row.moment.date.weekday() == weekday);
-        match on(Weekday::Sunday).filter(|_| on(Weekday::Friday).is_none()) {
-            Some(row) if row.moment.offset == Some(Offset::UTC) && row.moment.time > Some(NOON) => {
-                Err(at(row, "these times are in UTC, which puts Monday's bar on Sunday".into())
-                    .hint("save the exchange's own dates, with no time"))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
-    fn bars(&self) -> Vec<Bar> {
-        let is_traded = |quote: &Quote| quote.range.volume > 0.0;
-        let has_volume = self.quotes.iter().any(is_traded);
-        let mut last_close = None;
-        let bar = |quote: &Quote| {
-            let is_unchanged = last_close.replace(quote.close) == Some(quote.close);
-            let halted = has_volume && !is_traded(quote) && quote.is_flat.unwrap_or(is_unchanged);
-            Bar { date: quote.moment.date, open: quote.open, close: quote.close, halted }
-        };
-        self.quotes.iter().map(bar).collect()
+    /// East of Greenwich, local midnight falls on the day before in UTC.
+    fn check_zone(&self) -> Result<()> {
+        let on = |weekday| self.quotes.bars.dates.iter().position(|date| date.weekday() == weekday);
+        let is_suspect = self.quotes.has_times_in_utc() && on(Weekday::Friday).is_none();
+        let Some(sunday) = is_suspect.then(|| on(Weekday::Sunday)).flatten() else { return Ok(()) };
+        let moment = self.quotes.get(sunday).moment;
+        if moment.offset == Some(Offset::UTC) && moment.time > Some(NOON) {
+            let cause = "these times are in UTC, which puts Monday's bar on Sunday";
+            return Err(self
+                .quotes
+                .error(sunday, cause.into())
+                .hint("save the exchange's own dates, with no time"));
+        }
+        Ok(())
+    }
+
+    fn mark_halts(&mut self) {
+        let Quotes { bars, is_flat, .. } = &mut self.quotes;
+        let (volumes, closes) = (&bars.ranges.volumes, &bars.closes);
+        let is_traded = |place: usize| volumes[place] > 0.0;
+        if (0..closes.len()).any(is_traded) {
+            for place in (0..closes.len()).filter(|place| !is_traded(*place)) {
+                let is_unchanged = place > 0 && closes[place - 1] == closes[place];
+                bars.halted[place] = is_flat[place].unwrap_or(is_unchanged);
+            }
+        }
     }
 }

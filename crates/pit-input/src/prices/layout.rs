@@ -95,15 +95,28 @@ pub(super) struct PriceTable {
     rules: Rules,
 }
 
+/// What the first piece of a table shows of its header, and the others must be told.
+pub(super) struct Heading {
+    tickers: Option<Vec<String>>,
+    date_column: usize,
+}
+
+/// The names that tell a header from a title above it.
+pub(super) fn known_names(roles: &Roles) -> Result<Vec<&str>> {
+    let all = || [DATE, SYMBOL].into_iter().chain(FIELDS.map(|it| it.1));
+    roles.check(&Vec::from_iter(all().map(|names| names[0])))?;
+    Ok(all().flatten().copied().chain(roles.iter().map(|(_, name)| name)).collect())
+}
+
 impl PriceTable {
-    pub(super) fn read(file: &NamedFile, roles: &Roles, rules: Rules) -> Result<Self> {
-        let fields = FIELDS.iter().flat_map(|(_, names)| names.iter());
-        let mut known: Vec<&str> = fields.chain(DATE).chain(SYMBOL).copied().collect();
-        known.extend(roles.iter().map(|(_, name)| name));
-        roles.check(&Vec::from_iter(
-            [DATE, SYMBOL].into_iter().chain(FIELDS.map(|it| it.1)).map(|names| names[0]),
-        ))?;
-        let mut table = Table::read_with(&file.path, &known, rules.decoding)?;
+    /// `first` is the heading of the file's first piece, if this is a later one.
+    pub(super) fn new(
+        mut table: Table,
+        file: &NamedFile,
+        roles: &Roles,
+        rules: Rules,
+        first: Option<&Heading>,
+    ) -> Result<Self> {
         roles.rename_in(&mut table)?;
         let by_header = if rules.knows_vendors { vendors::recognise(&mut table)? } else { None };
         if let Some(date) = &file.date
@@ -111,27 +124,18 @@ impl PriceTable {
         {
             table = table.with_column("date", date)?;
         }
-        let is_label = |text: &str, names: &[&str]| names.iter().any(|name| same_name(text, name));
-        let row = |cell: &dyn Fn(Column) -> String| table.columns().map(cell).collect::<Vec<_>>();
-        let is_tickers = |row: &[String]| {
-            row.len() > 1
-                && (row[0].is_empty() || is_label(&row[0], SYMBOL))
-                && row[1..].iter().all(|cell| !cell.is_empty() && !cell.contains(' '))
-                && row[1..].iter().all(|cell| cell.chars().any(char::is_alphabetic))
-        };
-        let below = (!table.is_empty()).then(|| row(&|column| column.text(0).to_owned()));
-        let below = below.filter(|row| is_tickers(row));
-        let above = Some(row(&|column| column.above().to_owned())).filter(|row| is_tickers(row));
-        table.drop_first_rows(below.is_some().into());
-        // pandas gives the name of the index a row of its own.
-        let first_cell = table.columns().next().filter(|_| !table.is_empty()).map(|c| c.text(0));
-        table.drop_first_rows(first_cell.is_some_and(|cell| is_label(cell, DATE)).into());
-        Ok(Self {
-            table,
-            tickers: below.or(above),
-            convention: by_header.or(file.convention),
-            rules,
-        })
+        let tickers = first.map_or_else(|| take_tickers(&mut table), |it| it.tickers.clone());
+        Ok(Self { table, tickers, convention: by_header.or(file.convention), rules })
+    }
+
+    pub(super) fn dates_and_heading(
+        &self,
+        first: Option<&Heading>,
+    ) -> Result<(Column<'_>, Heading)> {
+        let known = first.and_then(|first| self.table.columns().nth(first.date_column));
+        let dates = known.map_or_else(|| date_column(&self.table), Ok)?;
+        let date_column = self.table.columns().take_while(|column| *column != dates).count();
+        Ok((dates, Heading { tickers: self.tickers.clone(), date_column }))
     }
 
     pub(super) fn is_from_yfinance(&self) -> bool {
@@ -190,6 +194,26 @@ impl PriceTable {
         }
         Ok(fields)
     }
+}
+
+/// Each column's symbol, if the header has a row of them. Any rest of the header is dropped.
+fn take_tickers(table: &mut Table) -> Option<Vec<String>> {
+    let is_label = |text: &str, names: &[&str]| names.iter().any(|name| same_name(text, name));
+    let row = |cell: &dyn Fn(Column) -> String| table.columns().map(cell).collect::<Vec<_>>();
+    let is_tickers = |row: &[String]| {
+        row.len() > 1
+            && (row[0].is_empty() || is_label(&row[0], SYMBOL))
+            && row[1..].iter().all(|cell| !cell.is_empty() && !cell.contains(' '))
+            && row[1..].iter().all(|cell| cell.chars().any(char::is_alphabetic))
+    };
+    let below = (!table.is_empty()).then(|| row(&|column| column.text(0).to_owned()));
+    let below = below.filter(|row| is_tickers(row));
+    let above = Some(row(&|column| column.above().to_owned())).filter(|row| is_tickers(row));
+    table.drop_first_rows(below.is_some().into());
+    // pandas gives the name of the index a row of its own.
+    let first_cell = table.columns().next().filter(|_| !table.is_empty()).map(|c| c.text(0));
+    table.drop_first_rows(first_cell.is_some_and(|cell| is_label(cell, DATE)).into());
+    below.or(above)
 }
 
 /// The column of dates. One with no usual name is the index that pandas wrote.

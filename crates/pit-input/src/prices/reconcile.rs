@@ -2,31 +2,20 @@
 
 use jiff::civil::Date;
 use pit_base::Result;
+use rayon::prelude::*;
 
 use super::bad_row::BadRow;
 use super::basis::{DividendBasis, PriceBasis};
 use super::doubt::PriceDoubt;
 use super::extent::{Extent, Surplus};
 use super::files::PriceFiles;
+use super::price_data::PriceData;
 use super::record::{ListedActions, Record};
 use super::rules::Rules;
 use super::series::{Dividend, Series, is_whole_cents};
 use super::splits::{self, Splits};
 use super::{dividend_basis, dividends, gather, within};
 use crate::table::Quoted;
-
-/// What some price files hold.
-#[derive(Debug, Default)]
-pub struct PriceData {
-    pub series: Vec<Series>,
-    /// The NYSE sessions that have a row in the files, even one with no price for these symbols.
-    pub sessions: Vec<Date>,
-    /// The dividends and splits that were left out, or applied on trust.
-    pub doubts: Vec<PriceDoubt>,
-    /// The rows that no job may use, each with its symbol.
-    pub bad_rows: Vec<(String, BadRow)>,
-    pub extent: Extent,
-}
 
 /// Reads every symbol, or only `symbols`. Each of those must be there, and faults in the others
 /// do not matter.
@@ -52,16 +41,18 @@ pub fn read_within(
 }
 
 fn reconcile(records: Vec<Record>, sessions: Vec<Date>, declared: Option<PriceBasis>) -> PriceData {
-    let has_bar = |day: &Date| {
-        records.iter().any(|it| it.bars.binary_search_by_key(day, |bar| bar.date).is_ok())
-    };
+    let has_bar = |day: &Date| records.iter().any(|it| it.bars.dates.binary_search(day).is_ok());
     let extent = Extent {
         symbols: records.iter().map(|it| (it.symbol.clone(), it.extent())).collect(),
         days_without_bars: sessions.iter().copied().filter(|day| !has_bar(day)).collect(),
     };
     let mut data = PriceData { sessions, extent, ..PriceData::default() };
-    for record in records {
-        let (series, bad_rows) = into_series(record, declared, &mut data.doubts);
+    let judged = records.into_par_iter().map(|record| {
+        let mut doubts = Vec::new();
+        (into_series(record, declared, &mut doubts), doubts)
+    });
+    for ((series, bad_rows), doubts) in judged.collect::<Vec<_>>() {
+        data.doubts.extend(doubts);
         data.bad_rows.extend(bad_rows.into_iter().map(|row| (series.symbol.clone(), row)));
         data.series.push(series);
     }
@@ -133,13 +124,12 @@ fn into_series(
     let dividend_adjusted = declared.map_or(by_layout, |basis| basis == PriceBasis::Adjusted);
     let knows_splits = record.lists_splits || splits.is_raw == Some(true);
     let earlier_splits = splits::earlier(&record, &splits);
-    let Record { symbol, bars, ranges, mut bad_rows, .. } = record;
+    let Record { symbol, bars, mut bad_rows, .. } = record;
     bad_rows.append(&mut splits.bad_rows);
     let (splits, splits_in_prices) = (splits.applied, knows_splits.then_some(splits.in_prices));
     let series = Series {
         symbol,
         bars,
-        ranges,
         dividends,
         splits,
         splits_in_prices,
@@ -160,9 +150,9 @@ fn last_difference(source: &ListedActions) -> Option<&Dividend> {
 /// No move of this series shows a split on its first bar or after its last, so those go by its basis.
 /// The first matters to a holder under a former symbol, and the others to the level of the prices.
 fn place_outer_splits(record: &Record, splits: &mut Splits) -> Option<PriceDoubt> {
-    let date = record.bars[0].date;
+    let date = record.bars.first_date();
     let first = record.listed_splits().into_iter().find(|split| split.date == date);
-    let looks_raw = || record.bars.iter().rev().take(10).all(|bar| is_whole_cents(bar.close));
+    let looks_raw = || record.bars.closes.iter().rev().take(10).all(|close| is_whole_cents(*close));
     let is_raw = splits.is_raw.unwrap_or_else(looks_raw);
     let placed = if is_raw { &mut splits.applied } else { &mut splits.in_prices };
     placed.splice(..0, first.filter(|_| splits.is_raw.is_some()));

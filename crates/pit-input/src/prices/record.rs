@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 
 use super::bad_row::BadRow;
+use super::bars::BarColumns;
 use super::basis::{DividendBasis, PriceBasis};
 use super::extent::{DateRange, SymbolExtent};
-use super::series::{Bar, BarRange, Dividend, Split, is_whole_cents};
+use super::series::{Dividend, Split, is_whole_cents};
 
 /// What one source lists for one symbol.
 #[derive(Default)]
@@ -47,9 +48,8 @@ pub(super) struct Closes {
 
 pub(super) struct Record {
     pub(super) symbol: String,
-    pub(super) bars: Vec<Bar>,
-    pub(super) ranges: Vec<BarRange>,
-    /// The adjusted close beside each bar's close, or 0.
+    pub(super) bars: BarColumns,
+    /// The adjusted close beside each bar's close, or 0. It is empty if no bar has one.
     pub(super) adjusted: Vec<f64>,
     pub(super) closes: Closes,
     /// In order of precedence. The last is the price table's own columns.
@@ -65,8 +65,7 @@ pub(super) struct Record {
 
 impl Record {
     pub(super) fn extent(&self) -> SymbolExtent {
-        let bars =
-            DateRange { first: self.bars[0].date, last: self.bars[self.bars.len() - 1].date };
+        let bars = DateRange { first: self.bars.first_date(), last: self.bars.last_date() };
         let listed = DateRange::of(self.sources.iter().flat_map(ListedActions::dates));
         SymbolExtent { bars, actions: listed.map_or(bars, |listed| listed.with(bars)) }
     }
@@ -78,7 +77,7 @@ impl Record {
 
     /// The first bar from `date` on.
     pub(super) fn day_of(&self, date: Date) -> usize {
-        self.bars.partition_point(|bar| bar.date < date)
+        self.bars.place_of(date)
     }
 
     /// The splits of every source by date, with one that several list given once.
@@ -92,11 +91,11 @@ impl Record {
     /// How far the close falls against the adjusted close on `day`, as a logarithm, and how much of
     /// that could be rounding. Only a split or a distribution makes it fall.
     pub(super) fn adjustment(&self, day: usize) -> Option<(f64, f64)> {
-        let (before, after) = (self.adjusted[day.checked_sub(1)?], *self.adjusted.get(day)?);
+        let (before, after) = (*self.adjusted.get(day.checked_sub(1)?)?, *self.adjusted.get(day)?);
         if before <= 0.0 || after <= 0.0 {
             return None;
         }
-        let step = (self.bars[day - 1].close / before) / (self.bars[day].close / after);
+        let step = (self.bars.closes[day - 1] / before) / (self.bars.closes[day] / after);
         let is_rounded = is_whole_cents(before) && is_whole_cents(after);
         let rounding = if is_rounded { 0.005 } else { 0.00005 };
         Some((libm::log(step), rounding / before + rounding / after))
@@ -105,7 +104,7 @@ impl Record {
     /// Whether the layout says that the closes include dividends, or suggests it and the closes do
     /// not show otherwise by being whole cents where an adjustment would have scaled them.
     pub(super) fn includes_dividends(&self, dividends: &[Dividend]) -> bool {
-        let (bars, closes) = (&self.bars, &self.closes);
+        let (bars, closes) = (&self.bars.closes, &self.closes);
         let scaled = dividends.iter().map(|dividend| self.day_of(dividend.ex_date));
         let (is_suspect, sample) = match scaled.filter(|day| (1..bars.len()).contains(day)).max() {
             Some(count) => (!closes.has_own_close, &bars[count.saturating_sub(10)..count]),
@@ -113,6 +112,6 @@ impl Record {
         };
         closes.is_adjusted
             || (is_suspect || closes.is_yfinance_default)
-                && !sample.iter().all(|bar| is_whole_cents(bar.close))
+                && !sample.iter().all(|close| is_whole_cents(*close))
     }
 }

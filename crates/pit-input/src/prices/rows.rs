@@ -1,18 +1,18 @@
 //! The rows of a price table, checked and added to a symbol's history.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::civil::Date;
-use pit_base::Result;
+use pit_base::{Error, Result};
 
 use super::bad_row::BadRow;
+use super::bars::{BarRange, PRICES};
 use super::basis::PriceBasis;
-use super::history::{History, Quote};
+use super::history::History;
 use super::layout::{FIELD_COUNT, PriceColumn, PriceTable, SymbolColumns};
-use super::record::Closes;
-use super::series::{self, BarRange, PRICES};
-use super::sizes;
+use super::quotes::Quote;
+use super::{series, sizes};
 use crate::table::{Column, Moment};
 
 /// A closing auction can fall a little outside the range of the day's other trades.
@@ -24,6 +24,7 @@ pub(super) struct ParsedColumns<'a> {
     group: &'a SymbolColumns<'a>,
     date: Column<'a>,
     moments: &'a [Option<Moment>],
+    file: &'a Arc<Path>,
     /// By field. A cell that is no number is NaN.
     numbers: [Option<Vec<Option<f64>>>; FIELD_COUNT],
     pay_dates: Option<Vec<Option<Date>>>,
@@ -35,6 +36,7 @@ impl<'a> ParsedColumns<'a> {
         group: &'a SymbolColumns<'a>,
         date: Column<'a>,
         moments: &'a [Option<Moment>],
+        file: &'a Arc<Path>,
     ) -> Result<Self> {
         let (mut numbers, mut pay_dates) = ([const { None }; FIELD_COUNT], None);
         for (&field, column) in &group.columns {
@@ -46,7 +48,7 @@ impl<'a> ParsedColumns<'a> {
                 _ => numbers[field as usize] = Some(column.numbers_or_nan()?),
             }
         }
-        Ok(Self { layout, group, date, moments, numbers, pay_dates })
+        Ok(Self { layout, group, date, moments, file, numbers, pay_dates })
     }
 
     fn has(&self, field: PriceColumn) -> bool {
@@ -57,25 +59,30 @@ impl<'a> ParsedColumns<'a> {
         self.numbers[field as usize].as_ref()?[row]
     }
 
+    #[inline]
     fn readable(&self, field: PriceColumn, row: usize) -> Result<Option<f64>> {
         match self.number(field, row) {
-            Some(number) if number.is_nan() => {
-                Err(self.group.columns[&field].error(row, "is not a number"))
-            }
+            Some(number) if number.is_nan() => Err(self.error(field, row, "is not a number")),
             number => Ok(number),
         }
     }
 
+    #[inline]
     fn price(&self, field: PriceColumn, row: usize) -> Result<Option<f64>> {
         match self.readable(field, row)? {
-            Some(price) if !PRICES.contains(&price) => Err(self.group.columns[&field]
-                .error(row, "is not a positive price from 1e-12 to 1e15")
+            Some(price) if !PRICES.contains(&price) => Err(self
+                .error(field, row, "is not a positive price from 1e-12 to 1e15")
                 .hint("correct it, or leave the cell empty if there was no price")),
             price => Ok(price),
         }
     }
 
-    pub(super) fn history(&self, rows: &[usize]) -> Result<History> {
+    #[cold]
+    fn error(&self, field: PriceColumn, row: usize, problem: &str) -> Error {
+        self.group.columns[&field].error(row, problem)
+    }
+
+    pub(super) fn add_to(&self, history: &mut History, rows: &[usize]) -> Result<()> {
         use PriceColumn::*;
         let is_adjusted = !self.has(Close);
         let is_yahoo = self.layout.is_from_yfinance() || self.has(YahooSplit);
@@ -84,17 +91,12 @@ impl<'a> ParsedColumns<'a> {
         } else {
             self.layout.convention
         };
-        let closes = Closes {
-            is_adjusted,
-            is_yahoo,
-            is_yfinance_default: is_yahoo && !self.has(AdjustedClose),
-            conventions: [convention].into(),
-            ..Closes::default()
-        };
-        let lists_splits = self.has(Split) || self.has(YahooSplit);
-        let quotes = Vec::with_capacity(rows.len());
-        let mut history = History { quotes, closes, lists_splits, ..History::default() };
-        let file = Arc::new(self.layout.table.path().to_owned());
+        history.closes.is_adjusted = is_adjusted;
+        history.closes.is_yahoo = is_yahoo;
+        history.closes.is_yfinance_default = is_yahoo && !self.has(AdjustedClose);
+        history.closes.conventions.insert(convention);
+        history.lists_splits = self.has(Split) || self.has(YahooSplit);
+        history.quotes.expect(rows.len(), self.file);
         for &row in rows {
             let Some(moment) = self.moments[row] else {
                 if self.number(if is_adjusted { AdjustedClose } else { Close }, row).is_some() {
@@ -102,12 +104,12 @@ impl<'a> ParsedColumns<'a> {
                 }
                 continue;
             };
-            let actions = self.add_actions(&mut history, moment.date, row);
-            if let Err(error) = self.add_quote(&mut history, moment, row, &file).and(actions) {
+            let actions = self.add_actions(history, moment.date, row);
+            if let Err(error) = self.add_quote(history, moment, row).and(actions) {
                 history.bad_rows.push(BadRow::new(moment.date, error));
             }
         }
-        Ok(history)
+        Ok(())
     }
 
     fn add_actions(&self, history: &mut History, date: Date, row: usize) -> Result<()> {
@@ -127,13 +129,7 @@ impl<'a> ParsedColumns<'a> {
         Ok(())
     }
 
-    fn add_quote(
-        &self,
-        history: &mut History,
-        moment: Moment,
-        row: usize,
-        file: &Arc<PathBuf>,
-    ) -> Result<()> {
+    fn add_quote(&self, history: &mut History, moment: Moment, row: usize) -> Result<()> {
         use PriceColumn::*;
         let is_adjusted = history.closes.is_adjusted;
         let (open, close) = if is_adjusted { (AdjustedOpen, AdjustedClose) } else { (Open, Close) };
@@ -168,7 +164,6 @@ impl<'a> ParsedColumns<'a> {
             range: BarRange::new(high, low, self.readable(Volume, row)?),
             dividend: self.number(Dividend, row).unwrap_or(0.0),
             is_flat: others.into_iter().flatten().map(|price| price == close).reduce(|a, b| a && b),
-            file: Arc::clone(file),
             line: self.layout.table.line(row) as u32,
         });
         Ok(())

@@ -3,42 +3,11 @@
 use jiff::civil::Date;
 use pit_base::{Error, Result};
 
+use super::bars::{Bar, BarColumns, PRICES};
 use crate::symbol;
 use crate::table::quote;
 
-/// Prices outside this range are errors, and inside it no product of ours overflows.
-pub(super) const PRICES: std::ops::RangeInclusive<f64> = 1e-12..=1e15;
 pub(super) const SPLIT_RATIOS: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
-
-/// One session's prices.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Bar {
-    pub date: Date,
-    /// The opening price, if the source has one.
-    pub open: Option<f64>,
-    pub close: f64,
-    /// Whether trading was halted, so that nothing can fill.
-    pub halted: bool,
-}
-
-/// The rest of a bar, which an agent may see and no ledger reads. NaN is a missing value.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct BarRange {
-    pub high: f64,
-    pub low: f64,
-    pub volume: f64,
-}
-
-impl BarRange {
-    pub const MISSING: Self = Self { high: f64::NAN, low: f64::NAN, volume: f64::NAN };
-
-    pub(super) fn new(high: Option<f64>, low: Option<f64>, volume: Option<f64>) -> Self {
-        let [high, low] = [high, low].map(|it| it.filter(|price| PRICES.contains(price)));
-        let volume = volume.filter(|volume| (0.0..=*PRICES.end()).contains(volume));
-        let [high, low, volume] = [high, low, volume].map(|it| it.unwrap_or(f64::NAN));
-        Self { high, low, volume }
-    }
-}
 
 /// A cash distribution.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -81,9 +50,7 @@ pub fn ratio_between(splits: &[Split], after: Date, through: Date) -> f64 {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Series {
     pub symbol: String,
-    pub bars: Vec<Bar>,
-    /// One for each bar in order of date, or none at all.
-    pub ranges: Vec<BarRange>,
+    pub bars: BarColumns,
     pub dividends: Vec<Dividend>,
     /// The splits that the prices are not adjusted for.
     pub splits: Vec<Split>,
@@ -96,10 +63,26 @@ pub struct Series {
 }
 
 impl Series {
+    /// A copy of all that a ledger reads.
+    #[must_use]
+    pub fn without_ranges(&self) -> Self {
+        Self {
+            symbol: self.symbol.clone(),
+            bars: self.bars.without_ranges(),
+            dividends: self.dividends.clone(),
+            splits: self.splits.clone(),
+            dividend_adjusted: self.dividend_adjusted,
+            splits_in_prices: self.splits_in_prices.clone(),
+            earlier_splits: self.earlier_splits.clone(),
+        }
+    }
+
     /// Puts everything in order of date, and refuses what cannot be right.
-    pub fn tidy(&mut self) -> Result<()> {
+    pub(super) fn tidy(&mut self) -> Result<()> {
         self.symbol = symbol::tidy(&self.symbol);
-        self.bars.sort_by_key(|bar| bar.date);
+        if !self.bars.dates.is_sorted() {
+            self.bars.select(&self.bars.places_by_date());
+        }
         self.dividends.sort_by(|a, b| {
             (a.ex_date, a.pay_date)
                 .cmp(&(b.ex_date, b.pay_date))
@@ -116,10 +99,12 @@ impl Series {
         if self.bars.is_empty() {
             return Some("no prices".to_owned());
         }
-        if let Some([bar, _]) = self.bars.array_windows().find(|[a, b]| a.date == b.date) {
-            return Some(format!("two bars for {}", bar.date));
+        if let Some([date, _]) = self.bars.dates.array_windows().find(|[a, b]| a == b) {
+            return Some(format!("two bars for {date}"));
         }
-        let is_priced = |bar: &Bar| bar.open.iter().chain([&bar.close]).all(|p| PRICES.contains(p));
+        let is_priced = |bar: &Bar| {
+            PRICES.contains(&bar.close) && bar.open.is_none_or(|open| PRICES.contains(&open))
+        };
         if let Some(bar) = self.bars.iter().find(|bar| !is_priced(bar)) {
             return Some(format!("a price on {} that is not a positive number", bar.date));
         }

@@ -1,21 +1,29 @@
-//! One price file, read into each symbol's rows.
+//! One price file, read piece by piece into each symbol's rows.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
-use jiff::civil::{Date, Time, Weekday};
+use jiff::civil::{Time, Weekday};
 use jiff::tz::Offset;
 use pit_base::{Error, Result};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::crsp;
+use super::date_set::DateSet;
 use super::files::NamedFile;
 use super::history::History;
-use super::layout::{PriceTable, SymbolSource, date_column};
+use super::layout::{Heading, PriceTable, SymbolSource, known_names};
+use super::limits::Limits;
 use super::rows::ParsedColumns;
 use super::rules::Rules;
 use crate::frame::FRAME_FILE;
 use crate::symbol::caseless;
-use crate::table::{Column, Moment, Roles};
+use crate::table::{Column, Moment, Next, Roles, Table, Turn};
+
+/// So many files are read before the pieces among them are joined.
+const FILES_AT_ONCE: usize = 32;
 
 /// The symbols to read, as [`caseless`] spells them, or `None` for all.
 pub(super) type Wanted<'a> = Option<&'a BTreeSet<String>>;
@@ -26,9 +34,11 @@ pub(super) struct Sheet {
     /// Of the wanted symbols.
     pub(super) histories: BTreeMap<String, History>,
     /// Of every row.
-    pub(super) dates: BTreeSet<Date>,
+    pub(super) dates: DateSet,
     pub(super) symbols: BTreeSet<String>,
     pub(super) is_named_by_file: bool,
+    limits: Limits,
+    midnights: Midnights,
 }
 
 impl Sheet {
@@ -38,95 +48,213 @@ impl Sheet {
         wanted: Wanted,
         rules: Rules,
     ) -> Result<Self> {
-        let layout = PriceTable::read(file, roles, rules)?;
-        let is_wanted = |symbol: &str| wanted.is_none_or(|it| it.contains(&caseless(symbol)));
-        if rules.knows_vendors && crsp::is_crsp(&layout.table) {
-            let (dates, mut histories) = crsp::read(&layout.table)?;
-            let symbols = histories.keys().cloned().collect();
-            histories.retain(|symbol, history| is_wanted(symbol) && !history.quotes.is_empty());
-            return Ok(Self { histories, dates, symbols, is_named_by_file: false });
+        let (path, heading) = (file.path.as_path().into(), OnceLock::new());
+        let reader = Reader { file, path, roles, wanted, rules, heading, takes_utc_dates: false };
+        let mut sheet = reader.read()?;
+        if sheet.midnights.are_moved_west() {
+            drop(sheet);
+            sheet = Reader { takes_utc_dates: true, ..reader }.read()?;
         }
-        let date = date_column(&layout.table)?;
-        let groups = layout.groups(date)?;
-        let mut moments = date.moments()?;
-        // Stooq gives the time of day a column of its own.
-        if let Some(time) = layout.table.column(&["time"])?.filter(|time| *time != date) {
-            add_times(&mut moments, time);
+        sheet.histories.retain(|_, it| !(it.quotes.is_empty() && it.bad_rows.is_empty()));
+        // A day's file has one row of a symbol, and the other days may be good.
+        match sheet.histories.values().find(|it| it.quotes.is_empty() && !file.is_piece) {
+            Some(history) => Err(history.bad_rows[0].error.clone()),
+            None => Ok(sheet),
         }
-        if layout.table.is_parquet() {
-            restore_utc_dates(&mut moments);
-        }
-        let dates = moments.iter().flatten().map(|moment| moment.date).collect();
-        let mut sheet = Self { dates, ..Self::default() };
-        for group in &groups {
-            let mut rows: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-            let all = 0..layout.table.len();
-            match &group.symbol {
-                SymbolSource::InHeader(symbol) => _ = rows.insert(symbol.clone(), all.collect()),
-                SymbolSource::InColumn(column) => rows = rows_by_symbol(*column, all, rules),
-                SymbolSource::Unnamed if file.symbol.eq_ignore_ascii_case(FRAME_FILE) => {
-                    return Err(Error::new("nothing in this frame names its symbol")
-                        .in_file(&file.path)
-                        .hint(r#"add a `symbol` column, or give it as {"SPY": frame}"#));
-                }
-                SymbolSource::Unnamed => {
-                    sheet.is_named_by_file = true;
-                    rows.insert(file.symbol.clone(), all.collect());
-                }
-            }
-            if let (SymbolSource::InColumn(column), Some(rows)) = (&group.symbol, rows.get("")) {
-                return Err(column.error(rows[0], "names no symbol"));
-            }
-            sheet.symbols.extend(rows.keys().cloned());
-            rows.retain(|symbol, _| is_wanted(symbol));
-            if rows.is_empty() {
-                continue;
-            }
-            let cells = ParsedColumns::read(&layout, group, date, &moments)?;
-            for (symbol, rows) in rows {
-                let mut history = cells.history(&rows)?;
-                if !history.quotes.is_empty() {
-                    sheet.histories.insert(symbol, history);
-                } else if !history.bad_rows.is_empty() {
-                    // A day's file has one row of a symbol, and the other days may be good.
-                    if !file.is_piece {
-                        return Err(history.bad_rows.swap_remove(0).error);
+    }
+
+    /// Reads files side by side. Of a run of files that are pieces of one table, the first gets the
+    /// rows of all, since a history for each symbol and day would not fit in memory.
+    pub(super) fn read_each(
+        files: &[&NamedFile],
+        read: impl Fn(&NamedFile) -> Result<Self> + Sync,
+    ) -> Vec<Result<Self>> {
+        let (mut sheets, mut first_piece) = (Vec::<Result<Self>>::new(), None);
+        let has_pieces = files.iter().any(|file| file.is_piece);
+        for some in files.chunks(if has_pieces { FILES_AT_ONCE } else { usize::MAX }) {
+            let read: Vec<_> = some.par_iter().map(|file| read(file)).collect();
+            for (file, mut sheet) in some.iter().zip(read) {
+                match (&mut sheet, first_piece.map(|first: usize| &mut sheets[first])) {
+                    _ if !file.is_piece => first_piece = None,
+                    (Ok(sheet), Some(Ok(first))) if !first.histories.is_empty() => {
+                        first.take(sheet)
                     }
-                    sheet.histories.insert(symbol, history);
+                    _ => first_piece = Some(sheets.len()),
                 }
+                sheets.push(sheet);
             }
         }
-        Ok(sheet)
+        sheets
+    }
+
+    fn take(&mut self, other: &mut Self) {
+        let Self { histories, dates, symbols, .. } = std::mem::take(other);
+        if !histories.is_empty() {
+            self.dates.join(&dates);
+        }
+        self.symbols.extend(symbols);
+        for (symbol, history) in histories {
+            self.histories.entry(symbol).or_default().join(history);
+        }
     }
 }
 
-fn rows_by_symbol(
-    column: Column,
-    rows: Range<usize>,
+struct Reader<'a> {
+    file: &'a NamedFile,
+    path: Arc<Path>,
+    roles: &'a Roles,
+    wanted: Wanted<'a>,
     rules: Rules,
-) -> BTreeMap<String, Vec<usize>> {
-    let mut as_written = BTreeMap::<&str, Vec<usize>>::new();
-    rows.for_each(|row| as_written.entry(column.text(row)).or_default().push(row));
+    /// That of the first piece.
+    heading: OnceLock<Heading>,
+    takes_utc_dates: bool,
+}
+
+impl Reader<'_> {
+    fn read(&self) -> Result<Sheet> {
+        let known = known_names(self.roles)?;
+        Table::gather(&self.path, &known, self.rules.decoding, |piece, turn| self.add(piece, turn))
+    }
+
+    fn is_wanted(&self, symbol: &str) -> bool {
+        self.wanted.is_none_or(|it| it.contains(&caseless(symbol)))
+    }
+
+    fn add(&self, piece: Table, turn: &Turn<Sheet>) -> Result<Next> {
+        let first = self.heading.get().filter(|_| !turn.is_first());
+        if first.is_some() && piece.is_empty() {
+            return Ok(Next::Piece);
+        }
+        let layout = PriceTable::new(piece, self.file, self.roles, self.rules, first)?;
+        if self.rules.knows_vendors && crsp::is_crsp(&layout.table) {
+            return self.add_crsp(&layout.table, turn);
+        }
+        let (date, heading) = layout.dates_and_heading(first)?;
+        self.heading.get_or_init(|| heading);
+        let groups = layout.groups(date)?;
+        let (moments, midnights) = self.moments(&layout.table, date)?;
+        let dates = moments.iter().flatten().map(|moment| moment.date).collect();
+        for group in &groups {
+            let by_symbol = self.rows_by_symbol(&group.symbol, layout.table.len())?;
+            let wanted = Vec::from_iter(by_symbol.iter().filter(|it| self.is_wanted(it.0)));
+            let cells = (!wanted.is_empty())
+                .then(|| ParsedColumns::read(&layout, group, date, &moments, &self.path))
+                .transpose()?;
+            turn.with(|sheet| {
+                sheet.is_named_by_file |= matches!(group.symbol, SymbolSource::Unnamed);
+                sheet.symbols.extend(by_symbol.keys().cloned());
+                let Some(cells) = cells else { return Ok(()) };
+                wanted.into_iter().try_for_each(|(symbol, rows)| {
+                    cells.add_to(sheet.histories.entry(symbol.clone()).or_default(), rows)
+                })
+            })?;
+        }
+        turn.with(|sheet| {
+            sheet.dates.join(&dates);
+            sheet.midnights.join(midnights);
+            let within_limits = sheet.limits.check(sheet.symbols.len(), &sheet.histories);
+            within_limits.map(|()| Next::Piece).map_err(|error| error.in_file(&self.path))
+        })
+    }
+
+    /// A row's symbol depends on rows that may be anywhere in the file.
+    fn add_crsp(&self, table: &Table, turn: &Turn<Sheet>) -> Result<Next> {
+        if !turn.is_only() {
+            return Ok(Next::WholeFile);
+        }
+        let (dates, mut histories) = crsp::read(table)?;
+        let symbols = histories.keys().cloned().collect();
+        histories.retain(|symbol, history| self.is_wanted(symbol) && !history.quotes.is_empty());
+        turn.with(|sheet| *sheet = Sheet { histories, dates, symbols, ..Sheet::default() });
+        Ok(Next::Piece)
+    }
+
+    fn moments(&self, table: &Table, date: Column) -> Result<(Vec<Option<Moment>>, Midnights)> {
+        let mut moments = date.moments()?;
+        // Stooq gives the time of day a column of its own.
+        if let Some(time) = table.column(&["time"])?.filter(|time| *time != date) {
+            add_times(&mut moments, time);
+        }
+        let midnights =
+            if table.is_parquet() { Midnights::of(&moments) } else { Midnights::default() };
+        if self.takes_utc_dates {
+            moments.iter_mut().flatten().for_each(|moment| *moment = in_utc(*moment));
+        }
+        Ok((moments, midnights))
+    }
+
+    fn rows_by_symbol(
+        &self,
+        source: &SymbolSource,
+        rows: usize,
+    ) -> Result<BTreeMap<String, Vec<usize>>> {
+        let symbol = match source {
+            SymbolSource::InColumn(column) => return rows_by_cell(*column, rows, self.rules),
+            SymbolSource::InHeader(symbol) => symbol,
+            SymbolSource::Unnamed if self.file.symbol.eq_ignore_ascii_case(FRAME_FILE) => {
+                return Err(Error::new("nothing in this frame names its symbol")
+                    .in_file(&self.path)
+                    .hint(r#"add a `symbol` column, or give it as {"SPY": frame}"#));
+            }
+            SymbolSource::Unnamed => &self.file.symbol,
+        };
+        Ok([(symbol.clone(), (0..rows).collect())].into())
+    }
+}
+
+fn rows_by_cell(column: Column, rows: usize, rules: Rules) -> Result<BTreeMap<String, Vec<usize>>> {
+    let (mut places, mut as_written) = (FxHashMap::default(), Vec::<(&str, Vec<usize>)>::new());
+    let mut place = 0;
+    for (row, text) in (0..rows).map(|row| (row, column.verbatim(row))) {
+        if as_written.get(place).is_none_or(|(last, _)| *last != text) {
+            place = *places.entry(text).or_insert(as_written.len());
+            as_written.extend((place == as_written.len()).then(|| (text, Vec::with_capacity(16))));
+        }
+        as_written[place].1.push(row);
+    }
     let mut by_symbol = BTreeMap::<String, Vec<usize>>::new();
     for (text, rows) in as_written {
-        let all = by_symbol.entry(rules.symbol(text)).or_default();
-        all.extend(rows);
-        all.sort();
+        let spelled_otherwise = |all: &mut Vec<usize>| {
+            all.extend(&rows);
+            all.sort();
+        };
+        by_symbol.entry(rules.symbol(text.trim())).and_modify(spelled_otherwise).or_insert(rows);
     }
-    by_symbol
+    match by_symbol.get("") {
+        Some(rows) => Err(column.error(rows[0], "names no symbol")),
+        None => Ok(by_symbol),
+    }
 }
 
 /// Dates that were made midnights in UTC and then moved west put Monday's bar on Sunday evening.
-fn restore_utc_dates(moments: &mut [Option<Moment>]) {
-    let in_utc = |moment: &Moment| Some(Offset::UTC.to_datetime(moment.instant()?));
-    let is_midnight = |moment| in_utc(moment).is_some_and(|it| it.time() == Time::MIN);
-    let all = || moments.iter().flatten();
-    if all().all(is_midnight) && all().any(|moment| moment.date.weekday() == Weekday::Sunday) {
-        for moment in moments.iter_mut().flatten() {
-            let date = in_utc(moment).map_or(moment.date, |it| it.date());
-            *moment = Moment { date, time: Some(Time::MIN), offset: Some(Offset::UTC) };
-        }
+#[derive(Default, Clone, Copy)]
+struct Midnights {
+    has_other_time: bool,
+    has_sunday: bool,
+}
+
+impl Midnights {
+    fn of(moments: &[Option<Moment>]) -> Self {
+        let is_midnight = |it: &Moment| it.offset.is_some() && in_utc(*it).time == Some(Time::MIN);
+        let mut all = moments.iter().flatten();
+        let has_other_time = !all.clone().all(is_midnight);
+        let has_sunday = !has_other_time && all.any(|it| it.date.weekday() == Weekday::Sunday);
+        Self { has_other_time, has_sunday }
     }
+
+    fn join(&mut self, other: Self) {
+        self.has_other_time |= other.has_other_time;
+        self.has_sunday |= other.has_sunday;
+    }
+
+    fn are_moved_west(self) -> bool {
+        self.has_sunday && !self.has_other_time
+    }
+}
+
+fn in_utc(moment: Moment) -> Moment {
+    let Some(wall) = moment.instant().map(|it| Offset::UTC.to_datetime(it)) else { return moment };
+    Moment { date: wall.date(), time: Some(wall.time()), offset: Some(Offset::UTC) }
 }
 
 fn add_times(moments: &mut [Option<Moment>], times: Column) {

@@ -3,10 +3,11 @@
 use jiff::civil::Date;
 use pit_base::Result;
 
+use super::bars::PRICES;
 use super::basis::DividendBasis;
 use super::record::ListedActions;
 use super::rules::Rules;
-use super::series::{Dividend, PRICES, SPLIT_RATIOS, Split};
+use super::series::{Dividend, SPLIT_RATIOS, Split};
 use crate::table::{Column, Table, parse_number, same_name};
 
 pub(super) const AMOUNT: &[&str] =

@@ -65,7 +65,7 @@ impl Evidence<'_> {
 
     fn step_beyond_dividends(&self, day: usize) -> Option<(f64, f64)> {
         let (step, rounding) = self.record.adjustment(day)?;
-        let (before, after) = (self.record.bars[day - 1], self.record.bars[day]);
+        let (before, after) = (self.record.bars.bar(day - 1), self.record.bars.bar(day));
         let later =
             &self.dividends[self.dividends.partition_point(|it| it.ex_date <= before.date)..];
         let cash: f64 =
@@ -75,6 +75,6 @@ impl Evidence<'_> {
     }
 
     fn fall(&self, day: usize) -> f64 {
-        log(self.record.bars[day - 1].close / self.record.bars[day].close)
+        log(self.record.bars.closes[day - 1] / self.record.bars.closes[day])
     }
 }

@@ -103,7 +103,7 @@ impl Judge<'_> {
         for index in 0..placed.len() {
             let (day, split) = placed[index];
             if let Some(day) = self.true_day(day, split.ratio, &placed) {
-                placed[index] = (day, Split { date: record.bars[day].date, ..split });
+                placed[index] = (day, Split { date: record.bars.dates[day], ..split });
                 self.doubt_date(split, placed[index].1);
             }
         }
@@ -173,7 +173,7 @@ impl Judge<'_> {
         if shared != Some(Verdict::InPrices) && self.looks_inverted(day, ratio) {
             return Verdict::Inverted;
         }
-        let has_adjusted_close = self.evidence.record.adjusted[day] > 0.0;
+        let has_adjusted_close = self.evidence.record.adjusted.get(day).is_some_and(|it| *it > 0.0);
         let is_shown = match shared {
             Some(Verdict::Shown) => return Verdict::Shown,
             Some(_) => false,
@@ -206,12 +206,12 @@ impl Judge<'_> {
     /// Some vendors list no splits, and show them only in the adjusted close.
     fn find_unlisted(&mut self, listed: &[(usize, Split)]) {
         let record = self.evidence.record;
-        for day in 1..record.bars.len() {
+        for day in 1..record.adjusted.len() {
             let Some(step) = self.evidence.unexplained_step(day) else { continue };
             if listed.iter().any(|it| it.0 == day) {
                 continue;
             }
-            let (symbol, date) = (self.symbol(), record.bars[day].date);
+            let (symbol, date) = (self.symbol(), record.bars.dates[day]);
             // An error in the adjusted close alone leaves the close where it was.
             let is_in_close = |it: &f64| self.evidence.by_move(day, *it) != Some(Verdict::InPrices);
             let ratio = simple_ratio(step).filter(is_in_close);
@@ -230,7 +230,7 @@ pub(super) fn earlier(record: &Record, placed: &Splits) -> Vec<Split> {
     let is_placed =
         |split: &Split| placed.applied.iter().chain(&placed.in_prices).any(|it| are_one(it, split));
     let mut earlier = record.listed_splits();
-    earlier.retain(|split| split.date <= record.bars[0].date && !is_placed(split));
+    earlier.retain(|split| split.date <= record.bars.first_date() && !is_placed(split));
     earlier.dedup_by(|a, b| are_one(a, b));
     earlier
 }

@@ -3,15 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::civil::Date;
 use pit_base::Result;
 
 use super::files::PriceFiles;
-use super::reconcile::{self, PriceData};
+use super::price_data::PriceData;
 use super::record::Record;
 use super::rules::Rules;
 use super::series::{Series, Split};
-use super::{dividends, gather};
+use super::{dividends, gather, reconcile};
 use crate::table::Decoding;
 
 const RULES: Rules = Rules {
@@ -78,7 +77,7 @@ pub fn corrections(files: &PriceFiles) -> Vec<(PriceCorrection, Option<String>)>
     for (old, new) in before.series.iter().zip(&after.series) {
         let is_repeated = old.dividends.len() != new.dividends.len();
         let is_restated = new.dividends.iter().any(|dividend| !old.dividends.contains(dividend));
-        let within_bars = new.bars[0].date..=new.bars[new.bars.len() - 1].date;
+        let within_bars = new.bars.first_date()..=new.bars.last_date();
         let is_applied =
             |it: &&Split| it.date > *within_bars.start() && it.date <= *within_bars.end();
         let differences = [
@@ -102,17 +101,13 @@ fn changes(before: &PriceData, after: &PriceData) -> BTreeSet<Option<String>> {
         let refused: BTreeSet<_> = data.bad_rows.iter().map(|(symbol, _)| symbol).collect();
         data.series.iter().map(|it| (&it.symbol, (it, refused.contains(&it.symbol)))).collect()
     }
-    let calendar = |data: &PriceData| -> BTreeSet<Date> {
-        let bars = data.series.iter().flat_map(|series| &series.bars);
-        bars.map(|bar| bar.date).chain(data.sessions.iter().copied()).collect()
-    };
     if before.series == after.series
         && before.sessions == after.sessions
         && before.bad_rows == after.bad_rows
     {
         return BTreeSet::new();
     }
-    if calendar(before) != calendar(after) {
+    if before.calendar() != after.calendar() {
         return BTreeSet::from([None]);
     }
     let (before, after) = (by_symbol(before), by_symbol(after));
@@ -133,7 +128,8 @@ fn read_with(files: &PriceFiles, rules: Rules) -> Result<PriceData> {
         dividends.dedup();
         let dividend_adjusted = record.includes_dividends(&dividends);
         let splits = splits_by_move_alone(&record);
-        let Record { symbol, bars, bad_rows, .. } = record;
+        let Record { symbol, mut bars, bad_rows, .. } = record;
+        bars.drop_ranges();
         data.bad_rows.extend(bad_rows.into_iter().map(|row| (symbol.clone(), row)));
         let rest = Series::default();
         data.series.push(Series { symbol, bars, dividends, splits, dividend_adjusted, ..rest });
@@ -143,10 +139,10 @@ fn read_with(files: &PriceFiles, rules: Rules) -> Result<PriceData> {
 
 fn splits_by_move_alone(record: &Record) -> Vec<Split> {
     let is_applied = |&Split { date, ratio }: &Split| {
-        let (before, after) = record.bars.split_at(record.day_of(date));
+        let (before, after) = record.bars.closes.split_at(record.day_of(date));
         let Some((before, after)) = before.last().zip(after.first()) else { return false };
         if ratio.max(1.0 / ratio) >= 1.2 {
-            libm::log(before.close / after.close) / libm::log(ratio) > 0.5
+            libm::log(before / after) / libm::log(ratio) > 0.5
         } else {
             !record.closes.is_yahoo && !record.closes.is_adjusted
         }

@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
-use rayon::prelude::*;
 
 use super::extent::{DateRange, Extent, Surplus, SymbolExtent};
 use super::files::{Holds, NamedFile, PriceFiles};
@@ -29,11 +28,11 @@ pub(super) fn records(
     let wanted = extent.symbols.keys().map(|symbol| caseless(symbol)).collect();
     let Listing { prices, mut beside } = Listing::of(files, Rules::CURRENT)?;
     // Any file may be a long table, so no name rules one out.
-    let read: Vec<_> = prices.par_iter().map(|file| read_sheet(file, files, &wanted)).collect();
+    let read = Sheet::read_each(&Vec::from_iter(&prices), |file| read_sheet(file, files, &wanted));
     let (mut sheets, mut first_fault) = (Vec::new(), None);
     for (file, sheet) in prices.iter().zip(read) {
         match sheet {
-            Ok(sheet) => sheets.push((file, sheet)),
+            Ok(sheet) => sheets.push(sheet),
             Err(fault) if file.path == files.prices || wanted.contains(&caseless(&file.symbol)) => {
                 return Err(fault);
             }
@@ -44,12 +43,12 @@ pub(super) fn records(
         }
     }
 
-    let spellings = sheets.iter().flat_map(|(_, sheet)| &sheet.symbols).cloned().collect();
+    let spellings = sheets.iter().flat_map(|sheet| &sheet.symbols).cloned().collect();
     let names = Names::new(&spellings, Rules::CURRENT);
     let by_name = extent.symbols.iter().filter_map(|(symbol, it)| Some((names.find(symbol)?, *it)));
     let by_name: BTreeMap<_, _> = by_name.collect();
     let mut found = BTreeSet::new();
-    for (_, sheet) in &mut sheets {
+    for sheet in &mut sheets {
         sheet.histories.retain(|spelling, history| {
             let name = names.find(spelling).unwrap_or_default();
             match by_name.get(&name) {
@@ -70,10 +69,10 @@ pub(super) fn records(
     }
 
     // Whose a table of dividends is can depend on how many files of prices lie beside it.
-    let used = sheets.iter().filter(|(_, sheet)| !sheet.histories.is_empty());
-    let used: BTreeSet<_> = used.map(|(file, _)| &file.path).collect();
-    beside.retain(|file| file.holds != Holds::Prices || used.contains(&file.path));
-    let sheets = sheets.into_iter().map(|(_, sheet)| sheet).collect();
+    let histories = sheets.iter().flat_map(|sheet| sheet.histories.values());
+    let used: BTreeSet<_> =
+        histories.flat_map(|it| it.quotes.files()).map(|it| it.as_os_str()).collect();
+    beside.retain(|file| file.holds != Holds::Prices || used.contains(file.path.as_os_str()));
     let (mut records, mut sessions) =
         gather::of_sheets(files, sheets, &beside, None, Rules::CURRENT)?;
     for record in &mut records {
@@ -113,14 +112,13 @@ fn cut_history(
     surplus: &mut Surplus,
 ) {
     let History { quotes, closes, securities, bad_rows, .. } = history;
-    let count = quotes.len();
-    quotes.retain(|quote| {
-        surplus.earlier_bars += usize::from(quote.moment.date < bars.first);
-        surplus.later_bars += usize::from(quote.moment.date > bars.last);
-        bars.contains(quote.moment.date)
-    });
-    if quotes.len() < count {
-        closes.has_own_close &= quotes.iter().any(|quote| quote.adjusted != quote.close);
+    let dates = &quotes.bars.dates;
+    if !dates.iter().all(|date| bars.contains(*date)) {
+        surplus.earlier_bars += dates.iter().filter(|date| **date < bars.first).count();
+        surplus.later_bars += dates.iter().filter(|date| **date > bars.last).count();
+        quotes.select(&Vec::from_iter((0..dates.len()).filter(|it| bars.contains(dates[*it]))));
+        let mut rest = (0..quotes.len()).map(|place| quotes.get(place));
+        closes.has_own_close &= rest.any(|quote| quote.adjusted != quote.close);
     }
     closes.out_of_range.retain(|date| bars.contains(*date));
     securities.retain(|_, first| *first <= bars.last);
@@ -138,7 +136,7 @@ fn cut_actions(listed: &mut ListedActions, days: DateRange) -> usize {
 
 /// An older copy of the files is the likeliest mismatch, and a digest would not explain it.
 fn check_last_day(records: &[Record], extent: &Extent) -> Result<()> {
-    let last = records.iter().filter_map(|record| Some(record.bars.last()?.date)).max();
+    let last = records.iter().map(|record| record.bars.last_date()).max();
     match last.zip(extent.days()).filter(|(last, days)| *last < days.last) {
         None => Ok(()),
         Some((last, days)) => Err(Error::failed_check(format!(

@@ -7,10 +7,11 @@ mod seams;
 use std::collections::BTreeSet;
 
 use jiff::civil::Date;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::restate::{FIRST_CLOSE, Restatement};
-use crate::prices::{Series, Split};
+use crate::prices::{BarColumns, Series, Split};
 use crate::tickers::{Located, SeriesChange, Spell};
 
 /// The levels at which an agent sees prices, and at which its orders fill.
@@ -54,35 +55,51 @@ impl Levels {
 impl Securities {
     /// A series that the map does not name is a security by itself, from its first bar. Of one that
     /// it does name, only the bars within its spells count.
-    pub fn new(all: Vec<Series>, located: Vec<Located>) -> Self {
+    pub fn new(mut all: Vec<Series>, located: Vec<Located>) -> Self {
         let levels = Levels::first_obstacle(&all).map_or(Levels::AsTraded, |_| Levels::Rebased);
         let named: BTreeSet<usize> = located.iter().flat_map(|it| &it.named).copied().collect();
         let spells = located.iter().flat_map(|it| &it.spells);
         let mapped: Vec<_> = spells.map(|(it, _)| (it.symbol.clone(), it.start)).collect();
-        let (mut with_bars, mut without_bars) = (Vec::new(), Vec::new());
+        let series_of = |it: &Located| BTreeSet::from_iter(it.parts().map(|part| part.1));
+        // A series is let go with its last user, so that no market is held twice.
+        let mut users = vec![0; all.len()];
+        located.iter().flat_map(series_of).for_each(|series| users[series] += 1);
+        let (mut found, mut without_bars) = (Vec::new(), Vec::new());
         for security in located {
-            let (mut series, changes) = (security.splice(&all), security.changes(&all));
+            let mut series = match security.only_series() {
+                Some(only) if users[only] == 1 => security.cut_from(&mut all),
+                _ => security.splice(&all),
+            };
+            let changes = security.changes(&all);
             if let Some(series) = series.as_mut().filter(|_| !changes.is_empty()) {
                 seams::level(series, &security, &all);
+            }
+            for used in series_of(&security) {
+                users[used] -= 1;
+                if users[used] == 0 {
+                    all[used].bars = BarColumns::default();
+                }
             }
             let (cik, spells) =
                 (security.cik, security.spells.into_iter().map(|it| it.0).collect());
             match series {
-                Some(series) => with_bars.push(Security {
-                    cik,
-                    changes,
-                    ..Security::new(spells, series, levels)
-                }),
+                Some(series) => found.push((cik, spells, series, changes)),
                 None => without_bars.push((cik, spells)),
             }
         }
         for (_, series) in all.into_iter().enumerate().filter(|it| !named.contains(&it.0)) {
-            let (spell, first) = (Spell::of(&series.symbol), series.bars[0].date);
+            let (spell, first) = (Spell::of(&series.symbol), series.bars.first_date());
             // Taking a ticker from its last owner on that very day would tell that a bar is coming.
             let is_reused = mapped.iter().any(|it| it.0 == spell.symbol && it.1 <= Some(first));
             let start = if is_reused { first.tomorrow().ok() } else { Some(first) };
-            with_bars.push(Security::new(vec![Spell { start, ..spell }], series, levels));
+            found.push((None, vec![Spell { start, ..spell }], series, Vec::new()));
         }
+        let restated = found.into_par_iter().map(|(cik, spells, series, changes)| Security {
+            cik,
+            changes,
+            ..Security::new(spells, series, levels)
+        });
+        let mut with_bars: Vec<_> = restated.collect();
         with_bars.sort_by_cached_key(|it| (it.spells[0].ticker.clone(), it.spells[0].start));
         Self { levels, with_bars, without_bars }
     }
@@ -99,7 +116,7 @@ impl Security {
         };
         let mut security =
             Self { cik: None, spells, series, restatement, changes: Vec::new(), listed_splits };
-        let (first, end) = (security.series.bars[0].date, security.end().unwrap_or(Date::MAX));
+        let (first, end) = (security.series.bars.first_date(), security.end().unwrap_or(Date::MAX));
         security.series.splits.retain(|split| first < split.date && split.date <= end);
         security.listed_splits.retain(|split| split.date <= end);
         security

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use pit_base::digits::significant;
 
-use crate::prices::{BarRange, Series, Split, ratio_of};
+use crate::prices::{BarColumns, Series, Split, ratio_of};
 
 /// Undoing an adjustment errs in the sixteenth digit, which would tell that there was one. This many
 /// are free of that, and leave a curve of many years within 1e-9 of the unrounded one.
@@ -37,15 +37,15 @@ impl Restatement {
     }
 
     fn apply(&self, series: &mut Series) {
-        series.ranges.resize(series.bars.len(), BarRange::MISSING);
-        for (bar, range) in series.bars.iter_mut().zip(&mut series.ranges) {
-            let factor = self.on(bar.date);
-            for price in
-                [&mut bar.close, &mut range.high, &mut range.low].into_iter().chain(&mut bar.open)
-            {
+        let BarColumns { dates, opens, closes, ranges, .. } = &mut series.bars;
+        let factors = Vec::from_iter(dates.iter().map(|date| self.on(*date)));
+        for prices in [opens, closes, &mut ranges.highs, &mut ranges.lows] {
+            for (price, factor) in prices.iter_mut().zip(&factors).filter(|it| *it.0 > 0.0) {
                 *price = significant(*price * factor, DIGITS);
             }
-            range.volume = significant(range.volume / factor, DIGITS);
+        }
+        for (volume, factor) in ranges.volumes.iter_mut().zip(&factors) {
+            *volume = significant(*volume / factor, DIGITS);
         }
         for dividend in &mut series.dividends {
             dividend.amount = significant(dividend.amount * self.on(dividend.ex_date), DIGITS);
@@ -65,11 +65,11 @@ pub(super) fn as_traded(series: &mut Series) -> Restatement {
 
 /// Makes an index of the prices, which shows no split and no volume.
 pub(super) fn rebased(series: &mut Series) -> Restatement {
-    let (first, mut splits) = (series.bars[0], std::mem::take(&mut series.splits));
+    let (first, mut splits) = (series.bars.bar(0), std::mem::take(&mut series.splits));
     splits.retain(|split| split.date > first.date);
     let restatement =
         Restatement::at_each(&splits, |past, _| ratio_of(past) * FIRST_CLOSE / first.close);
+    series.bars.ranges.volumes = Vec::new();
     restatement.apply(series);
-    series.ranges.iter_mut().for_each(|range| range.volume = f64::NAN);
     restatement
 }

@@ -2,14 +2,14 @@
 
 use libm::log;
 
-use crate::prices::{Series, Split, ratio_between, ratio_of};
+use crate::prices::{BarColumns, Series, Split, ratio_between, ratio_of};
 use crate::tickers::Located;
 
 /// Some vendors adjust a former ticker's series for the company's later splits, and others for
 /// those of the ticker's next owner, or for none. The step from one series to the next tells which.
 pub(super) fn level(spliced: &mut Series, security: &Located, all: &[Series]) {
     for next in (1..spliced.bars.len()).rev() {
-        let (before, after) = (spliced.bars[next - 1], spliced.bars[next]);
+        let (before, after) = (spliced.bars.bar(next - 1), spliced.bars.bar(next));
         let [old, new] = [before, after].map(|bar| security.source(all, bar.date));
         let Some((old, new)) = old.zip(new).filter(|(old, new)| old != new) else { continue };
         let is_later = |split: &&Split| {
@@ -30,14 +30,12 @@ pub(super) fn level(spliced: &mut Series, security: &Located, all: &[Series]) {
 }
 
 fn scale_before(series: &mut Series, bar: usize, factor: f64) {
-    let date = series.bars[bar].date;
-    for bar in &mut series.bars[..bar] {
-        (bar.open, bar.close) = (bar.open.map(|open| open * factor), bar.close * factor);
+    let BarColumns { dates, opens, closes, ranges, .. } = &mut series.bars;
+    for prices in [opens, closes, &mut ranges.highs, &mut ranges.lows] {
+        prices.iter_mut().take(bar).for_each(|price| *price *= factor);
     }
-    for range in series.ranges.iter_mut().take(bar) {
-        (range.high, range.low) = (range.high * factor, range.low * factor);
-        range.volume /= factor;
-    }
+    ranges.volumes.iter_mut().take(bar).for_each(|volume| *volume /= factor);
+    let date = dates[bar];
     let earlier = series.dividends.iter_mut().filter(|dividend| dividend.ex_date < date);
     earlier.for_each(|dividend| dividend.amount *= factor);
 }

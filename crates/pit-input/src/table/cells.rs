@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use pit_base::{Error, Result};
+
+use super::spelling::Spelling;
+use super::typed::TypedColumn;
 
 pub(super) const MAX_BYTES: usize = 1 << 30;
 pub(super) const MAX_CELLS: usize = 200_000_000;
@@ -26,14 +30,17 @@ pub struct Table {
     pub(super) headers: Vec<String>,
     /// The row just above the header, if there is one.
     pub(super) above: Vec<String>,
-    /// Every cell's text, row by row, end to end.
+    /// Every cell's text, row by row, each with one byte after it.
     pub(super) text: String,
-    /// Where each cell starts in `text`, and where the last one ends.
+    /// Where each cell starts in `text`, and where another would.
     pub(super) bounds: Vec<u32>,
+    /// Every column, in a table that has these in place of `text` and `bounds`.
+    pub(super) typed: Vec<TypedColumn>,
     pub(super) lines: Vec<u32>,
     pub(super) rows: Range<usize>,
     /// Whether some bytes were no text, and stand as U+FFFD.
     pub(super) has_bad_text: bool,
+    pub(super) spelling: Arc<Spelling>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -79,7 +86,8 @@ impl Table {
             let cells = (0..self.headers.len()).map(|column| self.cell(row, column));
             table.push_row(self.line(row) as u32, [value].into_iter().chain(cells))?;
         }
-        Ok(Self { path: self.path, has_bad_text: self.has_bad_text, ..table })
+        let Self { path, has_bad_text, spelling, .. } = self;
+        Ok(Self { path, has_bad_text, spelling, ..table })
     }
 
     /// The line on which `row` starts, or in Parquet its number; both count from 1.
@@ -106,9 +114,13 @@ impl Table {
         error.in_file(&self.path)
     }
 
+    #[inline]
     pub(super) fn cell(&self, row: usize, column: usize) -> &str {
+        if let Some(typed) = self.typed.get(column) {
+            return typed.cell(self.rows.start + row);
+        }
         let at = (self.rows.start + row) * self.headers.len() + column;
-        &self.text[self.bounds[at] as usize..self.bounds[at + 1] as usize]
+        &self.text[self.bounds[at] as usize..self.bounds[at + 1] as usize - 1]
     }
 
     pub(super) fn with_headers(syntax: TableSyntax, headers: Vec<String>) -> Result<Self> {
@@ -123,9 +135,11 @@ impl Table {
             above,
             text,
             bounds: vec![0],
+            typed: Vec::new(),
             lines,
             rows: 0..0,
             has_bad_text: false,
+            spelling: Arc::default(),
         })
     }
 
@@ -137,7 +151,8 @@ impl Table {
     ) -> Result<()> {
         for _ in 0..self.headers.len() {
             self.text.push_str(cells.next().unwrap_or_default());
-            if self.text.len() > MAX_BYTES || self.bounds.len() > MAX_CELLS {
+            self.text.push(',');
+            if self.text.len() > MAX_BYTES + self.bounds.len() || self.bounds.len() > MAX_CELLS {
                 return Err(too_large());
             }
             self.bounds.push(self.text.len() as u32);

@@ -6,6 +6,7 @@ use pit_base::{Error, Result};
 use super::cells::{Table, TableSyntax};
 use super::moment::{self, DateReading, Moment};
 use super::number::{self, DecimalMark, NumberReading};
+use super::spelling::Proof;
 use super::text::{quote, same_name};
 
 /// What vendors and spreadsheets write for a number or date that is not there.
@@ -78,12 +79,13 @@ impl<'a> Column<'a> {
     }
 
     /// A cell with any spaces around it.
+    #[inline]
     pub fn verbatim(&self, row: usize) -> &'a str {
         self.table.cell(row, self.index)
     }
 
     /// Refuses a column that holds bytes that are no text.
-    pub fn check_text(&self) -> Result<()> {
+    pub(crate) fn check_text(&self) -> Result<()> {
         let mut rows = 0..if self.table.has_bad_text { self.table.len() } else { 0 };
         rows.find(|&row| self.is_garbled(self.text(row)))
             .map_or(Ok(()), |row| Err(self.error(row, "")))
@@ -136,16 +138,29 @@ impl<'a> Column<'a> {
     }
 
     fn read_numbers(&self, unreadable: impl Fn(usize) -> Result<f64>) -> Result<Vec<Option<f64>>> {
-        let mut numbers = vec![None; self.table.len()];
-        let mut proven: Option<(DecimalMark, usize)> = None;
+        if let Some(numbers) = self.table.typed.get(self.index).and_then(|it| it.numbers.as_ref()) {
+            return Ok(numbers[self.table.rows.clone()].to_vec());
+        }
+        let mut numbers = Vec::with_capacity(self.table.len());
+        let mut proven = self.table.spelling.decimal_marks.get(&self.place_from_right()).cloned();
         let mut undecided = Vec::new();
-        for (row, text) in self.present() {
-            numbers[row] = match number::read(text) {
+        for row in 0..self.table.len() {
+            let reading = match number::read_plain(self.verbatim(row)) {
+                None if self.is_missing(row) => {
+                    numbers.push(None);
+                    continue;
+                }
+                plain => plain.or_else(|| number::read(self.text(row))),
+            };
+            numbers.push(match reading {
                 Some(NumberReading::Plain(value)) => Some(value),
                 Some(NumberReading::Marked(mark, value)) => {
-                    let (first_mark, first_row) = *proven.get_or_insert((mark, row));
-                    if mark != first_mark {
-                        return Err(self.unlike(row, first_row, "has another decimal mark than"));
+                    if mark == DecimalMark::Comma {
+                        self.table.spelling.note_unusual();
+                    }
+                    let first = proven.get_or_insert_with(|| self.proof(mark, row));
+                    if mark != first.way {
+                        return Err(self.unlike(row, first, "has another decimal mark than"));
                     }
                     Some(value)
                 }
@@ -154,13 +169,15 @@ impl<'a> Column<'a> {
                     None
                 }
                 None => Some(unreadable(row)?),
-            };
+            });
         }
         if let Some(&(row, ..)) = undecided.first() {
-            let mark = match proven {
-                Some((mark, _)) => mark,
-                None => self.mark_from_context(undecided.iter().map(|cell| cell.0), row)?,
-            };
+            let by_context = || self.mark_from_context(undecided.iter().map(|cell| cell.0), row);
+            let mark = proven.map_or_else(by_context, |proof| Ok(proof.way));
+            if mark != Ok(DecimalMark::Point) {
+                self.table.spelling.note_unusual();
+            }
+            let mark = mark?;
             for (row, point, comma) in undecided {
                 numbers[row] = Some(if mark == DecimalMark::Point { point } else { comma });
             }
@@ -211,20 +228,29 @@ impl<'a> Column<'a> {
         &self,
         mut unreadable: impl FnMut(usize, Error) -> Result<()>,
     ) -> Result<Vec<Option<Moment>>> {
+        if let Some(moments) = self.table.typed.get(self.index).and_then(|it| it.moments.as_ref()) {
+            return Ok(moments[self.table.rows.clone()].to_vec());
+        }
         let mut moments = vec![None; self.table.len()];
-        let mut proven: Option<(bool, usize)> = None;
+        let mut proven = self.table.spelling.date_orders.get(&self.place_from_right()).cloned();
         let mut undecided = Vec::new();
-        for (row, text) in self.present() {
-            moments[row] = match moment::read(text) {
+        for (row, slot) in moments.iter_mut().enumerate() {
+            *slot = moment::read_iso(self.verbatim(row));
+            if slot.is_some() || self.is_missing(row) {
+                continue;
+            }
+            *slot = match moment::read(self.text(row)) {
                 Some(DateReading::Plain(moment)) => Some(moment),
                 Some(DateReading::Ordered { day_first, moment }) => {
-                    let (first_order, first_row) = *proven.get_or_insert((day_first, row));
-                    if day_first != first_order {
-                        return Err(self.unlike(row, first_row, "orders day and month unlike"));
+                    self.table.spelling.note_unusual();
+                    let first = proven.get_or_insert_with(|| self.proof(day_first, row));
+                    if day_first != first.way {
+                        return Err(self.unlike(row, first, "orders day and month unlike"));
                     }
                     Some(moment)
                 }
                 Some(DateReading::Either { day_first, month_first, dotted }) => {
+                    self.table.spelling.note_unusual();
                     undecided.push((row, day_first, month_first, dotted));
                     None
                 }
@@ -235,9 +261,9 @@ impl<'a> Column<'a> {
             };
         }
         for (row, day_first, month_first, dotted) in undecided {
-            moments[row] = Some(match proven {
-                Some((true, _)) => day_first,
-                Some((false, _)) => month_first,
+            moments[row] = Some(match proven.as_ref().map(|proof| proof.way) {
+                Some(true) => day_first,
+                Some(false) => month_first,
                 None if dotted => day_first,
                 None => return Err(self.error(row, moment::AMBIGUOUS).hint(moment::HINT)),
             });
@@ -275,14 +301,45 @@ impl<'a> Column<'a> {
         is_missing(self.text(row))
     }
 
-    fn present(&self) -> impl Iterator<Item = (usize, &'a str)> {
+    fn present(&self) -> impl DoubleEndedIterator<Item = (usize, &'a str)> {
         (0..self.table.len())
             .map(|row| (row, self.text(row)))
             .filter(move |(_, text)| !is_missing(text))
     }
 
-    fn unlike(&self, row: usize, other: usize, how: &str) -> Error {
-        let (value, line) = (quote(self.text(other)), self.table.line(other));
+    pub(super) fn place_from_right(&self) -> usize {
+        self.table.headers.len() - self.index
+    }
+
+    /// The first cell that shows the decimal mark, if this is a column of numbers.
+    pub(super) fn proof_of_mark(&self) -> Option<Proof<DecimalMark>> {
+        self.last_cells().find_map(number::read)?;
+        self.present().find_map(|(row, text)| match number::read(text)? {
+            NumberReading::Marked(mark, _) => Some(self.proof(mark, row)),
+            _ => None,
+        })
+    }
+
+    /// The first cell that shows whether the day comes first, if this is a column of dates.
+    pub(super) fn proof_of_order(&self) -> Option<Proof<bool>> {
+        self.last_cells().filter(|text| number::read(text).is_none()).find_map(moment::read)?;
+        self.present().find_map(|(row, text)| match moment::read(text)? {
+            DateReading::Ordered { day_first, .. } => Some(self.proof(day_first, row)),
+            _ => None,
+        })
+    }
+
+    /// A sample that tells what kind of column it is. The first cells may be more of the header.
+    fn last_cells(&self) -> impl Iterator<Item = &'a str> {
+        self.present().rev().take(10).map(|(_, text)| text)
+    }
+
+    fn proof<Way>(&self, way: Way, row: usize) -> Proof<Way> {
+        Proof { way, text: self.text(row).to_owned(), line: self.table.line(row) }
+    }
+
+    fn unlike<Way>(&self, row: usize, other: &Proof<Way>, how: &str) -> Error {
+        let (value, line) = (quote(&other.text), other.line);
         self.error(row, &format!("{how} {value} on line {line}"))
             .hint("spell the whole column one way")
     }

@@ -12,7 +12,7 @@ pub(super) const GZIP: &[u8] = b"\x1f\x8b";
 pub(super) const PARQUET: &[u8] = b"PAR1";
 
 /// How bytes become cells. Only the identification of an old receipt's files departs from `CURRENT`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Decoding {
     pub(crate) refuses_bad_text: bool,
     pub(crate) keeps_zones: bool,

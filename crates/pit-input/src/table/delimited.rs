@@ -6,6 +6,7 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use pit_base::{Error, Result};
 
 use super::cells::{MAX_COLUMNS, Table, TableSyntax, too_large};
+use super::plain;
 use super::text::same_name;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -31,6 +32,11 @@ pub(super) fn read(text: &str, known: &[&str]) -> Result<Table> {
     let names = |row: &StringRecord| row.iter().take(width).map(|s| s.trim().to_owned()).collect();
     let mut table = Table::with_headers(TableSyntax::Delimited(separator), names(&header))?;
     table.above = names(&above);
+    records.pass_line_ends();
+    let header_line = Vec::from_iter(&header).join(&char::from(separator).to_string());
+    if plain::fill(&mut table, &text[records.start..], separator, &header_line, records.line) {
+        return Ok(table);
+    }
     let (mut notes_at_end, mut rows_are_full) = (0, true);
     while records.advance()? {
         let (record, line) = (&records.record, records.line);
@@ -123,13 +129,18 @@ impl<'a> Records<'a> {
         Self { text: text.as_bytes(), reader, record, start: 0, line: 1 }
     }
 
-    fn advance(&mut self) -> Result<bool> {
+    /// Moves `start` and `line` to the next record.
+    fn pass_line_ends(&mut self) {
         let mut start = self.reader.position().byte() as usize;
         start += self.text[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
         let passed = &self.text[self.start..start];
         let count = |end: u8| passed.iter().filter(|byte| **byte == end).count() as u32;
         self.line += count(b'\n').max(count(b'\r'));
         self.start = start;
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        self.pass_line_ends();
         let found = (self.reader.read_record(&mut self.record))
             .map_err(|error| Error::new(error.to_string()).line(self.line.into()))?;
         if found && self.runs_to_the_end_in_quotes() {

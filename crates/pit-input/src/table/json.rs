@@ -101,6 +101,11 @@ fn rows_of<'a>(object: &Object<'a>) -> Option<&'a str> {
     })
 }
 
+/// Whether a line is a page of a vendor's reply, and not one row.
+pub(super) fn is_page(line: &str) -> bool {
+    parse(1, line).is_ok_and(|object| is_reply(&object))
+}
+
 fn is_reply(object: &Object) -> bool {
     rows_of(object).is_some()
 }
@@ -108,7 +113,7 @@ fn is_reply(object: &Object) -> bool {
 /// The objects as rows or, if they are the pages of a reply, the `results` of each.
 fn open_replies<'a>(objects: Vec<(u32, &'a str)>) -> Result<Vec<JsonRow<'a>>> {
     let row = |(line, text), inherited| JsonRow { line, text, inherited };
-    if !objects.first().is_some_and(|&(line, it)| parse(line, it).is_ok_and(|it| is_reply(&it))) {
+    if !objects.first().is_some_and(|(_, first)| is_page(first)) {
         return Ok(objects.into_iter().map(|object| row(object, Object::new())).collect());
     }
     let mut rows = Vec::new();

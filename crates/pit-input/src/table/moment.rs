@@ -61,6 +61,7 @@ impl Moment {
 }
 
 /// A cell's value, and what it proves about its column's order of day and month.
+#[derive(Debug, PartialEq)]
 pub(super) enum DateReading {
     Plain(Moment),
     Ordered { day_first: bool, moment: Moment },
@@ -88,6 +89,37 @@ pub fn parse_date(text: &str) -> Result<Date> {
 }
 
 pub(super) fn read(text: &str) -> Option<DateReading> {
+    read_iso(text).map(DateReading::Plain).or_else(|| read_any(text))
+}
+
+/// Reads `2024-03-05`, or that with a time in whole seconds and any offset, as most cells are.
+#[inline]
+pub(super) fn read_iso(text: &str) -> Option<Moment> {
+    let pair = |tens: u8, ones: u8| {
+        (tens.is_ascii_digit() && ones.is_ascii_digit())
+            .then(|| (10 * (tens - b'0') + (ones - b'0')) as i8)
+    };
+    let (&[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2], rest) =
+        text.as_bytes().split_first_chunk()?
+    else {
+        return None;
+    };
+    let year = 100 * i16::from(pair(c1, c2)?) + i16::from(pair(y1, y2)?);
+    let date =
+        Date::new(year, pair(m1, m2)?, pair(d1, d2)?).ok().filter(|_| YEARS.contains(&year))?;
+    let &[b' ' | b'T', h1, h2, b':', m1, m2, b':', s1, s2, ref zone @ ..] = rest else {
+        return rest.is_empty().then_some(Moment { date, time: None, offset: None });
+    };
+    let time = Some(Time::new(pair(h1, h2)?, pair(m1, m2)?, pair(s1, s2)?, 0).ok()?);
+    let offset = match zone {
+        [] => None,
+        [b'Z'] | [b'+' | b'-', _, _, b':', _, _] => Some(offset(&text[text.len() - zone.len()..])?),
+        _ => return None,
+    };
+    Some(Moment { date, time, offset })
+}
+
+fn read_any(text: &str) -> Option<DateReading> {
     if text.len() > 80 {
         return None;
     }
@@ -229,5 +261,32 @@ fn year(word: &str) -> Option<i16> {
         (2, year @ 69..) => Some(1900 + year),
         (2, year) => Some(2000 + year),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_reading_of_a_date_is_the_full_one() {
+        let (mut random, mut read) = (pit_base::Random::new(0, "dates"), 0);
+        for _ in 0..20_000 {
+            let whole = [
+                "2024-02-29",
+                "1999-12-31 23:59:59",
+                "2024-03-05T00:00:00Z",
+                "2100-01-30 09:30:00-05:00",
+            ];
+            let mut bytes = random.choose(&whole).as_bytes().to_vec();
+            let place = random.below(bytes.len() as u64) as usize;
+            bytes[place] = *random.choose(b"0123456789 +-:TZ");
+            let text = String::from_utf8(bytes).unwrap();
+            if let Some(quick) = read_iso(&text) {
+                assert_eq!(Some(DateReading::Plain(quick)), read_any(&text), "{text}");
+                read += 1;
+            }
+        }
+        assert!(read > 5_000);
     }
 }

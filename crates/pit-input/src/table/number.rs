@@ -17,6 +17,7 @@ pub(super) enum DecimalMark {
 }
 
 /// A cell's value, and what it proves about its column's decimal mark.
+#[derive(Debug, PartialEq)]
 pub(super) enum NumberReading {
     Plain(f64),
     Marked(DecimalMark, f64),
@@ -24,14 +25,7 @@ pub(super) enum NumberReading {
 }
 
 /// Reads one number of a settings file, where `40%` is 0.4 and `1.234` has a decimal point.
-///
-/// ```
-/// use pit_input::table::parse_number;
-/// assert_eq!(parse_number("$1,000,000"), Ok(1e6));
-/// assert_eq!(parse_number("33,3 %"), Ok(0.333));
-/// assert!(parse_number("1,234").is_err());
-/// ```
-pub fn parse_number(text: &str) -> Result<f64> {
+pub(crate) fn parse_number(text: &str) -> Result<f64> {
     let reading = match text.trim().strip_suffix('%') {
         Some(percent) => read_scaled(percent.trim_end(), "e-2"),
         None => read(text.trim()),
@@ -48,7 +42,7 @@ pub fn parse_number(text: &str) -> Result<f64> {
 
 /// Like [`parse_number`], but money seldom has three decimals: `100,000` is not in doubt, and
 /// `100.000` is.
-pub fn parse_money(text: &str) -> Result<f64> {
+pub(crate) fn parse_money(text: &str) -> Result<f64> {
     let number = parse_number(text);
     if number.is_ok()
         && text.contains('.')
@@ -62,7 +56,38 @@ pub fn parse_money(text: &str) -> Result<f64> {
 }
 
 pub(super) fn read(text: &str) -> Option<NumberReading> {
-    // Most cells are plain, and only a point before three last digits can be a thousands mark.
+    read_plain(text).or_else(|| read_any(text))
+}
+
+/// Reads digits with at most one point among them, as nearly every cell of prices is, if they are few
+/// enough for a float to hold. One division then rounds as `str::parse` does.
+#[inline]
+pub(super) fn read_plain(text: &str) -> Option<NumberReading> {
+    const POWERS: [f64; 15] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let bytes = text.as_bytes();
+    if bytes.len() > POWERS.len() || !bytes.first()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut digits, mut point) = (0_i64, None);
+    for (place, byte) in bytes.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => digits = 10 * digits + i64::from(byte - b'0'),
+            b'.' if point.is_none() => point = Some(place),
+            _ => return None,
+        }
+    }
+    let Some(point) = point else { return Some(NumberReading::Plain(digits as f64)) };
+    let decimals = bytes.len() - 1 - point;
+    let value = digits as f64 / POWERS[decimals];
+    Some(match decimals == 3 && point <= 3 && bytes[0] != b'0' {
+        true => NumberReading::Either { point: value, comma: digits as f64 },
+        false => NumberReading::Marked(DecimalMark::Point, value),
+    })
+}
+
+fn read_any(text: &str) -> Option<NumberReading> {
+    // Only a point before three last digits can be a thousands mark.
     if text.bytes().nth_back(3) != Some(b'.')
         && let Ok(value) = text.parse::<f64>()
     {
@@ -132,4 +157,31 @@ fn ungroup(whole: &str) -> Option<String> {
 
 pub(super) fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_setting_may_be_money_or_a_percentage() {
+        assert_eq!(parse_number("$1,000,000"), Ok(1e6));
+        assert_eq!(parse_number("33,3 %"), Ok(0.333));
+        assert!(parse_number("1,234").is_err());
+    }
+
+    #[test]
+    fn the_quick_reading_of_a_number_is_the_full_one() {
+        let (mut random, mut read) = (pit_base::Random::new(0, "numbers"), 0);
+        for _ in 0..20_000 {
+            let length = random.below(17);
+            let text: String =
+                (0..length).map(|_| char::from(*random.choose(b"00123456789."))).collect();
+            if let Some(quick) = read_plain(&text) {
+                assert_eq!(Some(quick), read_any(&text), "{text}");
+                read += 1;
+            }
+        }
+        assert!(read > 10_000);
+    }
 }

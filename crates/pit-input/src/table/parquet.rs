@@ -30,8 +30,43 @@ pub(super) fn for_each_piece(file: File, size: usize, take: &mut TakePiece) -> R
 /// Takes a piece of a table, and says whether it wants the next.
 pub(super) type TakePiece<'a> = dyn FnMut(Table) -> Result<ControlFlow<()>> + 'a;
 
-fn damaged<T>() -> Result<T> {
+pub(super) fn damaged<T>() -> Result<T> {
     Err(unreadable("it is damaged, or has a type that is not supported"))
+}
+
+pub(super) fn failed(error: ParquetError) -> Error {
+    unreadable(&error.to_string())
+}
+
+pub(super) struct ParquetFile<Source: ChunkReader> {
+    pub(super) reader: SerializedFileReader<Source>,
+    /// Each column's.
+    pub(super) zones: Vec<Zone>,
+}
+
+impl<Source: ChunkReader + 'static> ParquetFile<Source> {
+    pub(super) fn open(source: Source, keeps_zones: bool, most_cells: usize) -> Result<Self> {
+        let reader = SerializedFileReader::new(source).map_err(failed)?;
+        let metadata = reader.metadata().file_metadata();
+        let columns = metadata.schema().get_fields();
+        if (metadata.num_rows() as usize).saturating_mul(columns.len()) > most_cells {
+            return Err(too_large());
+        }
+        if columns.is_empty() {
+            return Err(unreadable("it has no columns"));
+        }
+        let mut notes = metadata.key_value_metadata().into_iter().flatten();
+        let schema = notes.find(|note| keeps_zones && note.key == "ARROW:schema");
+        let stored = match schema.and_then(|note| note.value.as_deref()) {
+            Some(schema) => {
+                arrow_zones::read(schema).ok_or_else(|| unreadable("its schema is damaged"))?
+            }
+            None => Default::default(),
+        };
+        let zones: Vec<Zone> =
+            columns.iter().map(|column| zone(stored.get(column.name()))).collect();
+        Ok(Self { reader, zones })
+    }
 }
 
 /// The rows that were not given away as pieces; `None` if no more were wanted.
@@ -40,26 +75,9 @@ fn read_rows(
     keeps_zones: bool,
     mut pieces: Option<(usize, &mut TakePiece)>,
 ) -> Result<Option<Table>> {
-    let failed = |error: ParquetError| unreadable(&error.to_string());
-    let reader = SerializedFileReader::new(source).map_err(failed)?;
-    let metadata = reader.metadata().file_metadata();
-    let columns = metadata.schema().get_fields();
     let most_cells = if pieces.is_some() { u32::MAX as usize } else { MAX_CELLS };
-    if (metadata.num_rows() as usize).saturating_mul(columns.len()) > most_cells {
-        return Err(too_large());
-    }
-    if columns.is_empty() {
-        return Err(unreadable("it has no columns"));
-    }
-    let mut notes = metadata.key_value_metadata().into_iter().flatten();
-    let schema = notes.find(|note| keeps_zones && note.key == "ARROW:schema");
-    let stored = match schema.and_then(|note| note.value.as_deref()) {
-        Some(schema) => {
-            arrow_zones::read(schema).ok_or_else(|| unreadable("its schema is damaged"))?
-        }
-        None => Default::default(),
-    };
-    let zones: Vec<Zone> = columns.iter().map(|column| zone(stored.get(column.name()))).collect();
+    let ParquetFile { reader, zones } = ParquetFile::open(source, keeps_zones, most_cells)?;
+    let columns = reader.metadata().file_metadata().schema().get_fields();
     let headers = columns.iter().map(|column| column.name().to_owned()).collect();
     let mut table = Table::with_headers(TableSyntax::Parquet, headers)?;
     for (number, row) in (1..).zip(reader.get_row_iter(None).map_err(failed)?) {
@@ -82,15 +100,15 @@ fn read_rows(
 }
 
 /// The zone that a column stores, if any; as an error, its name if that is unknown.
-type Zone<'a> = Option<Result<TimeZone, &'a str>>;
+pub(super) type Zone = Option<Result<TimeZone, String>>;
 
-fn zone(name: Option<&String>) -> Zone<'_> {
+fn zone(name: Option<&String>) -> Zone {
     let name = name.filter(|name| !name.is_empty())?;
     let fixed = || moment::offset(name).map(TimeZone::fixed);
-    Some(TimeZone::get(name).ok().or_else(fixed).ok_or(name))
+    Some(TimeZone::get(name).ok().or_else(fixed).ok_or_else(|| name.clone()))
 }
 
-fn spell(field: &Field, column: &Type, zone: &Zone) -> String {
+pub(super) fn spell(field: &Field, column: &Type, zone: &Zone) -> String {
     let stamp = match column.get_basic_info().logical_type_ref() {
         Some(LogicalType::Timestamp(stamp)) => Some(stamp),
         _ => None,

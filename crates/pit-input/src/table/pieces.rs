@@ -10,10 +10,37 @@ use serde::de::IgnoredAny;
 
 use super::cells::{MAX_BYTES, Table, too_large};
 use super::decode::{Decoding, GZIP, PARQUET};
-use super::parquet::{self, TakePiece};
-use super::{delimited, json};
+use super::{delimited, json, parquet, parquet_columns};
 
-const PIECE_BYTES: u64 = 8 << 20;
+#[derive(Clone, Copy)]
+pub(super) struct Cutting {
+    pub(super) piece_bytes: u64,
+    /// Of the whole file, unpacked.
+    pub(super) most_gib: u64,
+    /// A table of bars has short cells, and is of no use if a vendor's reply is cut between its pages.
+    pub(super) is_of_bars: bool,
+}
+
+/// Some rows of a file. Text is parsed apart from the cutting, so that another thread can do it.
+pub(super) enum Piece {
+    Text { bytes: Vec<u8>, lines_left_out: usize },
+    Parsed(Table),
+}
+
+/// Takes a piece, and says whether it wants the next.
+type Take<'a> = dyn FnMut(Piece) -> Result<ControlFlow<()>> + 'a;
+
+impl Piece {
+    pub(super) fn into_table(self, path: &Path, known: &[&str]) -> Result<Table> {
+        let table = match self {
+            Self::Parsed(table) => table,
+            Self::Text { bytes, lines_left_out } => Table::parse(bytes, known, Decoding::CURRENT)
+                .map_err(|error| error.lines_later(lines_left_out as u64).in_file(path))?
+                .lines_later(lines_left_out as u32),
+        };
+        Ok(Table { path: PathBuf::from(path), ..table })
+    }
+}
 
 impl Table {
     /// Like [`read`](Self::read), for a file of up to `most_gib` GiB unpacked. A JSON file that is
@@ -24,39 +51,46 @@ impl Table {
         most_gib: u64,
         mut take: impl FnMut(Self) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let mut take = |table| take(Self { path: PathBuf::from(path), ..table });
-        let mut read = || {
-            let file = fs_err::File::open(path)?.into_file();
-            if file.metadata()?.len() > most_gib << 30 {
-                return Err(past_limit(most_gib));
-            }
-            let mut file = BufReader::new(file);
-            match file.fill_buf()? {
-                start if start.starts_with(PARQUET) => {
-                    parquet::for_each_piece(file.into_inner(), PIECE_BYTES as usize, &mut take)
-                }
-                start if start.starts_with(GZIP) => {
-                    let unpacked = BufReader::new(MultiGzDecoder::new(file));
-                    of_text(unpacked, PIECE_BYTES, known, most_gib, &mut take)
-                }
-                _ => of_text(file, PIECE_BYTES, known, most_gib, &mut take),
-            }
-        };
-        read().map_err(|error| error.in_file(path))
+        let cutting = Cutting { piece_bytes: 8 << 20, most_gib, is_of_bars: false };
+        cut(path, known, cutting, &mut |piece| take(piece.into_table(path, known)?))
     }
 }
 
-fn of_text(
-    source: impl BufRead,
-    size: u64,
-    known: &[&str],
-    most_gib: u64,
-    take: &mut TakePiece,
-) -> Result<()> {
+pub(super) fn cut(path: &Path, known: &[&str], cutting: Cutting, take: &mut Take) -> Result<()> {
+    let mut read = || {
+        let file = fs_err::File::open(path)?.into_file();
+        if file.metadata()?.len() > cutting.most_gib << 30 {
+            return Err(past_limit(cutting.most_gib));
+        }
+        let mut file = BufReader::new(file);
+        match file.fill_buf()? {
+            start if start.starts_with(PARQUET) => {
+                let mut take = |table| take(Piece::Parsed(table));
+                let read = if cutting.is_of_bars {
+                    parquet_columns::for_each_piece
+                } else {
+                    parquet::for_each_piece
+                };
+                read(file.into_inner(), cutting.piece_bytes as usize, &mut take)
+            }
+            start if start.starts_with(GZIP) => {
+                of_text(BufReader::new(MultiGzDecoder::new(file)), known, cutting, take)
+            }
+            _ => of_text(file, known, cutting, take),
+        }
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
+fn of_text(source: impl BufRead, known: &[&str], cutting: Cutting, take: &mut Take) -> Result<()> {
+    /// For the heading, and for the rest of the last row.
+    const SPARE_BYTES: usize = 1 << 12;
+    let Cutting { piece_bytes, most_gib, is_of_bars } = cutting;
     let mut source = source.take((most_gib << 30) + 1);
     let (mut piece, mut lines_left_out) = (Vec::new(), 0);
-    (&mut source).take(size).read_to_end(&mut piece).map_err(unreadable)?;
-    let heading = heading(&piece, known).map(<[u8]>::to_vec);
+    (&mut source).take(piece_bytes).read_to_end(&mut piece).map_err(unreadable)?;
+    let is_cut = piece.len() as u64 == piece_bytes;
+    let heading = is_cut.then(|| heading(&piece, known, is_of_bars)).flatten().map(<[u8]>::to_vec);
     loop {
         let mut rest = (&mut source).take(MAX_BYTES as u64);
         match &heading {
@@ -71,20 +105,19 @@ fn of_text(
             return Err(too_large());
         }
         let lines = count(b'\n', &piece);
-        let table = Table::parse(piece, known, Decoding::CURRENT)
-            .map_err(|error| error.lines_later(lines_left_out as u64))?;
-        let is_done = take(table.lines_later(lines_left_out as u32))?.is_break();
+        let is_done = take(Piece::Text { bytes: piece, lines_left_out })?.is_break();
         if is_done || source.fill_buf().map_err(unreadable)?.is_empty() {
             return Ok(());
         }
-        piece = heading.clone().unwrap_or_default();
+        piece = Vec::with_capacity(piece_bytes as usize + SPARE_BYTES);
+        piece.extend(heading.iter().flatten());
         lines_left_out += lines - count(b'\n', &piece);
-        (&mut source).take(size).read_to_end(&mut piece).map_err(unreadable)?;
+        (&mut source).take(piece_bytes).read_to_end(&mut piece).map_err(unreadable)?;
     }
 }
 
 /// What every piece must begin with: nothing for JSONL, and for CSV all up to its header's end.
-fn heading<'a>(start: &'a [u8], known: &[&str]) -> Option<&'a [u8]> {
+fn heading<'a>(start: &'a [u8], known: &[&str], is_of_bars: bool) -> Option<&'a [u8]> {
     if start.starts_with(PARQUET) || start.iter().take(64).any(|byte| *byte == 0) {
         return None;
     }
@@ -92,7 +125,7 @@ fn heading<'a>(start: &'a [u8], known: &[&str]) -> Option<&'a [u8]> {
     if json::is_json(&text) {
         let first = text.trim_start().lines().next()?;
         let is_jsonl = first.starts_with('{') && serde_json::from_str::<IgnoredAny>(first).is_ok();
-        return is_jsonl.then_some(&[]);
+        return (is_jsonl && !(is_of_bars && json::is_page(first))).then_some(&[]);
     }
     let lines = start.split_inclusive(|byte| *byte == b'\n');
     let length = lines.take(delimited::lines_through_header(&text, known)?).map(<[u8]>::len).sum();
@@ -136,7 +169,10 @@ mod tests {
     /// Each row's line and text, and the number of pieces.
     fn rows(table: &str, size: u64) -> Result<(Vec<(u64, String)>, usize)> {
         let (mut rows, mut pieces) = (Vec::new(), 0);
-        of_text(table.as_bytes(), size, &["key", "text"], 1, &mut |table| {
+        let cutting = Cutting { piece_bytes: size, most_gib: 1, is_of_bars: false };
+        let known = ["key", "text"];
+        of_text(table.as_bytes(), &known, cutting, &mut |piece| {
+            let table = piece.into_table(Path::new(""), &known)?;
             let text = table.require(&["text"])?;
             rows.extend((0..table.len()).map(|row| (table.line(row), text.verbatim(row).into())));
             pieces += 1;
@@ -158,7 +194,7 @@ mod tests {
                 let (parted, pieces) = rows(&table, size).unwrap();
                 assert_eq!(parted, whole, "{size}");
                 assert!(pieces > 1);
-                let line = |size| rows(&damaged, size).unwrap_err().to_string()[..8].to_owned();
+                let line = |size| rows(&damaged, size).unwrap_err().to_string()[..10].to_owned();
                 assert!(table.starts_with('{') || line(size) == line(1 << 20));
             }
         }

@@ -11,7 +11,10 @@ pub fn same_name(a: &str, b: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
     }
-    letters(a).eq(letters(b))
+    // Names are compared by the thousand, and most differ in their first letter.
+    let first = |name: &str| name.bytes().next().filter(u8::is_ascii_alphanumeric);
+    first(a).zip(first(b)).is_none_or(|(a, b)| a.eq_ignore_ascii_case(&b))
+        && letters(a).eq(letters(b))
 }
 
 /// Users' text as a message shows it: in backticks, cut short, and with no control characters.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::civil::Date;
 
 use super::{Spell, Tickers};
-use crate::prices::{Series, Split};
+use crate::prices::{BarColumns, Series, Split};
 use crate::symbol::{self, SymbolIndex};
 
 /// One security, and where its bars are.
@@ -47,8 +47,9 @@ impl Tickers {
             let is_free = |found: &usize| spell.series.is_none() || !claimed.contains(found);
             by_series(spell).or_else(|| by_symbol(spell).filter(is_free))
         };
-        let has_bars =
-            |spell: &Spell, found: usize| all[found].bars.iter().any(|bar| spell.covers(bar.date));
+        let has_bars = |spell: &Spell, found: usize| {
+            all[found].bars.dates.iter().any(|date| spell.covers(*date))
+        };
         let locate = |(cik, spells): &(_, Vec<Spell>)| {
             // A spell with no bar of its own can still have a split, in the series of another.
             let is_used = |found: &usize| {
@@ -83,8 +84,25 @@ impl Located {
     /// The series that counts on a day. Where parts overlap, it is the first with a bar.
     pub(crate) fn source(&self, all: &[Series], date: Date) -> Option<usize> {
         let mut covering = self.parts().filter(|it| it.0.covers(date)).map(|it| it.1);
-        let has_bar = |it: &usize| all[*it].bars.binary_search_by_key(&date, |it| it.date).is_ok();
+        let has_bar = |it: &usize| all[*it].bars.dates.binary_search(&date).is_ok();
         covering.clone().find(has_bar).or_else(|| covering.next())
+    }
+
+    /// The series that all its parts are of, if there is only one.
+    pub(crate) fn only_series(&self) -> Option<usize> {
+        let mut series = self.parts().map(|it| it.1);
+        series.next().filter(|first| series.all(|other| other == *first))
+    }
+
+    /// Like [`splice`](Self::splice) for a security with only one series, whose bars it takes.
+    pub(crate) fn cut_from(&self, all: &mut [Series]) -> Option<Series> {
+        let mut bars = std::mem::take(&mut all[self.only_series()?].bars);
+        let is_own = |place: &usize| self.parts().any(|it| it.0.covers(bars.dates[*place]));
+        let own = Vec::from_iter((0..bars.len()).filter(is_own));
+        if own.len() < bars.len() {
+            bars.select(&own);
+        }
+        Some(Series { bars, ..self.splice(all)? })
     }
 
     /// Its parts as one series, named as the last is.
@@ -94,8 +112,8 @@ impl Located {
         let mut in_prices = Some(Vec::new());
         for part in self.parts().map(|it| it.1).collect::<BTreeSet<_>>() {
             let (series, is_own) = (&all[part], |date| self.source(all, date) == Some(part));
-            let own = series.bars.iter().enumerate().filter(|(_, bar)| is_own(bar.date));
-            bars.extend(own.map(|(place, bar)| (*bar, series.ranges.get(place).copied())));
+            let own = (0..series.bars.len()).filter(|place| is_own(series.bars.dates[*place]));
+            bars.extend(own.map(|place| (series.bars.bar(place), series.bars.range(place))));
             spliced.dividends.extend(series.dividends.iter().filter(|it| is_own(it.ex_date)));
             spliced.splits.extend(series.splits.iter().filter(|it| is_own(it.date)));
             spliced
@@ -115,8 +133,7 @@ impl Located {
         spliced.splits.sort_by_key(|split| split.date);
         Some(Series {
             symbol: all[last].symbol.clone(),
-            ranges: bars.iter().map(|it| it.1).collect::<Option<_>>().unwrap_or_default(),
-            bars: bars.into_iter().map(|it| it.0).collect(),
+            bars: BarColumns::from_iter(bars),
             splits_in_prices: in_prices,
             ..spliced
         })

@@ -112,7 +112,7 @@ fn a_split_pays_its_fraction_at_the_adjusted_previous_close() {
 #[test]
 fn nothing_fills_or_is_reinvested_in_a_halt() {
     let mut a = flat(&["2024-01-02", "2024-01-03", "2024-01-04"]);
-    (a.bars[1].halted, a.bars[2].close) = (true, 20.0);
+    (a.bars.halted[1], a.bars.closes[2]) = (true, 20.0);
     a.dividends.push(dividend("2024-01-03", "2024-01-03", 1.0));
     assert!(run(a.clone(), 100.0, "next_open").trades.is_empty());
     assert_near(&run(a, 100.0, "reinvest_on_ex_date").equity, &[100.0, 110.0, 210.0]);

@@ -182,7 +182,7 @@ fn dividends_are_not_added_to_adjusted_closes() {
 fn a_dividend_in_two_files_beside_the_prices_is_counted_once() {
     let own = "date,amount\n2024-01-31,0.25\n";
     let files = [("A.csv", A), ("dividends.csv", PAID), ("A_dividends.csv", own)];
-    assert_eq!(load(&files, &["A"]).unwrap().dividends(0).collect::<Vec<_>>(), [(1, 0.25)]);
+    assert_eq!(load(&files, &["A"]).unwrap().dividends_by_symbol()[0], [(1, 0.25)]);
 }
 
 #[test]

@@ -35,7 +35,8 @@ pub(crate) fn scenario(seed: u64) -> (Policy, Vec<Series>) {
                 |price: f64| if halted { price } else { price * (1.0 + 0.04 * random.normal()) };
             let open = moved(close);
             close = moved(open);
-            series.bars.push(Bar { date, open: Some(open), close, halted });
+            let bar = Bar { date, open: Some(open), close, halted };
+            series.bars = series.bars.iter().chain([bar]).collect();
         }
         series
     };
@@ -129,8 +130,8 @@ proptest! {
             for (fund, held) in series.iter().zip(&closes[today - 1].shares) {
                 let ratio = fund.splits.iter().find(|s| s.date == date).map_or(1.0, |s| s.ratio);
                 let held = assumed.share_mode.round(held * ratio);
-                let close = fund.bars[today].close;
-                explained += held * (close - fund.bars[today - 1].close / ratio);
+                let close = fund.bars.closes[today];
+                explained += held * (close - fund.bars.closes[today - 1] / ratio);
                 for trade in result.trades.iter().filter(|t| t.date == date && *t.symbol == fund.symbol) {
                     explained += trade.fill.shares * (close - trade.fill.price) - trade.fill.fee;
                 }
@@ -156,11 +157,10 @@ proptest! {
     fn a_split_changes_no_value(seed: u64, assumed in any_assumptions(), at in 1..60usize) {
         let (policy, series) = scenario(seed);
         let mut split = series.clone();
-        let date = split[0].bars[at].date;
+        let date = split[0].bars.dates[at];
         split[0].splits.push(Split { date, ratio: 4.0 });
-        for bar in &mut split[0].bars[at..] {
-            (bar.open, bar.close) = (bar.open.map(|open| open / 4.0), bar.close / 4.0);
-        }
+        let bars = &mut split[0].bars;
+        bars.opens[at..].iter_mut().chain(&mut bars.closes[at..]).for_each(|price| *price /= 4.0);
         split[0].dividends.iter_mut().filter(|d| d.ex_date >= date).for_each(|d| d.amount /= 4.0);
         // Later orders differ where the number of shares sets the rounding or the fee.
         let counts_shares = assumed.share_mode == ShareMode::Whole || assumed.cost_model == CostModel::PerShare;
@@ -176,7 +176,7 @@ proptest! {
         let (policy, series) = scenario(seed);
         let mut changed = series.clone();
         for (fund, other) in changed.iter_mut().zip(scenario(!seed).1) {
-            fund.bars[at..].copy_from_slice(&other.bars[at..]);
+            fund.bars = fund.bars.iter().take(at).chain(other.bars.iter().skip(at)).collect();
         }
         let (a, b) = (run(&policy, &series, assumed), run(&policy, &changed, assumed));
         prop_assert_eq!(&a.equity[..at], &b.equity[..at]);

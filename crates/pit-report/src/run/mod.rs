@@ -38,7 +38,6 @@ impl Page {
     pub fn of_run(receipt: &Path, mut evidence: Evidence, warn: impl Fn(&str)) -> Result<Self> {
         let stored = verified(receipt, &Evidence::default())?.receipt;
         evidence.recompute |= stored.is_some_and(|it| evidence.is_enough_to_recompute(&it.body));
-        evidence.keeps_journals = true;
         let found = verified(receipt, &evidence)?;
         found.checks.iter().filter(|it| it.is_of_scope()).for_each(|it| warn(&it.detail));
         Self::of_verified(&found, &evidence)

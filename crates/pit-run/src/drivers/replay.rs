@@ -8,7 +8,7 @@ use pit_base::{Digest, Error, Result, interrupt};
 use pit_episode::decision::{Decision, DecisionKind};
 use pit_episode::findings::Methods;
 use pit_episode::probe::Answer;
-use pit_episode::{Cell, CellResult, Episode, FailureCause, Findings, Study};
+use pit_episode::{Cell, CellResult, Episode, FailureCause, Findings, Spec, Study};
 use pit_gateway::ModelCall;
 use serde::Serialize;
 use serde_json::json;
@@ -38,7 +38,6 @@ pub(crate) fn follow(
     header: Header,
     lines: TrajectoryReader,
     answers: Answers,
-    keeps_journals: bool,
     recovered: Option<&mut Recovered>,
 ) -> Result<Followed> {
     let (attempts, model_calls) = Default::default();
@@ -46,7 +45,7 @@ pub(crate) fn follow(
     let mut cells = Vec::new();
     for cell in study.spec.cells() {
         if !replay.is_aborted() {
-            cells.push(replay.cell(cell, keeps_journals)?);
+            cells.push(replay.cell(cell)?);
         }
     }
     let probe =
@@ -61,6 +60,21 @@ pub(crate) fn follow(
     Ok(Followed { header, record: lines.finish(), findings, attempts, model_calls })
 }
 
+/// The decision of a line, with its rejected picks last. An edited one must keep to the rules too.
+pub(super) fn read_decision(spec: &Spec, recorded: v2::Decision) -> Result<Decision, String> {
+    let v2::Decision { picks, rejected, weights, scores, .. } = recorded;
+    let picks: Vec<_> = picks.into_iter().chain(rejected).map(|pick| pick.0).collect();
+    match (spec.config.decision, weights, scores) {
+        (DecisionKind::Picks, None, None) => Ok(Decision::Picks(picks)),
+        (DecisionKind::Weights, given, None) | (DecisionKind::Scores, None, given)
+            if picks.is_empty() =>
+        {
+            spec.read_decision(&json!(given))
+        }
+        _ => Err("this is another kind of decision than the config's".to_owned()),
+    }
+}
+
 struct Replay<'a> {
     study: &'a Study,
     lines: TrajectoryReader,
@@ -71,13 +85,10 @@ struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    fn cell(&mut self, cell: Cell, keeps_journal: bool) -> Result<CellResult> {
+    fn cell(&mut self, cell: Cell) -> Result<CellResult> {
         let whole = Place::from(&cell);
         let place = |session_date: Option<Date>| Some(Place { session_date, ..whole.clone() });
         let mut episode = Episode::new(self.study, cell)?;
-        if keeps_journal {
-            episode.keep_journal();
-        }
         self.expect(&place(None), Event::CellStart {})?;
         while let Some((day, prompt)) = episode.observe().filter(|_| !self.is_aborted()) {
             interrupt::check()?;
@@ -118,30 +129,18 @@ impl Replay<'_> {
         recorded: v2::Decision,
         was_blocked: bool,
     ) -> Result<()> {
-        let v2::Decision { picks, rejected, weights, scores, error } = recorded;
-        let accepted = picks.len();
-        let picks: Vec<_> = picks.into_iter().chain(rejected).map(|pick| pick.0).collect();
-        let cause = error.map(|failure| failure.cause);
-        if cause.is_some() && !(picks.is_empty() && weights.is_none() && scores.is_none()) {
+        let v2::Decision { picks, rejected, weights, scores, error } = &recorded;
+        let (accepted, cause) = (picks.len(), error.as_ref().map(|failure| failure.cause));
+        let has_picks = accepted + rejected.len() > 0;
+        if cause.is_some() && (has_picks || weights.is_some() || scores.is_some()) {
             return Err(self.mismatch("a decision that failed has picks, weights or scores"));
         }
         // Such a failure does not count towards `max_failed_share`.
         if cause == Some(FailureCause::Egress) && !was_blocked {
             return Err(self.mismatch("a decision failed by `egress` with no `egress_blocked`"));
         }
-        let decision = match (self.study.spec.config.decision, weights, scores) {
-            (DecisionKind::Picks, None, None) => Decision::Picks(picks),
-            (DecisionKind::Weights, given, None) | (DecisionKind::Scores, None, given)
-                if picks.is_empty() =>
-            {
-                // An edited decision must keep to the rules too.
-                self.study
-                    .spec
-                    .read_decision(&json!(given))
-                    .map_err(|fault| self.mismatch(&fault))?
-            }
-            _ => return Err(self.mismatch("this is another kind of decision than the config's")),
-        };
+        let decision =
+            read_decision(&self.study.spec, recorded).map_err(|it| self.mismatch(&it))?;
         let rejected = episode.decide(cause.map_or(Ok(&decision), Err));
         let Decision::Picks(picks) = decision else { return Ok(()) };
         for (index, pick) in picks.iter().enumerate() {

@@ -4,30 +4,33 @@ mod equity;
 mod picks;
 mod portfolio;
 
+use std::io::Write;
 use std::path::Path;
 
 use pit_base::Result;
 use pit_episode::{CellResult, Study};
 
+use crate::Journals;
 use crate::folder::names::{EQUITY, PICKS, POSITIONS, TRADES};
 
 pub(crate) fn names(is_portfolio: bool) -> &'static [&'static str] {
     if is_portfolio { &[EQUITY, TRADES, POSITIONS] } else { &[EQUITY, PICKS] }
 }
 
-/// Shows `take` each table's name and text. The cells must have kept their journals.
-pub(crate) fn make(
+/// Writes the tables row by row, each to the one of `files` at its place among the [`names`].
+pub(crate) fn write(
     study: &Study,
     cells: &[CellResult],
     trajectory: &Path,
-    mut take: impl FnMut(&'static str, String) -> Result<()>,
+    files: &mut [impl Write],
 ) -> Result<()> {
-    take(EQUITY, equity::table(cells).into_string())?;
-    if let Some(market) = study.market_of_portfolio() {
-        take(TRADES, portfolio::trades(&market.bars, cells).into_string())?;
-        take(POSITIONS, portfolio::positions(&market.bars, cells).into_string())?;
-    } else if let Some(corpus) = &study.corpus {
-        take(PICKS, picks::table(&corpus.loaded, cells, trajectory)?.into_string())?;
+    equity::write(cells, &mut files[0])?;
+    match (study.market_of_portfolio(), &study.corpus, &mut files[1..]) {
+        (Some(market), _, [trades, positions]) => {
+            let journals = Journals::open(study, trajectory)?;
+            portfolio::write(&market.bars, cells, journals, trades, positions)
+        }
+        (_, Some(corpus), [picks]) => picks::write(&corpus.loaded, cells, trajectory, picks),
+        _ => Ok(()),
     }
-    Ok(())
 }

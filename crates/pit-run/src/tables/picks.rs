@@ -1,5 +1,6 @@
 //! Every pick, with what became of it.
 
+use std::io::Write;
 use std::path::Path;
 
 use pit_base::Result;
@@ -17,11 +18,12 @@ const COLUMNS: [&str; 18] = [
     "symbol", "side", "weight", "fate", "shares", "entry_price", "exit_date", "exit_price", "return",
 ];
 
-pub(super) fn table(
+pub(super) fn write(
     loaded: &LoadedRelease,
     cells: &[CellResult],
     trajectory: &Path,
-) -> Result<CsvWriter> {
+    file: &mut impl Write,
+) -> Result<()> {
     // Keys and notes can be many and long, so they are read again and not held.
     let (mut table, (_, mut lines)) =
         (CsvWriter::new(&COLUMNS), TrajectoryReader::open(trajectory)?);
@@ -59,7 +61,8 @@ pub(super) fn table(
                     ]));
                 }
             }
+            table.drain_into(file)?;
         }
     }
-    Ok(table)
+    table.drain_into(file)
 }

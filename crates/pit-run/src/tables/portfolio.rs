@@ -1,47 +1,47 @@
 //! A portfolio's trades and positions, under the ticker of each day.
 
-use jiff::civil::Date;
+use std::io::Write;
+
+use pit_base::Result;
 use pit_episode::CellResult;
-use pit_episode::portfolio::Journal;
-use pit_input::table::CsvWriter;
+use pit_episode::scoring::{JournalDay, Position};
+use pit_input::table::{CsvWriter, Field};
 use pit_world::Bars;
 
 use super::equity::cell_fields;
+use crate::Journals;
 
-pub(super) fn trades(bars: &Bars, cells: &[CellResult]) -> CsvWriter {
-    table(bars, cells, &["shares", "price", "fee"], |journal| {
-        journal
-            .trades
-            .iter()
-            .map(|&(date, it, fill)| (date, it, [fill.shares, fill.price, fill.fee]))
-    })
-}
-
-pub(super) fn positions(bars: &Bars, cells: &[CellResult]) -> CsvWriter {
-    table(bars, cells, &["shares", "price", "value", "weight"], |journal| {
-        journal.positions.iter().map(|&(date, it, [shares, price, equity])| {
-            let weight = if equity > 0.0 { shares * price / equity } else { f64::NAN };
-            (date, it, [shares, price, shares * price, weight])
-        })
-    })
-}
-
-fn table<'a, const N: usize, Rows: Iterator<Item = (Date, usize, [f64; N])>>(
+pub(super) fn write(
     bars: &Bars,
-    cells: &'a [CellResult],
-    figures: &[&str; N],
-    rows: impl Fn(&'a Journal) -> Rows,
-) -> CsvWriter {
-    let mut table =
-        CsvWriter::new(&[&["arm", "clock", "repeat", "date", "symbol"], &figures[..]].concat());
-    for CellResult { cell, score, .. } in cells {
-        let journal = score.portfolio.iter().flat_map(|portfolio| &portfolio.journal);
-        for (date, security, figures) in journal.flat_map(&rows) {
-            let place = cell_fields(cell)
-                .into_iter()
-                .chain([date.into(), bars.ticker(security, date).into()]);
-            table.row(place.chain(figures.map(Into::into)));
+    cells: &[CellResult],
+    mut journals: Journals,
+    trades_file: &mut impl Write,
+    positions_file: &mut impl Write,
+) -> Result<()> {
+    let table = |figures: &[&str]| {
+        CsvWriter::new(&[&["arm", "clock", "repeat", "date", "symbol"], figures].concat())
+    };
+    let mut trades = table(&["shares", "price", "fee"]);
+    let mut positions = table(&["shares", "price", "value", "weight"]);
+    for (place, result) in cells.iter().enumerate() {
+        for day in journals.of_cell(place, result)?.into_iter().flatten() {
+            let day @ JournalDay { date, equity, .. } = &day?;
+            let ([arm, clock, repeat], on) = (cell_fields(&result.cell), Field::from(*date));
+            let add = |table: &mut CsvWriter, security, figures: &[f64]| {
+                let symbol = bars.ticker(security, *date).into();
+                table.row_of_numbers(&[&arm, &clock, &repeat, &on, &symbol], figures);
+            };
+            for &(security, fill) in &day.trades {
+                add(&mut trades, security, &[fill.shares, fill.price, fill.fee]);
+            }
+            for &Position { security, shares, price } in &day.positions {
+                let weight = if *equity > 0.0 { shares * price / equity } else { f64::NAN };
+                add(&mut positions, security, &[shares, price, shares * price, weight]);
+            }
+            trades.drain_into(trades_file)?;
+            positions.drain_into(positions_file)?;
         }
     }
-    table
+    trades.drain_into(trades_file)?;
+    positions.drain_into(positions_file)
 }

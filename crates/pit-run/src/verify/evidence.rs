@@ -24,9 +24,6 @@ pub struct Evidence {
     /// Whether to ask every tool call again and derive the whole body again.
     #[serde(default)]
     pub recompute: bool,
-    /// Whether a recompute keeps each portfolio's trades and positions.
-    #[serde(skip)]
-    pub keeps_journals: bool,
 }
 
 /// One of the files of a market: its flag, whether the run had it, and whether it is given.

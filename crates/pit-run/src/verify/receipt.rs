@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use pit_base::{Digest, Error, Result, canonical};
+use pit_episode::Markets;
 use pit_gateway::Recording;
 use pit_release::Release;
 use serde::Serialize;
@@ -47,6 +48,16 @@ pub(crate) fn verify_and_recover(
     evidence: &Evidence,
     recovered: Option<&mut Recovered>,
 ) -> Result<Verification> {
+    verify_beside(receipt, evidence, recovered, None)
+}
+
+/// The same, with the markets of the run itself if it still has them.
+pub(crate) fn verify_beside(
+    receipt: &Path,
+    evidence: &Evidence,
+    recovered: Option<&mut Recovered>,
+    mut markets: Option<Markets>,
+) -> Result<Verification> {
     let mut found = Verification::default();
     let stored = match Receipt::read(receipt) {
         Ok(stored) => stored,
@@ -73,7 +84,7 @@ pub(crate) fn verify_and_recover(
     trajectory.into_iter().try_for_each(|outcome| found.record("trajectory", outcome))?;
     release.into_iter().try_for_each(|outcome| found.record("bundle content_digest", outcome))?;
     if evidence.bars.is_some() {
-        for (name, outcome) in market::check(body, &evidence.config(body)?) {
+        for (name, outcome) in market::check(body, &evidence.config(body)?, &mut markets) {
             found.record(name, outcome)?;
         }
     }
@@ -86,7 +97,7 @@ pub(crate) fn verify_and_recover(
         && (evidence.recompute || may_be_corrected)
         && found.is_ok()
     {
-        match (recompute(&stored.body, body, evidence, recovered), evidence.recompute) {
+        match (recompute(&stored.body, body, evidence, markets, recovered), evidence.recompute) {
             (Ok(derived), true) => found.record_derived(derived)?,
             (Err(Mismatch::Corrected(error)), _) | (Err(Mismatch::Unexplained(error)), true) => {
                 found.record("recompute", Err(error))?;

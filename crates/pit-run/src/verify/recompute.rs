@@ -1,7 +1,7 @@
 //! Derives a receipt's body again, with no agent and no model.
 
 use pit_base::{Error, Result};
-use pit_episode::{CellResult, Study};
+use pit_episode::{CellResult, Markets, Study};
 use pit_input::settings;
 use pit_release::Release;
 use serde_json::{Value, json};
@@ -39,10 +39,11 @@ pub(super) fn recompute(
     stored: &Value,
     body: &Body,
     evidence: &Evidence,
+    markets: Option<Markets>,
     recovered: Option<&mut Recovered>,
 ) -> Result<Derived, Mismatch> {
     let trajectory = evidence.trajectory.as_ref().expect("the evidence is enough to recompute");
-    let (config, keeps_journals) = (&evidence.config(body)?, evidence.keeps_journals);
+    let config = &evidence.config(body)?;
     let (header, lines) = TrajectoryReader::open(trajectory)?;
     // The config is checked before it is acted on, so that an edited one is named as such.
     let declared = Header {
@@ -55,10 +56,10 @@ pub(super) fn recompute(
     };
     agree(&declared, &header)?;
     let release = config.release(Release::open_to_verify)?;
-    let study = Study::load(config.clone(), release, header.tools_version);
+    let study = Study::load_beside(config.clone(), release, header.tools_version, markets);
     if body.schema_version != v1::VERSION {
         let study = study?;
-        let cells = as_version_2(stored, body, &study, header, lines, keeps_journals, recovered)?;
+        let cells = as_version_2(stored, body, &study, header, lines, recovered)?;
         return Ok(Derived { study, cells });
     }
 
@@ -67,7 +68,7 @@ pub(super) fn recompute(
             // The files have been held against these already, by version 1's own reading.
             (study.spec.data.bars, study.spec.data.tickers) =
                 (body.bars_sha256, body.tickers_sha256);
-            match as_version_1(stored, &study, header, lines, keeps_journals, recovered) {
+            match as_version_1(stored, &study, header, lines, recovered) {
                 Ok(cells) => return Ok(Derived { study, cells }),
                 Err(error) => (Some(study), error),
             }
@@ -90,13 +91,11 @@ fn as_version_1(
     study: &Study,
     header: Header,
     lines: TrajectoryReader,
-    keeps_journals: bool,
     recovered: Option<&mut Recovered>,
 ) -> Result<Vec<CellResult>> {
     agree(&header.data, &(&study.spec.data).into())?;
     let raw_header = lines.raw_header.clone();
-    let run =
-        follow(study, header, lines, Answers::AskAgainWordForWord, keeps_journals, recovered)?;
+    let run = follow(study, header, lines, Answers::AskAgainWordForWord, recovered)?;
     let corpus = study.corpus.as_ref().ok_or_else(|| Error::failed_check("it names no release"))?;
     agree(stored, &v1::body(study, corpus, &raw_header, &run))?;
     Ok(run.findings.cells)
@@ -108,11 +107,10 @@ fn as_version_2(
     study: &Study,
     header: Header,
     lines: TrajectoryReader,
-    keeps_journals: bool,
     recovered: Option<&mut Recovered>,
 ) -> Result<Vec<CellResult>> {
     agree(&header.data, &(&study.spec.data).into())?;
-    let run = follow(study, header, lines, Answers::AskAgain, keeps_journals, recovered)?;
+    let run = follow(study, header, lines, Answers::AskAgain, recovered)?;
     // Both bodies have today's words for their codes, so only a code or a number can differ.
     agree(body, &Receipt::seal(&Body::new(study, &run))?.body)?;
     // Parsing passes over a key that the format does not have, and that nothing has checked.

@@ -1,7 +1,9 @@
 //! One security's prices, by day of the market's calendar.
 
+use std::sync::Arc;
+
 use jiff::civil::Date;
-use pit_input::prices::{Series, Split, ratio_between};
+use pit_input::prices::{Series, Split, Track, ratio_between};
 use pit_input::securities::{FIRST_CLOSE, Restatement, Security};
 
 /// What `pit_bars` can show of a day.
@@ -20,8 +22,9 @@ pub(crate) enum Field {
 
 pub(crate) struct History {
     pub(crate) first_day: usize,
-    /// Each field's values from `first_day` on, with NaN where there is none.
-    columns: [Vec<f64>; 6],
+    track: Arc<Track>,
+    /// The shares that 100 at the first close has become, from each day on which they change.
+    reinvested: Vec<(usize, f64)>,
     /// Those that its levels show.
     pub(crate) splits: Vec<Split>,
     listed_splits: Vec<Split>,
@@ -30,28 +33,17 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(super) fn new(security: Security, calendar: &[Date]) -> Self {
+    pub(super) fn new(security: Security, track: Arc<Track>, calendar: &[Date]) -> Self {
         let Security { series, restatement, listed_splits, .. } = security;
-        let day_of = |date| calendar.partition_point(|day| *day < date);
-        let first_day = day_of(series.bars[0].date);
-        let days = day_of(series.bars[series.bars.len() - 1].date) + 1 - first_day;
-        let mut columns: [_; 6] = std::array::from_fn(|_| vec![f64::NAN; days]);
-        let mut day = first_day;
-        for ((bar, range), index) in
-            series.bars.iter().zip(&series.ranges).zip(total_return(&series))
-        {
-            while calendar[day] < bar.date {
-                day += 1;
-            }
-            let open = bar.open.unwrap_or(f64::NAN);
-            let values = [open, range.high, range.low, bar.close, range.volume, index];
-            columns
-                .iter_mut()
-                .zip(values)
-                .for_each(|(column, value)| column[day - first_day] = value);
+        Self {
+            first_day: track.first_day,
+            first_date: calendar[track.first_day],
+            reinvested: reinvested(&series, &track, calendar),
+            splits: series.splits,
+            track,
+            listed_splits,
+            restatement,
         }
-        let first_date = series.bars[0].date;
-        Self { first_day, columns, splits: series.splits, listed_splits, first_date, restatement }
     }
 
     /// What takes a price of `date` to an index that is 100 at the first close and shows no split.
@@ -60,7 +52,7 @@ impl History {
     }
 
     pub(crate) fn first_factor(&self) -> f64 {
-        FIRST_CLOSE / self.columns[Field::Close as usize][0]
+        FIRST_CLOSE / self.track.marks[self.first_day]
     }
 
     /// The shares that one share of `after` has become by `through`, whatever the levels show.
@@ -76,29 +68,45 @@ impl History {
     /// A value on the shares of its own day.
     #[inline]
     pub(crate) fn get(&self, field: Field, day: usize) -> Option<f64> {
-        let value = *self.columns[field as usize].get(day.checked_sub(self.first_day)?)?;
+        let close = self.track.close(day)?;
+        let value = match field {
+            Field::Open => self.track.open(day)?,
+            Field::High => self.track.range(day).high,
+            Field::Low => self.track.range(day).low,
+            Field::Close => close,
+            Field::Volume => self.track.range(day).volume,
+            Field::TotalReturn => {
+                self.reinvested[self.reinvested.partition_point(|it| it.0 <= day) - 1].1 * close
+            }
+        };
         (!value.is_nan()).then_some(value)
     }
 }
 
-/// At each bar, what 100 invested at the first close has become, with dividends reinvested.
-fn total_return(series: &Series) -> impl Iterator<Item = f64> {
-    let first = series.bars[0];
-    let counts = move |date: Date| date > first.date && !series.dividend_adjusted;
-    let mut dividends = series.dividends.iter().filter(move |it| counts(it.ex_date)).peekable();
-    let (mut splits, mut shares) = (series.splits.iter().peekable(), 100.0 / first.close);
-    series.bars.iter().map(move |bar| {
-        let mut cash = 0.0;
+/// Dividends are reinvested at the first close from their ex-date on.
+fn reinvested(series: &Series, track: &Track, calendar: &[Date]) -> Vec<(usize, f64)> {
+    let counts = |date: Date| date > calendar[track.first_day] && !series.dividend_adjusted;
+    let mut dividends = series.dividends.iter().filter(|it| counts(it.ex_date)).peekable();
+    let mut splits = series.splits.iter().peekable();
+    let mut shares = 100.0 / track.marks[track.first_day];
+    let mut changes = vec![(track.first_day, shares)];
+    for (day, &date) in calendar.iter().enumerate() {
+        if dividends.peek().is_none() && splits.peek().is_none() {
+            break;
+        }
+        let Some(close) = track.close(day) else { continue };
+        let (before, mut cash) = (shares, 0.0);
         loop {
-            let paid = dividends.next_if(|it| it.ex_date <= bar.date);
-            let until = paid.map_or(bar.date, |dividend| dividend.ex_date);
+            let paid = dividends.next_if(|it| it.ex_date <= date);
+            let until = paid.map_or(date, |dividend| dividend.ex_date);
             while let Some(split) = splits.next_if(|split| split.date <= until) {
                 shares *= split.ratio;
             }
             let Some(dividend) = paid else { break };
             cash += shares * dividend.amount;
         }
-        shares += cash / bar.close;
-        shares * bar.close
-    })
+        shares += cash / close;
+        changes.extend((shares != before).then_some((day, shares)));
+    }
+    changes
 }

@@ -4,10 +4,12 @@ pub(crate) mod directory;
 pub(crate) mod history;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
 use pit_calendar::nyse;
+use pit_input::prices::Track;
 use pit_input::securities::{Levels, Securities};
 use pit_input::universe::Universe;
 
@@ -31,22 +33,23 @@ pub struct Bars {
 }
 
 impl Bars {
-    /// `benchmark` is shown even if it is never in the universe.
+    /// `tracks` have the securities' bars. `benchmark` is shown even if it is never in the universe.
     pub fn new(
         securities: Securities,
+        tracks: &[Arc<Track>],
         calendar: Vec<Date>,
         universe: Option<Universe>,
         benchmark: Option<usize>,
     ) -> Self {
         let Securities { levels, with_bars, without_bars } = securities;
         let (mut directory, mut histories) = (Directory::default(), Vec::new());
-        for mut security in with_bars {
+        for (mut security, track) in with_bars.into_iter().zip(tracks) {
             directory.add(
                 security.cik,
                 std::mem::take(&mut security.spells),
                 Some(histories.len()),
             );
-            histories.push(History::new(security, &calendar));
+            histories.push(History::new(security, Arc::clone(track), &calendar));
         }
         without_bars.into_iter().for_each(|(cik, spells)| directory.add(cik, spells, None));
 

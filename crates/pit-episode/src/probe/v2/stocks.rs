@@ -132,8 +132,8 @@ impl<'a> Stocks<'a> {
             market.fill_price(series, day, *auction).unwrap_or_else(last_close)
         };
         let mut dividends = vec![0.0; market.dates().len()];
-        let paid = market.dividends(series).filter(|(day, _)| *day <= last_day);
-        paid.for_each(|(day, amount)| dividends[day] += amount);
+        let paid = self.prices.dividends[series].iter().filter(|(day, _)| *day <= last_day);
+        paid.for_each(|&(day, amount)| dividends[day] += amount);
         let since_the_day_before = |day: usize| {
             let shares = self.prices.split_ratio(series, day - 1, day.min(last_day));
             let growth = shares * (price(day) + dividends[day]) / price(day - 1);

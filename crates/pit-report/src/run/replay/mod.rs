@@ -16,7 +16,7 @@ use std::path::Path;
 use maud::{Markup, html};
 use pit_base::Result;
 use pit_run::stored::v2::Body;
-use pit_run::{Derived, Evidence};
+use pit_run::{Derived, Evidence, Journals};
 use serde_json::json;
 
 use self::allowance::{Allowance, Extent};
@@ -73,14 +73,21 @@ fn days(
     let extents: Vec<Extent> = extents.collect();
     let mut allowance = Allowance::new(&extents);
     let cells = trajectory::read(path, body, evidence, derived, &mut allowance)?;
+    let mut journals = derived.map(|it| Journals::open(&it.study, path)).transpose()?;
     let embed = |(place, sessions): (usize, Sessions)| {
-        let positions = derived.zip(result(place)).map(|(derived, result)| {
-            Positions::new(&derived.study, result, &sessions.outlines, &allowance)
-        });
-        Embedded { place, sessions, positions: positions.unwrap_or_default() }
+        let mut positions = Positions::default();
+        if let (Some(derived), Some(journals), Some(result)) =
+            (derived, &mut journals, result(place))
+            && let Some(days) = journals.of_cell(place, result)?
+        {
+            positions =
+                Positions::new(&derived.study, result, days, &sessions.outlines, &allowance)?;
+        }
+        Ok(Embedded { place, sessions, positions })
     };
     let cells = cells.into_iter().take(body.cells.len()).enumerate();
-    let cells: Vec<_> = cells.filter(|(_, it)| !it.outlines.is_empty()).map(embed).collect();
+    let cells = cells.filter(|(_, it)| !it.outlines.is_empty()).map(embed);
+    let cells: Vec<_> = cells.collect::<Result<_>>()?;
     if cells.is_empty() {
         return Ok(absent(html! { "The run ended before any decision." }));
     }

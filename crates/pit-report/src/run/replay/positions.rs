@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
-use pit_episode::scoring::{Contribution, Outcome};
+use pit_base::Result;
+use pit_episode::scoring::{Contribution, JournalDay, Outcome};
 use pit_episode::{CellResult, Study};
 use serde::Serialize;
 
@@ -54,10 +55,10 @@ impl Positions {
     pub(super) fn new(
         study: &Study,
         result: &CellResult,
+        journal: impl Iterator<Item = Result<JournalDay>>,
         sessions: &[Outline],
         allowance: &Allowance,
-    ) -> Self {
-        let Some(attribution) = &result.score.attribution else { return Self::default() };
+    ) -> Result<Self> {
         let capital = study.spec.config.initial_capital;
         // Cents, unless the capital is too small for them to tell a position's share.
         let units = libm::exp10((8.0 - libm::log10(capital).floor()).max(2.0));
@@ -66,12 +67,13 @@ impl Positions {
         (positions.curve.units, positions.curve.capital) = (units, in_units(capital));
 
         let left_out = study.spec.sessions.days.get(sessions.len());
-        let days = result.score.equity.iter().zip(&attribution.days).take(allowance.days_a_cell);
+        let days = result.score.equity.iter().zip(journal).take(allowance.days_a_cell);
         let mut causes = Causes::new(sessions, &result.score.picks);
         let (mut block, mut last_equity) = (Vec::new(), capital);
-        for (&(date, equity), all) in
+        for (&(date, equity), day) in
             days.take_while(|(it, _)| left_out.is_none_or(|day| it.0 < *day))
         {
+            let all = &day?.contributions;
             causes.move_to(date, all);
             // Rounding the running sum keeps each gain within a unit, and their total exact.
             let mut so_far = std::mem::replace(&mut last_equity, equity);
@@ -101,7 +103,7 @@ impl Positions {
         }
         positions.blocks.extend((!block.is_empty()).then(|| Packed::new(&block)));
         positions.curve.note_names_of_picks(&result.score.picks);
-        positions
+        Ok(positions)
     }
 }
 

@@ -1,12 +1,13 @@
 //! The checks of a folder's files that a receipt has no digest of.
 
 use std::collections::BTreeSet;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use pit_base::{Error, Result};
 use pit_guard::SourceCopy;
 
+use super::same_text::SameText;
 use super::verdict::Finding::{self, Held, Left};
 use crate::folder::names::{
     AGENT, CONFIG, DIGESTS, EQUITY, PAGE, PICKS, RECEIPT, RECORDING, TRAJECTORY,
@@ -97,11 +98,11 @@ pub(super) fn tables(folder: &Path, body: &Body, derived: &Derived) -> Result<Ve
     if is_of_0_1_0(body) && [EQUITY, PICKS].iter().all(|name| !folder.join(name).exists()) {
         return Ok(Vec::new());
     }
-    let (Derived { study, cells }, mut names) = (derived, Vec::new());
-    tables::make(study, cells, &folder.join(TRAJECTORY), |name, text| {
-        names.push(name);
-        same_text(&folder.join(name), &text)
-    })?;
+    let (Derived { study, cells }, names) = (derived, tables::names(body.config.is_portfolio()));
+    let stored = names.iter().map(|name| SameText::open(folder.join(name)));
+    let mut stored = stored.collect::<Result<Vec<_>>>()?;
+    tables::write(study, cells, &folder.join(TRAJECTORY), &mut stored)?;
+    stored.into_iter().try_for_each(SameText::finish)?;
     Ok(vec![Held(format!("{} made again", names.join(", ")))])
 }
 
@@ -118,16 +119,8 @@ pub(super) fn page(
         let why = "The page, which another version made; `pit-harness report DIR` makes a new one.";
         return Ok(vec![Left(why.to_owned())]);
     }
-    same_text(&path, &make_page()?)?;
+    let mut stored = SameText::open(path)?;
+    stored.write_all(make_page()?.as_bytes())?;
+    stored.finish()?;
     Ok(vec![Held(format!("{PAGE} made again"))])
-}
-
-fn same_text(path: &Path, derived: &str) -> Result<()> {
-    let stored = fs_err::read(path).map_err(|error| Error::from(error).into_failed_check())?;
-    if stored == derived.as_bytes() {
-        return Ok(());
-    }
-    let same = stored.iter().zip(derived.bytes()).take_while(|(a, b)| **a == *b);
-    let line = 1 + same.filter(|(_, byte)| *byte == b'\n').count() as u64;
-    Err(Error::failed_check("this is not what the run's decisions give").in_file(path).line(line))
 }

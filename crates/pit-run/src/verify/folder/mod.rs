@@ -3,6 +3,7 @@
 mod agent;
 mod files;
 mod rerun;
+mod same_text;
 mod verdict;
 
 use std::path::Path;
@@ -65,7 +66,7 @@ fn check(request: FolderCheck, verdict: &mut Verdict) -> Result<(), Stop> {
     verdict.note("agent", Ok(copy.iter().flat_map(|it| agent::describe(folder, it)).collect()))?;
     verdict.note("config", files::config(folder, body))?;
 
-    let evidence = Evidence { keeps_journals: true, ..folder::evidence_of(folder, body, given)? };
+    let evidence = folder::evidence_of(folder, body, given)?;
     let found = held(folder, &evidence, verdict)?;
     verdict.checks.extend(found.checks.clone());
     let data = evidence.data_paths().into_iter().map(|it| resolved(&it).display().to_string());
