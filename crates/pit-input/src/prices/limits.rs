@@ -1,8 +1,6 @@
 //! The most that a file of prices may hold. A small gzip can unpack to many millions of rows, so the
 //! limits are checked while it is read.
 
-use std::collections::BTreeMap;
-
 use pit_base::{Error, Result};
 
 use super::date_set::DateSet;
@@ -29,14 +27,18 @@ pub(super) struct Limits {
 
 impl Limits {
     /// Checks what has been read of one file so far.
-    pub(super) fn check(&mut self, symbols: usize, read: &BTreeMap<String, History>) -> Result<()> {
-        let total = |count: fn(&History) -> usize| read.values().map(count).sum::<usize>();
+    pub(super) fn check<'a>(
+        &mut self,
+        symbols: usize,
+        read: impl Iterator<Item = &'a History> + Clone,
+    ) -> Result<()> {
+        let total = |count: fn(&History) -> usize| read.clone().map(count).sum::<usize>();
         if symbols > MOST_SYMBOLS {
             return Err(Error::new("a file of prices may hold at most 200,000 symbols")
                 .hint("leave out the symbols that are not needed"));
         }
         if total(|it| it.bad_rows.len()) > MOST_BAD_ROWS
-            && let Some(row) = read.values().find_map(|it| it.bad_rows.first())
+            && let Some(row) = read.clone().find_map(|it| it.bad_rows.first())
         {
             let limit = "a file may have at most 500,000 rows that cannot be right, such as this";
             return Err(row.error.clone().about(limit));

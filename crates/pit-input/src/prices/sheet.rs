@@ -10,7 +10,7 @@ use pit_base::{Error, Result};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::crsp;
+use super::crsp::{self, Crsp};
 use super::date_set::DateSet;
 use super::files::NamedFile;
 use super::history::History;
@@ -37,6 +37,8 @@ pub(super) struct Sheet {
     pub(super) dates: DateSet,
     pub(super) symbols: BTreeSet<String>,
     pub(super) is_named_by_file: bool,
+    /// It takes the place of the histories while a file of CRSP's is read.
+    crsp: Option<Crsp>,
     limits: Limits,
     midnights: Midnights,
 }
@@ -113,7 +115,15 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read(&self) -> Result<Sheet> {
         let known = known_names(self.roles)?;
-        Table::gather(&self.path, &known, self.rules.decoding, |piece, turn| self.add(piece, turn))
+        let add = |piece, turn: &Turn<Sheet>| self.add(piece, turn);
+        let mut sheet = Table::gather(&self.path, &known, self.rules.decoding, add)?;
+        if let Some(mut crsp) = sheet.crsp.take() {
+            sheet.dates = std::mem::take(&mut crsp.dates);
+            sheet.histories = crsp.into_histories();
+            sheet.symbols = sheet.histories.keys().cloned().collect();
+            sheet.histories.retain(|symbol, it| self.is_wanted(symbol) && !it.quotes.is_empty());
+        }
+        Ok(sheet)
     }
 
     fn is_wanted(&self, symbol: &str) -> bool {
@@ -152,21 +162,19 @@ impl Reader<'_> {
         turn.with(|sheet| {
             sheet.dates.join(&dates);
             sheet.midnights.join(midnights);
-            let within_limits = sheet.limits.check(sheet.symbols.len(), &sheet.histories);
+            let within_limits = sheet.limits.check(sheet.symbols.len(), sheet.histories.values());
             within_limits.map(|()| Next::Piece).map_err(|error| error.in_file(&self.path))
         })
     }
 
-    /// A row's symbol depends on rows that may be anywhere in the file.
     fn add_crsp(&self, table: &Table, turn: &Turn<Sheet>) -> Result<Next> {
-        if !turn.is_only() {
-            return Ok(Next::WholeFile);
-        }
-        let (dates, mut histories) = crsp::read(table)?;
-        let symbols = histories.keys().cloned().collect();
-        histories.retain(|symbol, history| self.is_wanted(symbol) && !history.quotes.is_empty());
-        turn.with(|sheet| *sheet = Sheet { histories, dates, symbols, ..Sheet::default() });
-        Ok(Next::Piece)
+        let rows = crsp::Rows::read(table)?;
+        turn.with(|Sheet { crsp, limits, .. }| {
+            let crsp = crsp.get_or_insert_with(|| Crsp::new(&rows));
+            let next = crsp.add(&rows)?;
+            let within_limits = limits.check(crsp.histories().count(), crsp.histories());
+            within_limits.map(|()| next).map_err(|error| error.in_file(&self.path))
+        })
     }
 
     fn moments(&self, table: &Table, date: Column) -> Result<(Vec<Option<Moment>>, Midnights)> {

@@ -107,11 +107,11 @@ impl Table {
 
     /// An error that names the file and the line of `row`.
     pub fn error(&self, row: usize, cause: impl Into<String>) -> Error {
-        let error = match self.syntax {
-            TableSyntax::Parquet => Error::new(format!("row {}: {}", self.line(row), cause.into())),
-            _ => Error::new(cause).line(self.line(row)),
-        };
-        error.in_file(&self.path)
+        self.origin().error(self.line(row), cause)
+    }
+
+    pub(crate) fn origin(&self) -> Origin {
+        Origin { path: self.path.as_path().into(), is_parquet: self.is_parquet() }
     }
 
     #[inline]
@@ -160,6 +160,22 @@ impl Table {
         self.lines.push(line);
         self.rows.end += 1;
         Ok(())
+    }
+}
+
+/// What it takes to name a row of a table that is gone.
+pub(crate) struct Origin {
+    pub(crate) path: Arc<Path>,
+    is_parquet: bool,
+}
+
+impl Origin {
+    pub(crate) fn error(&self, line: u64, cause: impl Into<String>) -> Error {
+        let error = match self.is_parquet {
+            true => Error::new(format!("row {line}: {}", cause.into())),
+            false => Error::new(cause).line(line),
+        };
+        error.in_file(&self.path)
     }
 }
 

@@ -47,7 +47,7 @@ impl Table {
             }
         }
         let (table, queue) = (Self::read_with(path, known, decoding)?, Queue::default());
-        add(table, &Turn { queue: &queue, place: 0, is_only: true })?;
+        add(table, &Turn { queue: &queue, place: 0 })?;
         Ok(std::mem::take(&mut queue.lock().value))
     }
 }
@@ -56,16 +56,11 @@ impl Table {
 pub(crate) struct Turn<'a, T> {
     queue: &'a Queue<T>,
     place: usize,
-    is_only: bool,
 }
 
 impl<'a, T> Turn<'a, T> {
     pub(crate) fn is_first(&self) -> bool {
         self.place == 0
-    }
-
-    pub(crate) fn is_only(&self) -> bool {
-        self.is_only
     }
 
     /// Waits until all earlier pieces are done.
@@ -170,7 +165,7 @@ impl<'a, T: Default + Send, Add: Fn(Table, &Turn<T>) -> Result<Next> + Sync> Pas
     }
 
     fn add(&self, piece: Piece, place: usize, is_only: bool) {
-        let turn = Turn { queue: &self.queue, place, is_only };
+        let turn = Turn { queue: &self.queue, place };
         if self.stop.get().is_some() {
             return;
         }

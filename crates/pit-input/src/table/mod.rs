@@ -21,6 +21,7 @@ mod text;
 mod typed;
 mod writer;
 
+pub(crate) use cells::Origin;
 pub use cells::Table;
 pub use column::{Column, filled, read_cell};
 pub(crate) use decode::Decoding;
