@@ -58,7 +58,7 @@ fn a_run_asks_about_its_own_days_and_symbols() {
         (3..9, true, false),
     ] {
         assert_eq!(
-            market.check_rows(pit_ledger::Auction::Open, days, |_| is_held).is_ok(),
+            market.inspection.check_rows(pit_ledger::Auction::Open, days, |_| is_held).is_ok(),
             is_fine
         );
     }

@@ -265,7 +265,8 @@ B,2023-03-06,11,12,5,,,
 fn doubts_keep_their_words_in_a_receipt() {
     let prices = "date,close\n2024-01-30,1.0049996\n2024-01-31,4e-7\n2024-02-02,1e-7";
     let paid = format!("date,amount\n{}", "2024-01-31,0.512345678\n".repeat(13));
-    let doubts = load(&[("A.csv", prices), ("paid.csv", &paid)], &["A"]).unwrap().doubts(0..3);
+    let doubts =
+        load(&[("A.csv", prices), ("paid.csv", &paid)], &["A"]).unwrap().inspection.doubts(0..3);
     let stored = pit_base::canonical::to_string(&doubts);
     assert_eq!(serde_json::from_str::<Vec<PriceDoubt>>(&stored).unwrap(), doubts);
     for (index, words) in [
