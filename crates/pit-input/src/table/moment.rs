@@ -279,7 +279,7 @@ mod tests {
                 "2100-01-30 09:30:00-05:00",
             ];
             let mut bytes = random.choose(&whole).as_bytes().to_vec();
-            let place = random.below(bytes.len() as u64) as usize;
+            let place = random.below(bytes.len());
             bytes[place] = *random.choose(b"0123456789 +-:TZ");
             let text = String::from_utf8(bytes).unwrap();
             if let Some(quick) = read_iso(&text) {
