@@ -13,6 +13,7 @@ TOPICS = [
     "hostile_text",
     "runs",
     "search",
+    "paging",
     "agent_tools",
     "facts",
     "news",

@@ -1,23 +1,58 @@
-"""A run over every session and form, its verification, and how tool calls scale."""
+"""A run over every session, form and arm, its verification, and how tool calls scale.
+
+The agent lists and picks every row. The peer only loads the same rows and holds them.
+"""
 
 import json
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from harness import PROGRAM, SCRATCH, Comparison, Cost, median_cost, run, time_tools
 from inputs import large_release
 
+ARMS = ["main", "redacted", "shifted"]
+POLARS = """
+import sys, polars
+release, *arms = sys.argv[1:]
+frames = [polars.read_parquet(f"{release}/{arm}/*.parquet") for arm in arms]
+print(sum(frame.height for frame in frames))
+"""
+
 
 def measure(scale: int) -> Iterator[Comparison]:
-    release = large_release(scale, "main")
-    folder = SCRATCH / "runs"
-    folder.mkdir(exist_ok=True)
-    (folder / "run.json").write_text(json.dumps({"bundle_path": str(release)}))
+    # Its trajectories take gigabytes.
+    with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
+        yield from measure_in(Path(folder), scale)
 
-    cost, _ = run([PROGRAM, "run", "--config", "run.json"], folder)
+
+def measure_in(folder: Path, scale: int) -> Iterator[Comparison]:
+    release = large_release(scale, ",".join(ARMS))
+    holding, rows_held = run([sys.executable, "-c", POLARS, release, *ARMS])
+
+    def time_run(work: str, receipt: str, *flags: str, **keys: object) -> Comparison:
+        config = {"bundle_path": str(release), "arms": ARMS, **keys}
+        (folder / "run.json").write_text(json.dumps(config))
+        cost, _ = run([PROGRAM, "run", "--config", "run.json", *flags], folder)
+        rows = json.loads((folder / receipt).read_text())["body"]["release"]["rows"]
+        assert cost.peak_mb is not None and len(ARMS) * rows == int(rows_held)
+        return Comparison(
+            f"{work}, three arms of {rows:,} rows",
+            cost,
+            "polars, only loading the rows",
+            holding,
+            *(("under 600 MB", cost.peak_mb < 600) if scale == 10 else ("", None)),
+        )
+
+    work = "`run --out` from Parquet, one clock"
+    yield time_run(
+        work, "out/receipt.json", "--out", "out", bundle_format="parquet", clocks=["pit"]
+    )
+    shutil.rmtree(folder / "out")
+    yield time_run("`run`, three clocks", "receipt.json")
     body = json.loads((folder / "receipt.json").read_text())["body"]
-    work = f"`run`, three clocks, {body['release']['rows']:,} rows"
-    yield Comparison(work, cost, "", None, f"under {400 * scale} MB", cost.peak_mb < 400 * scale)
 
     files = [folder / "trajectory.jsonl", *sorted(release.rglob("*.*"))]
     verify = [PROGRAM, "verify", "receipt.json", "--trajectory", files[0], "--bundle", release]

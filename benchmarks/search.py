@@ -1,4 +1,8 @@
-"""Ranked search beside SQLite's FTS5, which ranks with statistics from future rows too."""
+"""Ranked search of full filings beside SQLite's FTS5, which ranks with future rows' statistics too.
+
+We index three arms, and FTS5 only `main`, so our seconds are those of one arm and our memory is
+that of all three. Each query is timed at its first asking, so that no cache holds its hits.
+"""
 
 import itertools
 import json
@@ -6,80 +10,114 @@ import random
 import sqlite3
 import statistics
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
-from harness import PROGRAM, SCRATCH, Comparison, Cost, run, time_tools
+from harness import EXAMPLES, PROGRAM, SCRATCH, Comparison, Cost, run
+from zipf_text import Prose, word
 
-FILINGS, WORDS_PER_FILING, VOCABULARY = 10_000, 500, 50_000
-LAST_BELL = "2023-03-31"
-QUERIES = {"two rare words": "w900 w4000", "three common words": "w3 w20 w100"}
+FILINGS, MEDIAN_BYTES, COMPANIES = 5_000, 22_000, 5_000
+ARMS = ["main", "redacted", "shifted"]
+FIRST_DAY, DAYS, LAST_BELL = date(2023, 1, 3), 87, "2023-03-31"
+QUERIES = {
+    "two rare words": [f"{word(90_000 + n)} {word(150_000 + n)}" for n in range(5)],
+    "three common words": [f"{word(3 + n)} {word(20 + n)} {word(100 + n)}" for n in range(5)],
+}
+ALL_QUERIES = [query for queries in QUERIES.values() for query in queries]
 
-TOP_TEN = """SELECT rowid, title, rank, snippet(filings, 1, '', '', '…', 40) FROM filings
-             WHERE filings MATCH ? AND day < ? ORDER BY rank LIMIT 10"""
+MATCHES = "FROM filings WHERE filings MATCH ? AND day < ?"
+TOP_TEN = f"""SELECT rowid, title, rank, snippet(filings, 1, '', '', '…', 40) {MATCHES}
+              ORDER BY rank LIMIT 10"""
 
 
 def release_with_text(filings: int) -> Path:
-    """Filings whose words follow Zipf's law."""
-    release = SCRATCH / f"text-{filings}"
+    """Filings of 30 KB on average. Their lengths are log-normal, so some have ten times that."""
+    release = SCRATCH / f"full-filings-{filings}"
     if release.exists():
         return release
-    chance, words = random.Random(1), [f"w{rank}" for rank in range(VOCABULARY)]
-    weights = list(itertools.accumulate(1 / rank for rank in range(1, VOCABULARY + 1)))
-    table = release.with_suffix(".jsonl")
-    with table.open("w") as file:
-        for number in range(filings):
-            row = {
-                "accession": f"0000000001-23-{number:06}",
-                "cik": 1 + number % 5000,
-                "company": f"Company {number % 5000}",
-                "form": "8-K",
-                "filed_date": str(date(2023, 1, 3) + timedelta(number % 90)),
-                "text": " ".join(chance.choices(words, cum_weights=weights, k=WORDS_PER_FILING)),
-            }
-            print(json.dumps(row), file=file)
-    run([PROGRAM, "build", table, "--arms", "main", "--out", release])
-    table.unlink()
+    dice, prose = random.Random(1), Prose()
+    rows = (
+        {
+            "accession": f"0000000001-23-{number:06}",
+            "cik": 1 + number % COMPANIES,
+            "company": f"{word(number % COMPANIES + 1_000_000).title()} Inc",
+            "form": "8-K",
+            "filed_date": str(FIRST_DAY + timedelta(number % DAYS)),
+            "text": prose.text(round(MEDIAN_BYTES * dice.lognormvariate(0, 0.8))),
+        }
+        for number in range(filings)
+    )
+    with tempfile.TemporaryDirectory(dir=SCRATCH) as sources:
+        for part in range(0, filings, FILINGS):
+            with Path(sources, f"{part}.jsonl").open("w") as file:
+                file.writelines(json.dumps(row) + "\n" for row in itertools.islice(rows, FILINGS))
+        run([PROGRAM, "build", sources, "--arms", ",".join(ARMS), "--out", release])
     return release
 
 
-def time_fts5(release: Path) -> dict[str, float]:
-    """Reads and indexes the same rows in memory, and times the same queries."""
-    database, started = sqlite3.connect(":memory:"), time.perf_counter()
-    database.execute("CREATE VIRTUAL TABLE filings USING fts5(title, text, day UNINDEXED)")
+def time_fts5(release: Path, database: sqlite3.Connection) -> list[dict[str, float]]:
+    """Times the indexing of the main arm, and then each query, as `bench_tools` does."""
+    started = time.perf_counter()
+    database.executescript(
+        """PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+        CREATE VIRTUAL TABLE filings USING fts5(title, text, day UNINDEXED)"""
+    )
     for file in sorted((release / "main").glob("*.jsonl")):
-        rows = map(json.loads, file.read_text().splitlines())
-        database.executemany("INSERT INTO filings VALUES (:title, :text, :index_date)", rows)
+        with file.open() as lines:
+            rows = map(json.loads, lines)
+            database.executemany("INSERT INTO filings VALUES (:title, :text, :index_date)", rows)
     database.commit()
-    seconds = {"index": time.perf_counter() - started}
-    for name, query in QUERIES.items():
-        times = []
-        for _ in range(11):
-            started = time.perf_counter()
-            hits = database.execute(TOP_TEN, [" OR ".join(query.split()), LAST_BELL]).fetchall()
-            times.append(time.perf_counter() - started)
-        assert len(hits) == 10
-        seconds[name] = statistics.median(times)
-    return seconds
+    index_seconds, timings = time.perf_counter() - started, []
+    for query in ALL_QUERIES:
+        arguments, started = [" OR ".join(query.split()), LAST_BELL], time.perf_counter()
+        database.execute(TOP_TEN, arguments).fetchall()
+        seconds = time.perf_counter() - started
+        [[total]] = database.execute(f"SELECT count(*) {MATCHES}", arguments)
+        timings.append({"first": seconds, "total": total})
+    return [{"first": index_seconds}, *timings]
+
+
+def median_seconds(timings: list[dict[str, float]], queries: list[str]) -> Cost:
+    by_query = dict(zip(ALL_QUERIES, timings[1:], strict=True))
+    return Cost(statistics.median(by_query[query]["first"] for query in queries))
 
 
 def measure(scale: int) -> Iterator[Comparison]:
     release = release_with_text(FILINGS * scale)
-    calls = [(LAST_BELL, "pit_search", {"query": query}) for query in QUERIES.values()]
-    our_process, ours = time_tools(release, calls)
     their_process, printed = run([sys.executable, __file__, release])
     theirs = json.loads(printed)
+    size = sum(file.stat().st_size for file in (release / "main").glob("*.jsonl"))
+    # The first search builds the index.
+    calls = [(LAST_BELL, "pit_search", {"query": query}) for query in ["none", *ALL_QUERIES]]
 
-    index = Cost(ours[0]["first"], our_process.peak_mb)
-    work = f"Search index, {FILINGS * scale:,} filings of {WORDS_PER_FILING} words"
-    yield Comparison(work, index, "FTS5", Cost(theirs["index"], their_process.peak_mb), "", None)
-    for name, timing in zip(QUERIES, ours, strict=True):
-        assert timing["rows"] == 10
-        work = f"`pit_search`, {name}, top 10 with snippets"
-        yield Comparison(work, Cost(timing["median"]), "FTS5", Cost(theirs[name]), "", None)
+    def row(work: str, ours: Cost, peer: Cost, target: str = "faster") -> Comparison:
+        is_met = ours.seconds < peer.seconds and (ours.peak_mb or 0) < 500
+        if scale < 10:
+            return Comparison(work, ours, "FTS5, one arm", peer, "", None)
+        return Comparison(work, ours, "FTS5, one arm", peer, target, is_met)
+
+    for name in ["JSONL", "Parquet"]:
+        command = [release, json.dumps(calls), name.lower(), *ARMS]
+        process, printed = run([EXAMPLES / "bench_tools", *command])
+        timings = [json.loads(line) for line in printed.splitlines()]
+        an_arm = statistics.mean(timing["first"] for timing in timings[:: len(calls)])
+        yield row(
+            f"Search index, three arms of {FILINGS * scale:,} filings ({size / 1e6:,.0f} MB each), "
+            f"from {name}, seconds an arm",
+            Cost(an_arm, process.peak_mb),
+            Cost(theirs[0]["first"], their_process.peak_mb),
+            "faster, in under 500 MB",
+        )
+        of_main = timings[: len(calls)]
+        assert [it["total"] for it in of_main[1:]] == [it["total"] for it in theirs[1:]]
+        for kind, queries in QUERIES.items():
+            work = f"`pit_search` in {name}, {kind}, top 10 with snippets"
+            yield row(work, median_seconds(of_main, queries), median_seconds(theirs, queries))
 
 
 if __name__ == "__main__":
-    print(json.dumps(time_fts5(Path(sys.argv[1]))))
+    with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
+        print(json.dumps(time_fts5(Path(sys.argv[1]), sqlite3.connect(Path(folder, "fts5.db")))))

@@ -8,7 +8,7 @@ use crate::Result;
 /// So many values stay whatever their size, so that two can be read side by side.
 const FEWEST: usize = 2;
 /// Few enough to look through one by one.
-const MOST: usize = 64;
+const MOST: usize = 256;
 
 /// Values up to a total size. The one that was used longest ago makes way.
 pub struct Recent<K, V> {

@@ -1,7 +1,8 @@
 //! Releases, worlds and their tools.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -20,6 +21,8 @@ pub(crate) struct Bundle {
     release: Release,
     loaded: LoadedRelease,
     facts: Option<Arc<FactIndex>>,
+    /// By arm. One that hides identity has a mask, which takes a digest for each company.
+    settings: BTreeMap<String, OnceLock<Setting>>,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +49,9 @@ impl Bundle {
             let format = format.unwrap_or_default();
             let release = Release::open(&path)?;
             let loaded = release.load(&Selection { arms, forms, start, end, format })?;
-            Ok(Self { facts: FactIndex::load(&release)?, release, loaded })
+            let names = loaded.arms().iter().map(|rows| rows.arm().name.clone());
+            let settings = names.map(|name| (name, OnceLock::new())).collect();
+            Ok(Self { facts: FactIndex::load(&release)?, release, loaded, settings })
         };
         py.detach(load).map_err(raised)
     }
@@ -57,7 +62,8 @@ impl Bundle {
 
     fn rows(&self, arm: &str) -> PyResult<Rows> {
         let rows = self.loaded.arm(arm).map_err(raised)?.clone();
-        let setting = Setting::of_release(&self.release, self.facts.clone(), rows.arm());
+        let new = || Setting::of_release(&self.release, self.facts.clone(), rows.arm());
+        let setting = self.settings[arm].get_or_init(new).clone();
         Ok(Rows(rows, setting))
     }
 }

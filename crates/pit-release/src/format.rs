@@ -59,17 +59,17 @@ impl Formats {
         names.iter().map(format).collect::<Result<_>>().map(Self)
     }
 
-    pub fn has(&self, format: Format) -> bool {
+    pub(crate) fn has(&self, format: Format) -> bool {
         self.0.contains(&format)
     }
 
     /// The quickest to read first.
-    pub fn iter(&self) -> impl Iterator<Item = Format> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Format> {
         self.0.iter().copied()
     }
 
     /// JSONL, or Parquet where there is no JSONL.
-    pub fn quickest(&self) -> Format {
+    pub(crate) fn quickest(&self) -> Format {
         self.iter().next().unwrap_or_default()
     }
 

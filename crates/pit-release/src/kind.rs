@@ -47,7 +47,7 @@ pub struct Kinds(u8);
 
 impl Kinds {
     pub const NONE: Self = Self(0);
-    pub const FILINGS: Self = Self(1 << Kind::Filings as u8);
+    const FILINGS: Self = Self(1 << Kind::Filings as u8);
 
     pub fn has(self, kind: Kind) -> bool {
         self.0 >> kind as u8 & 1 == 1

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use pit_base::{Dictionary, Error, Result, did_you_mean};
 use rayon::prelude::*;
 
-use crate::packed::{Day, DayDraft};
+use crate::packed::{DayDraft, DayRows};
 use crate::parquet::{self, TextCache};
 use crate::row_store::RowStore;
 use crate::text_place::TextPlace;
@@ -170,7 +170,7 @@ impl Reader<'_> {
         day: Date,
         rows: usize,
         names: &Mutex<Dictionary>,
-    ) -> Result<(Day, Texts)> {
+    ) -> Result<(DayRows, Texts)> {
         let file = self.release.data_file(arm, day, self.format);
         let mut kept = DayDraft::default();
         let keep = |row: &Row, text: Option<TextPlace>| kept.push(row, text);

@@ -84,7 +84,7 @@ impl Release {
         self.content().kinds
     }
 
-    pub fn formats(&self) -> &Formats {
+    pub(crate) fn formats(&self) -> &Formats {
         &self.content().formats
     }
 

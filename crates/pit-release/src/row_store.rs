@@ -8,13 +8,13 @@ use hashbrown::hash_table::Entry;
 use pit_base::{Dictionary, Error, Result, Strings};
 use rustc_hash::FxBuildHasher;
 
-use crate::packed::{Day, DayDraft};
+use crate::packed::{DayDraft, DayRows};
 use crate::text_place::TextPlace;
 use crate::texts::Texts;
 use crate::{Filing, RowKey, RowView};
 
 pub(crate) struct RowStore {
-    days: Vec<(Day, Texts)>,
+    days: Vec<(DayRows, Texts)>,
     /// The position of each day's first row, and then the count of all rows.
     starts: Vec<usize>,
     names: Strings,
@@ -24,7 +24,7 @@ pub(crate) struct RowStore {
 
 impl RowStore {
     /// Joins days that were finished with this dictionary. It refuses a repeated key.
-    pub(crate) fn new(days: Vec<(Day, Texts)>, names: Mutex<Dictionary>) -> Result<Self> {
+    pub(crate) fn new(days: Vec<(DayRows, Texts)>, names: Mutex<Dictionary>) -> Result<Self> {
         let mut starts = vec![0];
         for (day, _) in &days {
             starts.push(starts[starts.len() - 1] + day.len());

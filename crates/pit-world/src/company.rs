@@ -34,6 +34,17 @@ impl<'a> Company<'a> {
         Some(Self { pseudonym: Some(symbol), ..company })
     }
 
+    /// A symbol that means nothing today gets the answer of a company with no facts. So beside prices,
+    /// a vendor's later symbol or a later member of the universe finds none.
+    pub(crate) fn of_facts(now: &'a Toolbox, symbol: &'a str) -> Self {
+        let setting = &now.world.setting;
+        Self::find(now, symbol).unwrap_or_else(|| match (&setting.mask, &setting.bars) {
+            (Some(_), _) => Self::default(),
+            (None, Some(_)) => Self { cik: symbol.parse().ok(), ..Self::default() },
+            (None, None) => Self::unlisted(symbol),
+        })
+    }
+
     /// One that is known only by what was typed: a CIK, or a symbol as the files have it.
     pub(crate) fn unlisted(typed: &'a str) -> Self {
         Self { cik: typed.parse().ok(), ..Self::of_symbol(typed) }
@@ -82,5 +93,22 @@ impl<'a> Company<'a> {
             holders.filter(|it| it.0 != issuer).map(|(_, it)| (it.start, it.end)).collect()
         };
         Self { cik: issuer.cik, aliases: aliases(spells, now.today(), taken), ..Self::default() }
+    }
+}
+
+impl Toolbox {
+    /// The members of today's universe of which the release has no fact at all, and their number in
+    /// all. It looks ahead, so it is for warning the user and never for an agent.
+    pub fn members_without_facts(&self) -> Option<(Vec<&str>, usize)> {
+        let setting = &self.world.setting;
+        let index =
+            setting.bars.as_ref().and(setting.facts.as_ref()).filter(|it| it.has_companies())?;
+        let members = self.prices().universe();
+        let symbols = members.iter().map(|member| member.ticker);
+        let has_facts = |it: Company| !index.of_company(it.cik, &it.aliases).is_empty();
+        Some((
+            symbols.filter(|it| !has_facts(Company::of_facts(self, it))).collect(),
+            members.len(),
+        ))
     }
 }

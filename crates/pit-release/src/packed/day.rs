@@ -60,14 +60,14 @@ pub(super) const AVAILABLE_AT: [Column; 2] = [AvailableSecond, AvailableFraction
 const YEAR_BIAS: i16 = 10_000;
 const SECOND_BIAS: i64 = 1 << 40;
 
-pub(crate) struct Day {
+pub(crate) struct DayRows {
     len: usize,
     columns: [Numbers; Column::COUNT],
     /// The strings that belong to one row alone, such as a story's title.
     own_strings: Strings,
 }
 
-impl Day {
+impl DayRows {
     pub(crate) fn len(&self) -> usize {
         self.len
     }
@@ -150,7 +150,7 @@ impl DayDraft {
         self.len += 1;
     }
 
-    pub(crate) fn finish(mut self, dictionary: &Mutex<Dictionary>) -> Day {
+    pub(crate) fn finish(mut self, dictionary: &Mutex<Dictionary>) -> DayRows {
         let mut dictionary = dictionary.lock().unwrap_or_else(PoisonError::into_inner);
         for column in NAMES {
             for name in self.columns[column as usize].iter_mut().flatten() {
@@ -160,7 +160,7 @@ impl DayDraft {
         drop(dictionary);
         self.own_strings.shrink_to_fit();
         let columns = self.columns.map(|column| Numbers::new(&column));
-        Day { len: self.len, columns, own_strings: self.own_strings }
+        DayRows { len: self.len, columns, own_strings: self.own_strings }
     }
 
     /// Gives the row that is being added its entry in a column.

@@ -7,5 +7,5 @@ mod day;
 mod numbers;
 mod view;
 
-pub(crate) use self::day::{Day, DayDraft};
+pub(crate) use self::day::{DayDraft, DayRows};
 pub use self::view::RowView;

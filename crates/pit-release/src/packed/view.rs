@@ -5,14 +5,14 @@ use jiff::civil::Date;
 use pit_base::Strings;
 
 use super::day::Column::{self, *};
-use super::day::{ACCEPTANCE_AT, AVAILABLE_AT, Day, EVENT_AT};
+use super::day::{ACCEPTANCE_AT, AVAILABLE_AT, DayRows, EVENT_AT};
 use crate::text_place::TextPlace;
 use crate::{Accession, Filer, Row, RowKey, Story, Times};
 
 /// A loaded [`Row`], of which only the fields that are asked for are unpacked.
 #[derive(Clone, Copy)]
 pub struct RowView<'a> {
-    pub(crate) day: &'a Day,
+    pub(crate) day: &'a DayRows,
     pub(crate) index: usize,
     pub(crate) names: &'a Strings,
 }

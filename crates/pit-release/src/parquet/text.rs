@@ -11,7 +11,7 @@ use super::checked::CheckedFile;
 use super::decode::{Excerpt, decode_column, undecodable};
 use crate::text_place::TextPlace;
 
-/// Some 40 groups, which hold the day's documents that an agent reads in one session.
+/// An agent reads a day's documents in the order of their times, which is not that of the file.
 const CACHE_BYTES: usize = 48 << 20;
 
 /// The groups that were unpacked last, by their file's digest and their first row.

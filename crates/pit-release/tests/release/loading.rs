@@ -1,5 +1,7 @@
+use jiff::Timestamp;
+use jiff::civil::Date;
 use pit_base::canonical;
-use pit_release::{ArmRows, DateShift, Filing, Format, Release, Salt, Selection};
+use pit_release::{ArmRows, DateShift, Filing, Format, Release, Salt, Selection, Story};
 use serde_json::json;
 use tempfile::tempdir;
 
@@ -126,4 +128,22 @@ fn rows_in_memory_need_keys_of_their_own() {
     assert_eq!(read_back(&ArmRows::in_memory(all.clone(), Vec::new()).unwrap()), all);
     let error = ArmRows::in_memory([&all[..], &all[..1]].concat(), Vec::new()).unwrap_err();
     assert!(error.cause().starts_with("two rows have the key"));
+}
+
+#[test]
+fn rows_in_memory_keep_what_no_release_holds() {
+    let mut all = filings(6, 10);
+    all[0].row.accession = Some("000000000123000001".to_owned());
+    all[1].row.accession = Some("9999999999-99-999999".to_owned());
+    (all[0].row.cik, all[1].row.cik, all[2].row.cik) = (Some(0), Some(u64::MAX), None);
+    (all[0].row.times.filed_date, all[1].row.times.filed_date) = (Date::MIN, Date::MAX);
+    let before_1970 = "1969-12-31T23:59:58.25Z".parse().unwrap();
+    for (filing, at) in all.iter_mut().zip([Timestamp::MIN, Timestamp::MAX, before_1970]) {
+        filing.row.times.event_at = Some(at);
+    }
+    let (symbols, source) = (vec!["B".to_owned(), "A".to_owned()], Some(String::new()));
+    all[3].row.story = Some(Box::default());
+    all[4].row.story =
+        Some(Box::new(Story { title: "T".into(), symbols, source, story_id: Some("7".into()) }));
+    assert_eq!(read_back(&ArmRows::in_memory(all.clone(), Vec::new()).unwrap()), all);
 }

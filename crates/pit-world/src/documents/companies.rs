@@ -15,13 +15,13 @@ pub(crate) struct Companies {
     /// Where each group starts in `ranks`, and then where the last ends.
     starts: Vec<u32>,
     /// Sorted by name.
-    filers: Vec<Filer>,
-    /// Each CIK with a place in `filers`, sorted.
+    registrants: Vec<Registrant>,
+    /// Each CIK with a place in `registrants`, sorted.
     by_cik: Vec<(u64, u32)>,
 }
 
 /// One company under one name.
-struct Filer {
+struct Registrant {
     plain_name: Box<str>,
     cik: Option<u64>,
     groups: Range<u32>,
@@ -33,36 +33,44 @@ impl Companies {
         forms: impl Iterator<Item = &'a Vec<Rank>> + Clone,
         row: impl Fn(Rank) -> RowView<'a>,
     ) -> Self {
-        let (mut filers, mut numbers) = (Vec::new(), FxHashMap::default());
+        let (mut registrants, mut numbers) = (Vec::new(), FxHashMap::default());
         let mut filings = Vec::with_capacity(forms.clone().map(Vec::len).sum());
         for (form, ranks) in (0u32..).zip(forms) {
             for (rank, row) in ranks.iter().map(|it| (*it, row(*it))).filter(|it| !it.1.is_story())
             {
-                let filer = *numbers.entry((row.company(), row.cik())).or_insert_with(|| {
+                let registrant = *numbers.entry((row.company(), row.cik())).or_insert_with(|| {
                     let plain_name = plain_name(row.company()).into();
-                    filers.push(Filer { plain_name, cik: row.cik(), groups: 0..0 });
-                    filers.len() as u32 - 1
+                    registrants.push(Registrant { plain_name, cik: row.cik(), groups: 0..0 });
+                    registrants.len() as u32 - 1
                 });
-                filings.push((filer, form, rank));
+                filings.push((registrant, form, rank));
             }
         }
         filings.sort_unstable();
 
         let mut starts = vec![0];
-        for (filer, own) in filers.iter_mut().zip(filings.chunk_by(|a, b| a.0 == b.0)) {
+        for (registrant, own) in registrants.iter_mut().zip(filings.chunk_by(|a, b| a.0 == b.0)) {
             let first = starts.len() as u32 - 1;
             for group in own.chunk_by(|a, b| a.1 == b.1) {
                 starts.push(starts[starts.len() - 1] + group.len() as u32);
             }
-            filer.groups = first..starts.len() as u32 - 1;
+            registrant.groups = first..starts.len() as u32 - 1;
         }
-        filers.sort_by(|a, b| a.plain_name.cmp(&b.plain_name));
-        let mut by_cik: Vec<_> =
-            filers.iter().zip(0..).filter_map(|(filer, place)| Some((filer.cik?, place))).collect();
+        registrants.sort_by(|a, b| a.plain_name.cmp(&b.plain_name));
+        let mut by_cik: Vec<_> = registrants
+            .iter()
+            .zip(0..)
+            .filter_map(|(registrant, place)| Some((registrant.cik?, place)))
+            .collect();
         by_cik.sort_unstable();
-        filers.shrink_to_fit();
+        registrants.shrink_to_fit();
         starts.shrink_to_fit();
-        Self { ranks: filings.iter().map(|(.., rank)| *rank).collect(), starts, filers, by_cik }
+        Self {
+            ranks: filings.iter().map(|(.., rank)| *rank).collect(),
+            starts,
+            registrants,
+            by_cik,
+        }
     }
 
     /// The groups that have just this name.
@@ -85,15 +93,16 @@ impl Companies {
         self.groups(places.into_iter())
     }
 
-    /// The places in `filers` from that of `name`, for as long as their names fit.
+    /// The places in `registrants` from that of `name`, for as long as their names fit.
     fn places_from(&self, name: &str, fits: impl Fn(&str) -> bool) -> Range<usize> {
-        let first = self.filers.partition_point(|filer| *filer.plain_name < *name);
-        first..first + self.filers[first..].iter().take_while(|it| fits(&it.plain_name)).count()
+        let first = self.registrants.partition_point(|registrant| *registrant.plain_name < *name);
+        first
+            ..first + self.registrants[first..].iter().take_while(|it| fits(&it.plain_name)).count()
     }
 
     fn groups(&self, places: impl Iterator<Item = usize>) -> Vec<&[Rank]> {
         let start = |group: u32| self.starts[group as usize] as usize;
-        let groups = places.flat_map(|place| self.filers[place].groups.clone());
+        let groups = places.flat_map(|place| self.registrants[place].groups.clone());
         groups.map(|group| &self.ranks[start(group)..start(group + 1)]).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pit_base::Result;
 use pit_input::symbol::caseless;
@@ -22,16 +22,35 @@ pub struct FactIndex {
     by_cik: BTreeMap<u64, Vec<Range<usize>>>,
     by_symbol: BTreeMap<String, Vec<Range<usize>>>,
     of_no_company: Range<usize>,
-    traits: Vec<Traits>,
+    traits: Vec<OnceLock<Traits>>,
 }
 
-/// What is worked out once for each series.
+/// What is worked out once for each series, when it is first read.
 #[derive(Clone, Copy)]
 struct Traits {
     measure: Measure,
     is_a_sum: bool,
     /// No period ends more than this after it was stated. It bounds a search, and no answer.
     days_ahead: i32,
+}
+
+impl Traits {
+    fn of(series: &Series, facts: &[Fact]) -> Self {
+        let ahead =
+            |it: &Fact| day_ends(it.end).duration_since(stated_at(it).min(day_ends(it.filed_date)));
+        let hours = facts.iter().map(|it| ahead(it).as_hours()).max();
+        Self {
+            measure: measure_of(series),
+            is_a_sum: is_a_sum(&series.concept),
+            days_ahead: (hours.unwrap_or(0).max(0) / 24 + 1) as i32,
+        }
+    }
+}
+
+/// A known tag decides, since a user's table may have no units, or give a value for each share the
+/// unit of its currency.
+fn measure_of(Series { concept, unit, .. }: &Series) -> Measure {
+    Item::with_tag(concept).map_or_else(|| Measure::of(concept, unit), |it| it.measure)
 }
 
 /// All series of one company, each run of them with the symbol by which it was found.
@@ -72,20 +91,7 @@ impl FactIndex {
             }
             start = run.end;
         }
-        let traits = |(place, Series { concept, unit, .. }): (usize, &Series)| {
-            let ahead = |it: &Fact| {
-                day_ends(it.end).duration_since(stated_at(it).min(day_ends(it.filed_date)))
-            };
-            let hours = facts.of(place).iter().map(|it| ahead(it).as_hours()).max();
-            Traits {
-                // A user's table may have no units, or give a value for each share that of its currency.
-                measure: Item::with_tag(concept)
-                    .map_or_else(|| Measure::of(concept, unit), |it| it.measure),
-                is_a_sum: is_a_sum(concept),
-                days_ahead: (hours.unwrap_or(0).max(0) / 24 + 1) as i32,
-            }
-        };
-        Self { traits: facts.series().iter().enumerate().map(traits).collect(), facts, ..index }
+        Self { traits: vec![OnceLock::new(); facts.series().len()], facts, ..index }
     }
 
     pub fn facts(&self) -> &Facts {
@@ -98,11 +104,13 @@ impl FactIndex {
             unit.is_empty()
                 || ["thousand", "illion", "000"].iter().any(|it| unit.to_lowercase().contains(it))
         };
-        let all = self.facts.series().iter().zip(&self.traits).enumerate();
-        all.filter(|(place, (_, traits))| {
-            traits.measure == Measure::Other && !self.of_no_company.contains(place)
+        let all = self.facts.series().iter().enumerate();
+        all.filter(|(place, series)| {
+            !self.of_no_company.contains(place)
+                && may_be_money(&series.unit)
+                && measure_of(series) == Measure::Other
         })
-        .filter_map(|(_, (series, _))| may_be_money(&series.unit).then_some(&*series.concept))
+        .map(|(_, series)| &*series.concept)
         .collect()
     }
 
@@ -183,17 +191,10 @@ impl<'a> Shelves<'a> {
         precedence: (usize, usize),
         alias: Option<&'a Alias>,
     ) -> Tagged<'a> {
-        let (facts, Traits { measure, is_a_sum, days_ahead }) =
-            (&self.index.facts, self.index.traits[place]);
-        Tagged {
-            series: &facts.series()[place],
-            facts: facts.of(place),
-            precedence,
-            measure,
-            is_a_sum,
-            days_ahead,
-            alias,
-        }
+        let (series, facts) = (&self.index.facts.series()[place], self.index.facts.of(place));
+        let Traits { measure, is_a_sum, days_ahead } =
+            *self.index.traits[place].get_or_init(|| Traits::of(series, facts));
+        Tagged { series, facts, precedence, measure, is_a_sum, days_ahead, alias }
     }
 }
 

@@ -8,16 +8,19 @@ use pit_release::ArmRows;
 use rayon::prelude::*;
 
 use super::segment::{Posting, Segment};
-use super::shelf::Shelf;
+use super::storage::Storage;
 
 /// A segment ends at either limit, which bounds the memory that a thread needs to build one.
 const SEGMENT_ROWS: usize = 4096;
 const SEGMENT_TEXT_BYTES: usize = 16 << 20;
 
+/// Each takes some 30 MB while it is built, so many cores must not all build one.
+const SEGMENTS_AT_ONCE: usize = 8;
+
 pub(crate) struct WordIndex {
     rows: Arc<ArmRows>,
     parts: OnceLock<Vec<Part>>,
-    shelf: Shelf,
+    storage: Storage,
 }
 
 struct Part {
@@ -27,25 +30,26 @@ struct Part {
 
 impl WordIndex {
     pub(crate) fn new(rows: Arc<ArmRows>) -> Self {
-        Self { rows, parts: OnceLock::new(), shelf: Shelf::default() }
+        Self { rows, parts: OnceLock::new(), storage: Storage::default() }
     }
 
     /// The segments that hold some wanted position.
     pub(super) fn segments_with(&self, is_wanted: impl Fn(usize) -> bool) -> Result<Vec<&Segment>> {
         let parts = self.parts.get_or_init(|| divide(&self.rows)).iter();
         let wanted: Vec<&Part> = parts.filter(|it| it.positions.clone().any(&is_wanted)).collect();
-        if wanted.iter().any(|part| part.segment.get().is_none()) {
-            wanted.par_iter().with_max_len(1).for_each(|part| _ = self.segment(part));
+        let unbuilt = Vec::from_iter(wanted.iter().filter(|part| part.segment.get().is_none()));
+        for some in unbuilt.chunks(SEGMENTS_AT_ONCE) {
+            some.par_iter().with_max_len(1).for_each(|part| _ = self.segment(part));
         }
         wanted.into_iter().map(|part| self.segment(part)).collect()
     }
 
     pub(super) fn postings(&self, segment: &Segment, term: &str) -> Result<Vec<Posting>> {
-        segment.postings(term, &self.shelf)
+        segment.postings(term, &self.storage)
     }
 
     fn segment<'a>(&self, part: &'a Part) -> Result<&'a Segment> {
-        let new = || Segment::new(&self.rows, part.positions.clone(), &self.shelf);
+        let new = || Segment::new(&self.rows, part.positions.clone(), &self.storage);
         part.segment.get_or_init(new).as_ref().map_err(Clone::clone)
     }
 }

@@ -6,8 +6,8 @@
 mod bm25;
 mod index;
 mod segment;
-mod shelf;
 mod snippet;
+mod storage;
 mod words;
 
 pub(crate) use self::bm25::{Scored, score};

@@ -11,7 +11,7 @@ use pit_base::{Dictionary, Result};
 use pit_release::ArmRows;
 use rustc_hash::FxBuildHasher;
 
-use super::shelf::{Shelf, Shelved};
+use super::storage::{Storage, Stored};
 use super::words::{term, words};
 
 const TERMS_PER_BUCKET: usize = 32;
@@ -21,7 +21,7 @@ pub(super) struct Segment {
     pub(super) first: usize,
     /// Each row's length in words.
     pub(super) lengths: Vec<u32>,
-    table: Shelved,
+    table: Stored,
     /// Where each bucket starts in the table, and then where the last ends.
     buckets: Vec<usize>,
 }
@@ -49,20 +49,20 @@ impl Posting {
 }
 
 impl Segment {
-    pub(super) fn new(rows: &ArmRows, positions: Range<usize>, shelf: &Shelf) -> Result<Self> {
+    pub(super) fn new(rows: &ArmRows, positions: Range<usize>, storage: &Storage) -> Result<Self> {
         let (first, mut draft) = (positions.start, Draft::default());
         for position in positions {
             draft.add_row([rows.row(position).to_row().title(), rows.text(position)?]);
         }
         let lengths = draft.lengths.clone();
         let (table, buckets) = draft.into_table();
-        Ok(Self { first, lengths, table: shelf.put(table)?, buckets })
+        Ok(Self { first, lengths, table: storage.put(table)?, buckets })
     }
 
     /// The postings of a term, by row.
-    pub(super) fn postings(&self, term: &str, shelf: &Shelf) -> Result<Vec<Posting>> {
+    pub(super) fn postings(&self, term: &str, storage: &Storage) -> Result<Vec<Posting>> {
         let bucket = bucket_of(term, self.buckets.len() - 1);
-        let bytes = shelf.get(&self.table, self.buckets[bucket]..self.buckets[bucket + 1])?;
+        let bytes = storage.get(&self.table, self.buckets[bucket]..self.buckets[bucket + 1])?;
         let mut rest = &bytes[..];
         while let Some((&[term_bytes, low, high], entry)) = rest.split_first_chunk() {
             let count = usize::from(u16::from_le_bytes([low, high]));

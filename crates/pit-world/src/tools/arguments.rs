@@ -101,6 +101,11 @@ pub(super) fn span(arguments: &Value) -> Result<(Option<Date>, Option<Date>), St
     }
 }
 
+/// A whole number among the arguments.
+pub(super) fn count(argument: &Value, default: usize) -> usize {
+    argument.as_u64().map_or(default, |count| count as usize)
+}
+
 /// One text, or a list of them.
 pub(super) fn texts(argument: &Value) -> Vec<&str> {
     items(argument).iter().chain([argument]).filter_map(Value::as_str).collect()

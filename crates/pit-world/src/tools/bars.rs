@@ -10,8 +10,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use strum::VariantNames;
 
-use super::arguments::{span, suggest, texts};
-use super::definition::{Needs, Parameter, Tool, Type, count};
+use super::arguments::{count, span, suggest, texts};
+use super::definition::{Needs, Parameter, Tool, Type};
 use crate::bars::history::Field;
 use crate::prices::{Guise, KnownPrices};
 use crate::{Answer, Toolbox};

@@ -56,20 +56,6 @@ impl Type {
     }
 }
 
-/// Whether the argument `forms` lets `form` through. None, or an empty list, lets all through.
-pub(super) fn admits(forms: &Value, form: &str) -> bool {
-    match forms {
-        Value::String(only) => only.eq_ignore_ascii_case(form),
-        Value::Array(forms) => forms.is_empty() || forms.iter().any(|one| admits(one, form)),
-        _ => true,
-    }
-}
-
-/// A whole number among the arguments.
-pub(super) fn count(argument: &Value, default: usize) -> usize {
-    argument.as_u64().map_or(default, |count| count as usize)
-}
-
 /// A tool, as a model or an MCP client is told of it.
 #[derive(Debug, Clone, Serialize)]
 pub struct Definition {

@@ -11,8 +11,8 @@ use pit_release::Arm;
 use serde::Serialize;
 use serde_json::{Number, Value as Json};
 
-use super::arguments::{symbol, texts};
-use super::definition::{Needs, Parameter, Tool, Type, count};
+use super::arguments::{count, symbol, texts};
+use super::definition::{Needs, Parameter, Tool, Type};
 use crate::bars::history;
 use crate::company::Company;
 use crate::facts::{History, Horizon, ITEMS, Length, Measure, Value};
@@ -64,7 +64,7 @@ fn facts(now: &Toolbox, arguments: &Json) -> Result<Answer> {
     let (world, symbol) = (&now.world, symbol(arguments));
     let index = world.setting.facts.as_ref().expect("the tool is offered only with facts");
     let horizon = Horizon::new(world.clock.policy(Leak::Facts), world.cutoff(now.instant));
-    let company = symbol.as_deref().map(|symbol| company(now, symbol));
+    let company = symbol.as_deref().map(|symbol| Company::of_facts(now, symbol));
     let shelves = company
         .as_ref()
         .map_or_else(|| index.of_no_company(), |it| index.of_company(it.cik, &it.aliases));
@@ -106,31 +106,6 @@ fn facts(now: &Toolbox, arguments: &Json) -> Result<Answer> {
     }
     answer.facts.sort_by_key(|fact| Reverse(fact.end));
     Ok(Answer::new(&answer, Vec::new()))
-}
-
-impl Toolbox {
-    /// The members of today's universe of which the release has no fact at all, and their number in
-    /// all. It looks ahead, so it is for warning the user and never for an agent.
-    pub fn members_without_facts(&self) -> Option<(Vec<&str>, usize)> {
-        let setting = &self.world.setting;
-        let index =
-            setting.bars.as_ref().and(setting.facts.as_ref()).filter(|it| it.has_companies())?;
-        let members = self.prices().universe();
-        let symbols = members.iter().map(|member| member.ticker);
-        let has_facts = |it: Company| !index.of_company(it.cik, &it.aliases).is_empty();
-        Some((symbols.filter(|it| !has_facts(company(self, it))).collect(), members.len()))
-    }
-}
-
-/// A symbol that means nothing today gets the answer of a company with no facts. So beside prices,
-/// a vendor's later symbol or a later member of the universe finds none.
-fn company<'a>(now: &'a Toolbox, symbol: &'a str) -> Company<'a> {
-    let setting = &now.world.setting;
-    Company::find(now, symbol).unwrap_or_else(|| match (&setting.mask, &setting.bars) {
-        (Some(_), _) => Company::default(),
-        (None, Some(_)) => Company { cik: symbol.parse().ok(), ..Company::default() },
-        (None, None) => Company::unlisted(symbol),
-    })
 }
 
 /// How an arm shows one company's values.

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use serde_json::Value;
 
 use super::arguments::{span, symbol};
-use super::definition::{Parameter, Type, admits};
+use super::definition::{Parameter, Type};
 use crate::Toolbox;
 use crate::company::Company;
 use crate::documents::Documents;
@@ -88,6 +88,15 @@ impl<'a> Filter<'a> {
 
     fn has_dates(&self) -> bool {
         self.start.or(self.end).is_some()
+    }
+}
+
+/// Whether the argument `forms` lets `form` through. None, or an empty list, lets all through.
+fn admits(forms: &Value, form: &str) -> bool {
+    match forms {
+        Value::String(only) => only.eq_ignore_ascii_case(form),
+        Value::Array(forms) => forms.is_empty() || forms.iter().any(|one| admits(one, form)),
+        _ => true,
     }
 }
 

@@ -5,7 +5,8 @@ use pit_release::{Row, RowJson};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::definition::{Needs, Parameter, Tool, Type, count};
+use super::arguments::count;
+use super::definition::{Needs, Parameter, Tool, Type};
 use super::filter::{END, FORMS, Filter, START, SYMBOL};
 use crate::timeline::Rank;
 use crate::{Answer, Toolbox};

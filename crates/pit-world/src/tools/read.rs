@@ -5,7 +5,8 @@ use pit_release::RowJson;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::definition::{Needs, Parameter, Tool, Type, count};
+use super::arguments::count;
+use super::definition::{Needs, Parameter, Tool, Type};
 use crate::{Answer, Leak, Refusal, Toolbox};
 
 pub(super) const PAGE: Parameter = Parameter("page", Type::Page, "The page of text, from 1.");

@@ -91,6 +91,22 @@ fn coverage_speaks_of_past_days_and_knowable_rows() {
 }
 
 #[test]
+fn coverage_counts_the_stamps_of_any_number_of_rows() {
+    for knowable in [255u64, 256, 257, 700] {
+        let filing = |number: u64| {
+            let day = if number < knowable { 8 } else { 13 };
+            let filing = Filing::new(number, "Acme", date(2023, 3, day));
+            let at = format!("2023-03-{day:02}T15:00:00Z");
+            if number.is_multiple_of(3) { filing.accepted(&at) } else { filing }
+        };
+        let filings = Vec::from_iter((0..800).map(filing));
+        let tools = world(&filings, Clock::Pit).toolbox(bell(date(2023, 3, 10)));
+        let stamped = &ask(&tools, "pit_coverage", json!(null))["stamped_rows"];
+        assert_eq!(stamped["acceptance_at"], knowable.div_ceil(3));
+    }
+}
+
+#[test]
 fn mistakes_are_answers_that_say_what_to_do() {
     let detail = |tool, arguments| ask(&friday(), tool, arguments)["detail"].clone();
     assert_eq!(detail("pit_list", json!({"limit": 10_001})), "`limit` must be from 1 to 10000");
