@@ -1,8 +1,8 @@
 """`build` sorts on disk, so its memory does not grow with its tables."""
 
-import subprocess
 import sys
 
+import peak_memory
 import pytest
 from edgar_files import accession, rows
 
@@ -10,11 +10,6 @@ from edgar_files import accession, rows
 NAME = "n" * 4000
 FEW, MANY = 5_000, 15_000
 ADDED_MB = (MANY - FEW) * len(NAME) / 1e6
-# A child of the tests' own process would start its peak at that process's size.
-PEAK_KB = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the unit of the peak is Linux's")
 
@@ -29,11 +24,7 @@ def write(path, header, lines):
 
 def peak_mb(program, folder, *words):
     command = [program, "build", *words, "--out=out", "--arms=main", "--formats=jsonl"]
-    done = subprocess.run(
-        [sys.executable, "-S", "-c", PEAK_KB, *command], cwd=folder, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return int(done.stdout.split()[-1]) / 1024
+    return peak_memory.peak_mb(command, folder)
 
 
 def test_filings_are_merged_and_ordered_across_runs_in_the_same_memory(program, tmp_path):
