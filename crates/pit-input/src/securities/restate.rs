@@ -38,19 +38,35 @@ impl Restatement {
 
     fn apply(&self, series: &mut Series) {
         let BarColumns { dates, opens, closes, ranges, .. } = &mut series.bars;
-        let factors = Vec::from_iter(dates.iter().map(|date| self.on(*date)));
+        let is_one = self.steps.iter().all(|(_, factor)| *factor == 1.0);
         for prices in [opens, closes, &mut ranges.highs, &mut ranges.lows] {
-            for (price, factor) in prices.iter_mut().zip(&factors).filter(|it| *it.0 > 0.0) {
-                *price = significant(*price * factor, DIGITS);
+            if !(is_one && are_short(prices, 1e4)) {
+                for (price, date) in prices.iter_mut().zip(&*dates).filter(|it| *it.0 > 0.0) {
+                    *price = significant(*price * self.on(*date), DIGITS);
+                }
             }
         }
-        for (volume, factor) in ranges.volumes.iter_mut().zip(&factors) {
-            *volume = significant(*volume / factor, DIGITS);
+        if !(is_one && are_short(&ranges.volumes, 1.0)) {
+            for (volume, date) in ranges.volumes.iter_mut().zip(&*dates) {
+                *volume = significant(*volume / self.on(*date), DIGITS);
+            }
         }
         for dividend in &mut series.dividends {
             dividend.amount = significant(dividend.amount * self.on(dividend.ex_date), DIGITS);
         }
     }
+}
+
+/// Whether all are whole numbers of `1 / scale` with at most [`DIGITS`] digits, which rounding leaves
+/// as they are. Quoted prices are, and this is several times quicker than rounding them.
+fn are_short(values: &[f64], scale: f64) -> bool {
+    /// From here on floats are whole, so adding it and taking it away again rounds.
+    const WHOLE: f64 = (1_u64 << 52) as f64;
+    let is_short = |value: f64| {
+        let units = value * scale + WHOLE - WHOLE;
+        value.is_sign_positive() & (units < 1e12) & (units / scale == value)
+    };
+    values.iter().fold(true, |all, value| all & is_short(*value))
 }
 
 /// Undoes the splits that the prices are adjusted for, so that they show every split.
@@ -72,4 +88,20 @@ pub(super) fn rebased(series: &mut Series) -> Restatement {
     series.bars.ranges.volumes = Vec::new();
     restatement.apply(series);
     restatement
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_leaves_short_numbers_as_they_are() {
+        let mut random = pit_base::Random::new(0, "short");
+        for digits in (1..=12).cycle().take(12_000) {
+            let price = random.below(10_u64.pow(digits) as _) as f64 / 1e4;
+            assert!(are_short(&[price], 1e4), "{price}");
+            assert_eq!(significant(price, DIGITS), price);
+        }
+        assert!([0.000_15, 100_000_000.000_1, f64::NAN].iter().all(|it| !are_short(&[*it], 1e4)));
+    }
 }

@@ -7,8 +7,8 @@ use pit_base::{Error, Result};
 
 use super::cells::{MAX_BYTES, Table, too_large};
 use super::{delimited, json, parquet};
+use crate::gzip::is_gzip;
 
-pub(super) const GZIP: &[u8] = b"\x1f\x8b";
 pub(super) const PARQUET: &[u8] = b"PAR1";
 
 /// How bytes become cells. Only the identification of an old receipt's files departs from `CURRENT`.
@@ -50,7 +50,7 @@ impl Table {
     }
 
     pub(super) fn parse(mut bytes: Vec<u8>, known: &[&str], decoding: Decoding) -> Result<Self> {
-        if bytes.starts_with(GZIP) {
+        if is_gzip(&bytes) {
             bytes = read_within_limit(flate2::read::MultiGzDecoder::new(&bytes[..]))
                 .map_err(|error| Error::new(format!("cannot unpack it: {}", error.cause())))?;
         }

@@ -76,8 +76,13 @@ pub(super) fn lines_through_header(text: &str, known: &[&str]) -> Option<usize> 
 /// most known names and, among those, the most cells.
 fn find_header(text: &str, known: &[&str]) -> Option<(u8, usize)> {
     let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
-    let mut candidates = Vec::new();
+    let mut candidates: Vec<(Reverse<(usize, usize)>, usize, u8)> = Vec::new();
     for separator in SEPARATORS {
+        // One that is not there leaves each line one cell, which cannot outdo two known names.
+        let is_outdone = candidates.iter().any(|(Reverse((matches, _)), ..)| *matches > 1);
+        if is_outdone && memchr::memchr(separator, head.as_bytes()).is_none() {
+            continue;
+        }
         let records = reader(head, separator).into_records().map_while(Result::ok);
         for (index, record) in records.take(HEAD_RECORDS).enumerate() {
             let is_known = |cell: &&str| known.iter().any(|name| same_name(cell, name));

@@ -4,13 +4,13 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
 use pit_base::{Error, Result};
 use serde::de::IgnoredAny;
 
 use super::cells::{MAX_BYTES, Table, too_large};
-use super::decode::{Decoding, GZIP, PARQUET};
+use super::decode::{Decoding, PARQUET};
 use super::{delimited, json, parquet, parquet_columns};
+use crate::gzip;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cutting {
@@ -73,10 +73,7 @@ pub(super) fn cut(path: &Path, known: &[&str], cutting: Cutting, take: &mut Take
                 };
                 read(file.into_inner(), cutting.piece_bytes as usize, &mut take)
             }
-            start if start.starts_with(GZIP) => {
-                of_text(BufReader::new(MultiGzDecoder::new(file)), known, cutting, take)
-            }
-            _ => of_text(file, known, cutting, take),
+            _ => of_text(gzip::unpacked(file)?, known, cutting, take),
         }
     };
     read().map_err(|error| error.in_file(path))
