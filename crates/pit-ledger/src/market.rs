@@ -2,7 +2,7 @@
 
 use std::mem::take;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 use pit_base::{Error, Result};
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use crate::{Auction, DividendTreatment, Inspection};
 
 /// Equity is computed for up to this many sessions at once.
-pub(crate) const BLOCK: usize = Track::PADDING;
+pub(crate) const BLOCK: usize = 16;
 
 /// A split with its ratio, or a dividend with its amount, on the first session from its date on.
 #[derive(Debug, Clone, Copy)]
@@ -36,6 +36,7 @@ pub struct Market {
     /// For each symbol and auction, the stretches of days with no price.
     gaps: Vec<[Vec<Range<usize>>; 2]>,
     tracks: Vec<Arc<Track>>,
+    padded_marks: OnceLock<Vec<f64>>,
     /// By day, then symbol.
     pub(crate) splits: Vec<CorporateAction>,
     /// By ex-date, then symbol.
@@ -68,6 +69,7 @@ impl Market {
             self.gaps.push(gaps);
             self.add(series, track);
         }
+        self.padded_marks.take();
         self.halts.sort();
         self.splits.sort_by_key(|split| split.day);
         self.dividends.sort_by_key(|dividend| dividend.day);
@@ -159,10 +161,16 @@ impl Market {
         self.tracks[symbol].marks[day]
     }
 
-    /// The marks of up to [`BLOCK`] sessions from `day` on, which are 0 past the last.
+    /// For each symbol, its marks and then [`BLOCK`] zeros. They are copied end to end on first use,
+    /// where a sweep reads them twice as fast as from the tracks. No run has a use for the copy.
     #[inline]
-    pub(crate) fn marks<const DAYS: usize>(&self, symbol: usize, day: usize) -> &[f64; DAYS] {
-        self.tracks[symbol].marks[day..day + DAYS].try_into().expect("the slice has that length")
+    pub(crate) fn padded_marks(&self) -> impl Iterator<Item = &[f64]> {
+        let stride = self.dates.len() + BLOCK;
+        let all = self.padded_marks.get_or_init(|| {
+            Vec::from_iter(self.tracks.iter().flat_map(|it| [&it.marks[..], &[0.0; BLOCK]]))
+                .concat()
+        });
+        (0..self.tracks.len()).map(move |symbol| &all[symbol * stride..][..stride])
     }
 
     /// The price at which an order fills, or `None` in a halt or where there is no such price.

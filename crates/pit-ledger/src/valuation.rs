@@ -37,8 +37,9 @@ fn value_block<const DAYS: usize>(
     shares: &[f64],
 ) -> usize {
     let mut equity = [cash; DAYS];
-    for (symbol, shares) in shares.iter().enumerate() {
-        for (equity, mark) in equity.iter_mut().zip(market.marks::<DAYS>(symbol, day)) {
+    for (shares, marks) in shares.iter().zip(market.padded_marks()) {
+        let marks: &[f64; DAYS] = marks[day..].first_chunk().expect("the marks are padded");
+        for (equity, mark) in equity.iter_mut().zip(marks) {
             *equity += shares * mark;
         }
     }

@@ -10,7 +10,6 @@ use super::doubt::PriceDoubt;
 use super::extent::Extent;
 use super::limits::{MOST_SYMBOL_DAYS, too_many_symbol_days};
 use super::series::Series;
-use super::track::Track;
 
 #[derive(Debug, Default)]
 pub struct PriceData {
@@ -31,7 +30,7 @@ impl PriceData {
         faults.into_iter().next().map_or(Ok(()), Err)?;
         self.series.sort_by(|a, b| a.symbol.cmp(&b.symbol));
         let calendar = self.calendar();
-        if (calendar.len() + Track::PADDING) * self.series.len() > MOST_SYMBOL_DAYS {
+        if calendar.len() * self.series.len() > MOST_SYMBOL_DAYS {
             return Err(too_many_symbol_days());
         }
         Ok(calendar)

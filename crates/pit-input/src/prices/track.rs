@@ -20,8 +20,7 @@ pub struct Track {
     pub last_day: usize,
     /// One for each day. An open of 0 is a missing one.
     pub opens: Vec<f64>,
-    /// Each day's last close so far, adjusted for splits since, or 0 before the first. After those
-    /// come [`PADDING`](Self::PADDING) zeros.
+    /// Each day's last close so far, adjusted for splits since, or 0 before the first.
     pub marks: Vec<f64>,
     pub status: Vec<Status>,
     /// From `first_day` to `last_day`.
@@ -29,9 +28,6 @@ pub struct Track {
 }
 
 impl Track {
-    /// So many marks can be read at once from any day on.
-    pub const PADDING: usize = 16;
-
     /// Spreads bars, which are in order, over a calendar that has all their dates.
     pub fn new(bars: BarColumns, splits: &[Split], calendar: &[Date]) -> Self {
         let day_of = |date: Date| calendar.partition_point(|day| *day < date);
@@ -45,10 +41,10 @@ impl Track {
             status[day] = if is_halted { Status::Halted } else { Status::Trading };
             day += 1;
         }
-        spread(&mut opens, &status, 0.0, 0);
-        spread(&mut marks, &status, 0.0, Self::PADDING);
+        spread(&mut opens, &status, 0.0);
+        spread(&mut marks, &status, 0.0);
         for column in ranges.each().into_iter().filter(|column| !column.is_empty()) {
-            spread(column, &status[first_day..=last_day], f64::NAN, 0);
+            spread(column, &status[first_day..=last_day], f64::NAN);
         }
         for day in (first_day..calendar.len()).filter(|day| status[*day] == Status::Absent) {
             let later = &splits[splits.partition_point(|it| it.date <= calendar[day - 1])..];
@@ -75,9 +71,9 @@ impl Track {
     }
 }
 
-/// Moves each bar's value to its day, and fills the other days and the padding after them.
-fn spread(values: &mut Vec<f64>, days: &[Status], fill: f64, padding: usize) {
-    let (mut unmoved, length) = (values.len(), days.len() + padding);
+/// Moves each bar's value to its day, and fills the other days.
+fn spread(values: &mut Vec<f64>, days: &[Status], fill: f64) {
+    let (mut unmoved, length) = (values.len(), days.len());
     values.reserve_exact(length - unmoved);
     values.resize(length, fill);
     values.shrink_to_fit();
@@ -111,7 +107,7 @@ mod tests {
         };
         let bars = [(1, 40.0), (4, 21.0), (5, 22.0)].map(bar).into_iter().collect();
         let track = Track::new(bars, &[Split { date: calendar[3], ratio: 2.0 }], &calendar);
-        assert_eq!(track.marks[..8], [0.0, 40.0, 40.0, 20.0, 21.0, 22.0, 22.0, 0.0]);
+        assert_eq!(track.marks, [0.0, 40.0, 40.0, 20.0, 21.0, 22.0, 22.0]);
         assert_eq!(track.opens, [0.0, 39.0, 0.0, 0.0, 20.0, 21.0, 0.0]);
         let highs = (0..7).map(|day| Some(track.range(day).high).filter(|high| !high.is_nan()));
         assert!(highs.eq([None, Some(41.0), None, None, Some(22.0), Some(23.0), None]));
