@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::DecideEvery;
 use crate::portfolio::Rebalancer;
-use crate::scoring::prices::Prices;
+use crate::scoring::prices::{HORIZONS, Prices};
 use crate::scoring::{Fate, Score};
 use crate::{CellResult, Study};
 
@@ -34,8 +34,8 @@ pub(crate) struct Yardsticks<'a> {
     /// The config's, if its bars last.
     benchmark: Option<usize>,
     books: BTreeMap<BaselineKind, Rebalancer<'a>>,
-    /// The universe's mean return from a day over some sessions, which every cell asks for again.
-    universe_gains: RefCell<BTreeMap<(Date, usize), Option<f64>>>,
+    /// The universe's mean return from a day at each horizon, which every cell asks for again.
+    universe_gains: RefCell<BTreeMap<Date, [Option<f64>; HORIZONS.len()]>>,
 }
 
 impl<'a> Yardsticks<'a> {
@@ -107,7 +107,7 @@ impl<'a> Yardsticks<'a> {
         self.books.iter().filter_map(baseline).collect()
     }
 
-    /// The return from the auction of `date` over some sessions: the benchmark's, or else the mean
+    /// The return from the auction of `date` over one of the [`HORIZONS`]: the benchmark's, or else the mean
     /// of the universe's.
     pub(super) fn gain(&self, date: Date, sessions: usize) -> Option<f64> {
         if let Some(benchmark) = self.benchmark {
@@ -115,10 +115,20 @@ impl<'a> Yardsticks<'a> {
             let held = self.prices.hold(self.prices.entry(benchmark, date).ok()?, sessions);
             return held.gain.filter(|_| held.fate == Fate::Traded);
         }
-        let gain =
-            |security| self.prices.gain_over(self.prices.entry(security, date).ok()?, sessions);
-        *self.universe_gains.borrow_mut().entry((date, sessions)).or_insert_with(|| {
-            let gains: Vec<f64> = self.tradable(date).into_iter().filter_map(gain).collect();
+        let horizon = HORIZONS.iter().position(|it| *it == sessions)?;
+        self.universe_gains.borrow_mut().entry(date).or_insert_with(|| self.mean_gains(date))
+            [horizon]
+    }
+
+    /// All horizons together, since finding a whole market's prices of a day is most of the work.
+    fn mean_gains(&self, date: Date) -> [Option<f64>; HORIZONS.len()] {
+        let entries =
+            self.tradable(date).into_iter().filter_map(|it| self.prices.entry(it, date).ok());
+        let all = Vec::from_iter(
+            entries.map(|entry| HORIZONS.map(|it| self.prices.gain_over(entry, it))),
+        );
+        std::array::from_fn(|horizon| {
+            let gains = Vec::from_iter(all.iter().filter_map(|gains| gains[horizon]));
             (!gains.is_empty()).then(|| gains.iter().sum::<f64>() / gains.len() as f64)
         })
     }
