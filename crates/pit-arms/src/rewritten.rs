@@ -38,15 +38,11 @@ impl RewrittenArm {
         }
         let (mut rewrites, spool) = (Sorter::beside(out)?, Spool::beside(out)?);
         let mut has_text = false;
-        Table::for_each_piece(
-            path,
-            &[Accession::COLUMN_NAMES, &["text", "company"]].concat(),
-            64,
-            |table| {
-                has_text |= add_rewrites(&table, &mut rewrites, &spool)?;
-                Ok(ControlFlow::Continue(()))
-            },
-        )?;
+        let known = [Accession::COLUMN_NAMES, &["text", "company"]].concat();
+        Table::for_each_piece(path, &known, |table| {
+            has_text |= add_rewrites(&table, &mut rewrites, &spool)?;
+            Ok(ControlFlow::Continue(()))
+        })?;
         let rewrites = rewrites.finish()?;
         check_no_repeats(&rewrites).map_err(|error| error.in_file(path))?;
         if !has_text {

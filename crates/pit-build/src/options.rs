@@ -6,12 +6,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use jiff::tz::{TimeZone, TimeZoneDatabase};
-use pit_base::{Error, Result, interrupt};
+use pit_base::{Error, Result};
 use pit_input::symbol;
 use pit_input::table::{Column, Roles, Table, quote};
-
-/// A table of news or facts is read in pieces, so its size is bounded only to stop a runaway file.
-const MOST_GIB: u64 = 64;
 
 /// `--column`, `--symbol` and `--timezone`, and which of them some table has had a use for.
 pub(crate) struct TableOptions<'a> {
@@ -57,16 +54,13 @@ impl<'a> TableOptions<'a> {
         path: &Path,
         mut take: impl FnMut(&Table) -> Result<()>,
     ) -> Result<()> {
-        Table::for_each_piece(path, &self.known, MOST_GIB, |table| {
-            interrupt::check()?;
-            take(&table).map(ControlFlow::Continue)
-        })
+        Table::for_each_piece(path, &self.known, |table| take(&table).map(ControlFlow::Continue))
     }
 
     /// What `look` makes of a table's first piece.
     pub(crate) fn peek<T>(&self, path: &Path, look: impl Fn(&Table) -> Result<T>) -> Result<T> {
         let mut seen = None;
-        Table::for_each_piece(path, &self.known, MOST_GIB, |table| {
+        Table::for_each_piece(path, &self.known, |table| {
             seen = Some(look(&table)?);
             Ok(ControlFlow::Break(()))
         })?;

@@ -7,7 +7,7 @@ use std::path::Path;
 use jiff::tz::TimeZone;
 use pit_arms::Party;
 use pit_base::spool::Spool;
-use pit_base::{Error, Result, interrupt};
+use pit_base::{Error, Result};
 use pit_calendar::in_new_york;
 use pit_input::table::{Column, Table, filled, read_cell, same_name};
 use pit_release::{Accession, Row};
@@ -34,8 +34,7 @@ pub(crate) fn read(
     mut take: impl FnMut(Rows) -> Result<()>,
 ) -> Result<BTreeSet<String>> {
     let (mut unread, known) = (BTreeSet::new(), column_names());
-    Table::for_each_piece(path, &known, 64, |table| {
-        interrupt::check()?;
+    Table::for_each_piece(path, &known, |table| {
         let rows = rows_of(&table, file, zone, spool)?;
         let names = table.columns().filter(|it| !is_field(&table, it)).map(|it| it.name());
         unread.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));

@@ -7,7 +7,7 @@ use pit_base::{Error, Result};
 
 use super::cells::{MAX_BYTES, Table, too_large};
 use super::{delimited, json, parquet};
-use crate::gzip::is_gzip;
+use crate::gzip;
 
 pub(super) const PARQUET: &[u8] = b"PAR1";
 
@@ -50,8 +50,9 @@ impl Table {
     }
 
     pub(super) fn parse(mut bytes: Vec<u8>, known: &[&str], decoding: Decoding) -> Result<Self> {
-        if is_gzip(&bytes) {
-            bytes = read_within_limit(flate2::read::MultiGzDecoder::new(&bytes[..]))
+        if gzip::is_gzip(&bytes) {
+            let unpacked = gzip::unpacked(&bytes[..])?;
+            bytes = read_within_limit(unpacked)
                 .map_err(|error| Error::new(format!("cannot unpack it: {}", error.cause())))?;
         }
         if bytes.starts_with(PARQUET) {

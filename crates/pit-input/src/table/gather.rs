@@ -10,12 +10,12 @@ use pit_base::{Error, Result};
 
 use super::cells::Table;
 use super::decode::Decoding;
-use super::pieces::{self, Cutting, Piece};
+use super::pieces::{self, Cutting, MOST_GIB, Piece};
 use super::spelling::Spelling;
 
 /// Each thread holds several times the bytes of a piece.
 const MOST_THREADS: usize = 4;
-const CUTTING: Cutting = Cutting { piece_bytes: 2 << 20, most_gib: 64, is_of_bars: true };
+const CUTTING: Cutting = Cutting { piece_bytes: 2 << 20, most_gib: MOST_GIB, is_of_bars: true };
 
 /// What a reader wants after a piece.
 pub(crate) enum Next {

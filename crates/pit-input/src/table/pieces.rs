@@ -4,13 +4,16 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use pit_base::{Error, Result};
+use pit_base::{Error, Result, interrupt};
 use serde::de::IgnoredAny;
 
 use super::cells::{MAX_BYTES, Table, too_large};
 use super::decode::{Decoding, PARQUET};
 use super::{delimited, json, parquet, parquet_columns};
 use crate::gzip;
+
+/// Memory does not grow with a file that is read in pieces, so this only stops a runaway one.
+pub(super) const MOST_GIB: u64 = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cutting {
@@ -43,16 +46,18 @@ impl Piece {
 }
 
 impl Table {
-    /// Like [`read`](Self::read), for a file of up to `most_gib` GiB unpacked. A JSON file that is
+    /// Like [`read`](Self::read), for a file of up to 64 GiB unpacked. A JSON file that is
     /// not one object a line comes in one piece. How a column is spelled is judged in each piece.
     pub fn for_each_piece(
         path: &Path,
         known: &[&str],
-        most_gib: u64,
         mut take: impl FnMut(Self) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let cutting = Cutting { piece_bytes: 8 << 20, most_gib, is_of_bars: false };
-        cut(path, known, cutting, &mut |piece| take(piece.into_table(path, known)?))
+        let cutting = Cutting { piece_bytes: 8 << 20, most_gib: MOST_GIB, is_of_bars: false };
+        cut(path, known, cutting, &mut |piece| {
+            interrupt::check()?;
+            take(piece.into_table(path, known)?)
+        })
     }
 }
 
