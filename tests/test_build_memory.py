@@ -6,10 +6,13 @@ import peak_memory
 import pytest
 from edgar_files import accession, rows
 
-# Long names make a few rows weigh as much as very many, and fill several runs of the sort.
-NAME = "n" * 4000
+# Long cells make a few rows weigh as much as very many, and fill several runs of the sort.
+LONG = "n" * 4000
 FEW, MANY = 5_000, 15_000
-ADDED_MB = (MANY - FEW) * len(NAME) / 1e6
+ADDED_MB = (MANY - FEW) * len(LONG) / 1e6
+
+# glibc would otherwise keep what is freed, in amounts that depend on the threads' timing.
+STEADY = ["env", "MALLOC_ARENA_MAX=1", "MALLOC_MMAP_THRESHOLD_=131072"]
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the unit of the peak is Linux's")
 
@@ -24,13 +27,13 @@ def write(path, header, lines):
 
 def peak_mb(program, folder, *words):
     command = [program, "build", *words, "--out=out", "--arms=main", "--formats=jsonl"]
-    return peak_memory.peak_mb(command, folder)
+    return peak_memory.peak_mb([*STEADY, *command], folder)
 
 
 def test_filings_are_merged_and_ordered_across_runs_in_the_same_memory(program, tmp_path):
     def build(count):
-        filings = (f"{accession(it)},{it + 1},{NAME},8-K,{day(it)}" for it in range(count))
-        write(tmp_path / "a.csv", "accession,cik,company,form,filed_date", filings)
+        filings = (f"{accession(it)},{it + 1},{LONG},8-K,{day(it)}" for it in range(count))
+        write(tmp_path / "a.csv", "accession,cik,title,form,filed_date", filings)
         stamps = (f"{accession(it)},{day(it)}T15:00:00Z" for it in reversed(range(count)))
         write(tmp_path / "b.csv", "accession,acceptance_at", stamps)
         return peak_mb(program, tmp_path, "a.csv", "b.csv")
@@ -46,7 +49,7 @@ def test_filings_are_merged_and_ordered_across_runs_in_the_same_memory(program, 
 
 def test_a_table_of_rewrites_is_not_held(program, tmp_path):
     def build(count):
-        rewrites = (f"{accession(it)},{NAME},Text {it}" for it in reversed(range(count)))
+        rewrites = (f"{accession(it)},{LONG},Text {it}" for it in reversed(range(count)))
         write(tmp_path / "own.csv", "accession,company,text", rewrites)
         return peak_mb(program, tmp_path, "a.csv", "--rewritten=own=own.csv")
 

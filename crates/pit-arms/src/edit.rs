@@ -87,6 +87,7 @@ mod tests {
             _ => *random.choose(&["1", "23", "-", " ", "é", "a"]),
         };
         let text: String = (0..50_000).map(piece).collect();
-        assert!(find_all(&regex, &text).eq(regex.find_iter(&text)));
+        let expected = regex.find_iter(&text).map(|it| it.range());
+        assert!(find_all(&regex, &text).map(|it| it.range()).eq(expected));
     }
 }
