@@ -11,7 +11,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -119,10 +118,13 @@ def read_with_polars(bars: Path, runs: int = 3) -> tuple[Cost, int]:
     return Cost(median["seconds"], peak_mb), median["sessions"]
 
 
-def compare(work: str, ours: Cost, theirs: Cost, scale: int, target: str, met: bool) -> Comparison:
+def compare(
+    work: str, ours: Cost, polars: Cost | None, scale: int, target: str, met: bool
+) -> Comparison:
+    peer = POLARS if polars else ""
     if scale != FULL_SCALE:
-        return Comparison(work, ours, POLARS, theirs, "", None)
-    return Comparison(work, ours, POLARS, theirs, target, met)
+        return Comparison(work, ours, peer, polars, "", None)
+    return Comparison(work, ours, peer, polars, target, met)
 
 
 def fits(cost: Cost) -> bool:
@@ -144,7 +146,7 @@ def loading(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
 
 
 def scored_runs(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
-    """The peer's cost is that of holding the same bars, since it has no such run."""
+    """Each writes its tables and its page, and is then verified whole."""
     run([PROGRAM, "build", market / "filings.csv", "--out", folder / "release", "--arms", "main"])
     data = {"bars_path": market / "by_symbol.csv", "dividends_path": market / "paid.csv"}
     data["tickers_path"] = market / "tickers.csv"
@@ -152,7 +154,6 @@ def scored_runs(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
         "picks of every quarterly filing": ("stub_agent", {"bundle_path": folder / "release"}),
         "weekly momentum": ("momentum", {"decision": "weights", "decide_every": "week"}),
     }
-    theirs, _ = read_with_polars(data["bars_path"], runs=1)
     for name, (agent, keys) in runs.items():
         config, out = write_config(folder, **data, **keys), folder / agent
         commands = {
@@ -162,8 +163,7 @@ def scored_runs(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
         for shown, words in commands.items():
             ours, _ = run([PROGRAM, *words])
             work = f"{shown} of {name}, {SYMBOLS * scale:,} symbols over ten years"
-            row = compare(work, ours, theirs, scale, "under 1 GB", fits(ours))
-            yield replace(row, peer=f"{POLARS}, only reading the bars")
+            yield compare(work, ours, None, scale, "under 1 GB", fits(ours))
         [cell] = json.loads((out / "receipt.json").read_text())["body"]["cells"]
         assert cell["total_return"] is not None and not cell["failed_decisions"], cell
 
