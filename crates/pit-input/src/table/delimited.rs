@@ -76,11 +76,10 @@ pub(super) fn lines_through_header(text: &str, known: &[&str]) -> Option<usize> 
 /// most known names and, among those, the most cells.
 fn find_header(text: &str, known: &[&str]) -> Option<(u8, usize)> {
     let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
-    let mut candidates: Vec<(Reverse<(usize, usize)>, usize, u8)> = Vec::new();
+    let (mut candidates, mut most_matches) = (Vec::new(), 0);
     for separator in SEPARATORS {
         // One that is not there leaves each line one cell, which cannot outdo two known names.
-        let is_outdone = candidates.iter().any(|(Reverse((matches, _)), ..)| *matches > 1);
-        if is_outdone && memchr::memchr(separator, head.as_bytes()).is_none() {
+        if most_matches > 1 && memchr::memchr(separator, head.as_bytes()).is_none() {
             continue;
         }
         let records = reader(head, separator).into_records().map_while(Result::ok);
@@ -89,6 +88,7 @@ fn find_header(text: &str, known: &[&str]) -> Option<(u8, usize)> {
             let words = record.iter().filter(|cell| !starts_with_digit(cell));
             let matches = words.take(MAX_COLUMNS).filter(is_known).count();
             let width = filled_width(&record);
+            most_matches = matches.max(most_matches);
             if matches > 0 || (width > 0 && !starts_with_digit(&record[0])) {
                 candidates.push((Reverse((matches, width)), index, separator));
             }
