@@ -1,4 +1,7 @@
-"""A model's reply of 100 MB, as text and as embeddings, beside Python reading the same reply."""
+"""A model's reply of 100 MB, as text and as embeddings, beside Python reading the same reply.
+
+The longest stream that is not refused has a row too.
+"""
 
 import json
 import random
@@ -12,7 +15,8 @@ sys.path.append(str(ROOT / "tests"))
 import model_server
 from model_server import ModelServer, Said
 
-STATED_BYTES, DIMENSIONS, BYTES_A_NUMBER = 100_000_000, 3072, 13
+STATED_BYTES, STREAM_BYTES = 100_000_000, 65_000_000
+DIMENSIONS, BYTES_A_NUMBER, BYTES_AN_EVENT = 3072, 13.4, 249
 MOST_MB, MOST_SECONDS = 1000, 10
 TEXT_LIMIT = 64 << 20
 
@@ -20,19 +24,20 @@ TEXT_LIMIT = 64 << 20
 CLIENT = """
 import json, os, sys, urllib.request
 
-def ask(endpoint, path):
+def ask(endpoint, kind):
     body = {"model": "test-model"}
-    body |= {"input": "a"} if path == "embeddings" else {"messages": []}
+    body |= {"input": "a"} if kind == "embeddings" else {"messages": [], "stream": kind == "events"}
+    path = "embeddings" if kind == "embeddings" else "chat/completions"
     request = urllib.request.Request(f"{endpoint}/{path}", json.dumps(body).encode())
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
-        assert json.load(reply)["usage"]
+        if kind == "events":
+            assert sum(len(json.loads(line[6:])) for line in reply if b"{" in line)
+        else:
+            assert json.load(reply)["usage"]
     return []
 
-def text(prompt, tools):
-    return ask(os.environ["OPENAI_BASE_URL"], "chat/completions")
-
-def embeddings(prompt, tools):
-    return ask(os.environ["OPENAI_BASE_URL"], "embeddings")
+def agent(prompt, tools):
+    return ask(os.environ["OPENAI_BASE_URL"], os.environ["KIND"])
 
 if __name__ == "__main__":
     ask(*sys.argv[1:])
@@ -43,11 +48,13 @@ def lengthen_replies(size: int) -> None:
     """Has the tests' stand-in for a model answer with about so many bytes."""
     chance = random.Random(1)
     vector = [round(chance.uniform(-0.1, 0.1), 9) for _ in range(DIMENSIONS)]
-    count = size // (DIMENSIONS * BYTES_A_NUMBER)
+    count = round(size / (DIMENSIONS * BYTES_A_NUMBER))
     data = [{"object": "embedding", "index": at, "embedding": vector} for at in range(count)]
     usage = {"prompt_tokens": count, "total_tokens": count}
     model_server.embeddings = lambda body: {"data": data, "usage": usage}
-    model_server.think = lambda body: Said("and so on " * (size // 10))
+    words = {False: size // 4, True: size * STREAM_BYTES // STATED_BYTES // BYTES_AN_EVENT}
+    model_server.think = lambda body: Said("and " * words[body["stream"]])
+    model_server.pieces = lambda text: [f"{word} " for word in text.split()]
 
 
 def measure(scale: int) -> Iterator[Comparison]:
@@ -58,17 +65,19 @@ def measure(scale: int) -> Iterator[Comparison]:
     lengthen_replies(size)
     with ModelServer() as server:
         config = {"bundle_path": "demo/release", "end": "2023-01-03", "clocks": ["pit"]}
-        (folder / "run.json").write_text(json.dumps(config | {"model": server.settings()}))
-        for kind, path in [("text", "chat/completions"), ("embeddings", "embeddings")]:
+        for kind in ["text", "events", "embeddings"]:
+            keys = config | {"model": server.settings(), "env": {"KIND": kind}}
+            (folder / "run.json").write_text(json.dumps(keys))
             is_refused = kind == "text" and size > TEXT_LIMIT
-            words = ["run", "--config", "run.json", "--agent", f"client:{kind}", "--out", kind]
+            megabytes = (size * STREAM_BYTES // STATED_BYTES if kind == "events" else size) // 10**6
+            words = ["run", "--config", "run.json", "--agent", "client:agent", "--out", kind]
             ours, _ = run([PROGRAM, *words], folder, code=int(is_refused))
             assert (folder / kind / "receipt.json").exists() != is_refused
-            theirs, _ = run([sys.executable, "client.py", server.endpoint, path], folder)
+            theirs, _ = run([sys.executable, "client.py", server.endpoint, kind], folder)
             fate = "refused" if is_refused else "passed on, recorded and checked"
             met = ours.is_under(MOST_MB) and (not is_refused or ours.seconds < MOST_SECONDS)
             yield Comparison(
-                f"A model's reply of {size // 10**6} MB of {kind}, {fate}",
+                f"A model's reply of {megabytes} MB of {kind}, {fate}",
                 ours,
                 "Python's `json`, only parsing it",
                 theirs,

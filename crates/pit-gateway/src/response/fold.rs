@@ -12,31 +12,36 @@ const CUT_SHORT: &str = "the stream ended early";
 
 type Object = Map<String, Value>;
 
+/// It parses one event at a time, since all of them together take ten times the room of their text.
 pub(super) fn fold(route: Route, stream: &str) -> Result<Value, String> {
-    let (mut events, mut done) = (Vec::new(), false);
-    for event in events::split(stream).filter(|event| !event.data.is_empty()) {
-        done = event.data == events::DONE;
-        if done {
-            break;
-        }
-        let event = serde_json::from_str(&event.data).map_err(|_| "an event is not JSON")?;
-        check_for_error(&event)?;
-        events.push(event);
-    }
+    let texts = || events::split(stream).map(|event| event.data).filter(|data| !data.is_empty());
+    let parse = |data: &str| {
+        let event = serde_json::from_str(data).map_err(|_| "an event is not JSON")?;
+        check_for_error(&event).map(|()| event)
+    };
+    let mut fault = None;
+    let mut events = texts()
+        .take_while(|data| data != events::DONE)
+        .map_while(|data| parse(&data).map_err(|cause| fault = Some(cause)).ok())
+        .fuse();
     let whole = match route {
-        Route::Chat | Route::Completions => fold_choices(events, done),
-        Route::Messages => fold_message(&events),
-        Route::Responses => last_response(&events),
+        Route::Chat | Route::Completions => {
+            fold_choices(&mut events, texts().any(|data| data == events::DONE))
+        }
+        Route::Messages => fold_message(&mut events),
+        Route::Responses => last_response(&mut events),
         Route::Embeddings => None,
     };
-    whole.ok_or_else(|| CUT_SHORT.into())
+    // An error counts wherever it stands.
+    events.for_each(drop);
+    fault.map_or_else(|| whole.ok_or_else(|| CUT_SHORT.into()), Err)
 }
 
 pub(super) fn check_for_error(body: &Value) -> Result<(), String> {
     failed_part(body).map_or(Ok(()), |part| Err(error_message(&part.to_string())))
 }
 
-fn fold_choices(chunks: Vec<Value>, done: bool) -> Option<Value> {
+fn fold_choices(chunks: impl Iterator<Item = Value>, done: bool) -> Option<Value> {
     let (mut whole, mut choices) = (Object::new(), Vec::new());
     for chunk in chunks {
         extend_list(&mut choices, items(&chunk["choices"]));
@@ -55,7 +60,7 @@ fn fold_choices(chunks: Vec<Value>, done: bool) -> Option<Value> {
     is_whole.then(|| whole.into())
 }
 
-fn fold_message(events: &[Value]) -> Option<Value> {
+fn fold_message(events: impl Iterator<Item = Value>) -> Option<Value> {
     let (mut whole, mut usage) = (Object::new(), Object::new());
     let mut blocks = std::collections::BTreeMap::new();
     for event in events {
@@ -94,11 +99,11 @@ fn close_block(mut block: Object) -> Value {
     block.into()
 }
 
-fn last_response(events: &[Value]) -> Option<Value> {
-    let is_last = |event: &&Value| {
+fn last_response(mut events: impl Iterator<Item = Value>) -> Option<Value> {
+    let is_last = |event: &Value| {
         matches!(event["type"].as_str(), Some("response.completed" | "response.incomplete"))
     };
-    events.iter().find(is_last).map(|event| event["response"].clone())
+    events.find(is_last).map(|event| event["response"].clone())
 }
 
 fn overwrite(whole: &mut Object, newer: &Value) {
