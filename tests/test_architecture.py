@@ -79,3 +79,18 @@ def test_every_path_on_the_design_page_exists():
     paths = re.findall(r"`(pit-[a-z-]+/[\w/.]+)`", (ROOT / "docs" / "design.md").read_text())
     assert len(paths) > 20
     assert [path for path in paths if not (ROOT / "crates" / path).exists()] == []
+
+
+def test_no_function_or_constant_is_public_that_only_its_crate_names():
+    """The compiler cannot tell. A crate's tests, examples and doctests count as other crates."""
+    texts = {file: file.read_text() for file in (ROOT / "crates").rglob("*.rs")}
+    words = {file: set(re.findall(r"\w+", text)) for file, text in texts.items()}
+    needless = []
+    for crate in CRATES:
+        own = {it for it in texts if it.is_relative_to(crate / "src") and it.name != "main.rs"}
+        source = "\n".join(texts[file] for file in own)
+        doctests = " ".join(re.findall(r"/// ```\n(.*?)/// ```", source, re.DOTALL))
+        used = set(re.findall(r"\w+", doctests)).union(*(words[it] for it in texts.keys() - own))
+        public = re.findall(r"(?m)^\s*pub (?:const fn|fn|const|static) (\w+)", source)
+        needless += [f"{crate.name}: {name}" for name in public if name not in used]
+    assert needless == []

@@ -5,6 +5,6 @@ use pit_calendar::{FIRST_DAY, nyse};
 #[expect(clippy::print_stdout, reason = "it prints only its own figures, for a script")]
 fn main() {
     for day in nyse::sessions(FIRST_DAY, jiff::civil::date(2050, 12, 31)) {
-        println!("{day} {} {}", nyse::bell(day), nyse::closing_bell(day));
+        println!("{day} {} {}", nyse::opening_bell(day), nyse::closing_bell(day));
     }
 }

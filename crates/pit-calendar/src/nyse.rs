@@ -56,7 +56,7 @@ pub fn sessions(start: Date, end: Date) -> impl Iterator<Item = Date> {
 }
 
 /// The opening bell of `day`: 09:30 in New York.
-pub fn bell(day: Date) -> Timestamp {
+pub fn opening_bell(day: Date) -> Timestamp {
     from_new_york(day.at(9, 30, 0, 0))
 }
 
@@ -83,10 +83,10 @@ pub fn closing_bell(day: Date) -> Timestamp {
 }
 
 /// The last opening bell strictly before `instant`.
-pub fn last_bell_before(instant: Timestamp) -> Option<Timestamp> {
+pub fn last_opening_before(instant: Timestamp) -> Option<Timestamp> {
     std::iter::successors(Some(in_new_york(instant).date()), |day| day.yesterday().ok())
         .take_while(|day| *day >= FIRST_DAY)
         .filter(|day| is_session(*day))
-        .map(bell)
+        .map(opening_bell)
         .find(|bell| *bell < instant)
 }

@@ -5,15 +5,18 @@ use pit_calendar::{edgar, nyse};
 
 #[test]
 fn the_bell_moves_in_utc_when_daylight_saving_starts() {
-    assert_eq!(nyse::bell(date(2023, 3, 10)).to_string(), "2023-03-10T14:30:00Z");
-    assert_eq!(nyse::bell(date(2023, 3, 13)).to_string(), "2023-03-13T13:30:00Z");
+    assert_eq!(nyse::opening_bell(date(2023, 3, 10)).to_string(), "2023-03-10T14:30:00Z");
+    assert_eq!(nyse::opening_bell(date(2023, 3, 13)).to_string(), "2023-03-13T13:30:00Z");
 }
 
 #[test]
 fn the_last_bell_is_strictly_earlier_and_skips_closed_days() {
-    let after_sandy = nyse::bell(date(2012, 10, 31));
-    assert_eq!(nyse::last_bell_before(after_sandy), Some(nyse::bell(date(2012, 10, 26))));
-    assert_eq!(nyse::last_bell_before(nyse::bell(date(1993, 1, 4))), None);
+    let after_sandy = nyse::opening_bell(date(2012, 10, 31));
+    assert_eq!(
+        nyse::last_opening_before(after_sandy),
+        Some(nyse::opening_bell(date(2012, 10, 26)))
+    );
+    assert_eq!(nyse::last_opening_before(nyse::opening_bell(date(1993, 1, 4))), None);
 }
 
 #[test]

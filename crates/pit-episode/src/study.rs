@@ -276,7 +276,7 @@ impl Study {
         let last_bell = match session.checked_sub(1) {
             Some(previous) => Some(instants[previous]),
             None if self.spec.config.lookback_days > 0 => {
-                nyse::last_bell_before(nyse::bell(self.spec.sessions.days[0]))
+                nyse::last_opening_before(nyse::opening_bell(self.spec.sessions.days[0]))
             }
             None => None,
         };

@@ -111,8 +111,9 @@ impl World {
 
     fn toolbox(&self, at: &str, session_date: Option<String>) -> PyResult<Toolbox> {
         let at: Timestamp = at.parse().map_err(|e| raised(Error::new(format!("`at`: {e}"))))?;
-        let bell = day("session_date", session_date).map_err(raised)?.map_or(at, nyse::bell);
-        Ok(Toolbox(self.0.toolbox_since(nyse::last_bell_before(bell), at)))
+        let bell =
+            day("session_date", session_date).map_err(raised)?.map_or(at, nyse::opening_bell);
+        Ok(Toolbox(self.0.toolbox_since(nyse::last_opening_before(bell), at)))
     }
 }
 

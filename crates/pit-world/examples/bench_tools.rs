@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     for world in &worlds {
         for (day, tool, arguments) in serde_json::from_str::<Vec<(Date, String, Value)>>(calls)? {
-            let tools = world.toolbox(pit_calendar::nyse::bell(day));
+            let tools = world.toolbox(pit_calendar::nyse::opening_bell(day));
             let (mut seconds, mut answer) = (Vec::new(), None);
             for _ in 0..REPEATS {
                 let started = Instant::now();

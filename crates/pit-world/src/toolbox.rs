@@ -110,7 +110,7 @@ impl World {
 
     /// The tools at `instant`. What is new is what the exchange's last bell did not see.
     pub fn toolbox(self: &Arc<Self>, instant: Timestamp) -> Toolbox {
-        self.toolbox_since(nyse::last_bell_before(instant), instant)
+        self.toolbox_since(nyse::last_opening_before(instant), instant)
     }
 
     /// The tools at `instant`. What is new is what was not knowable at `last_bell`, or everything.

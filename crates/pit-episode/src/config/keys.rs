@@ -90,7 +90,7 @@ pub struct Config {
     pub seed: u64,
 
     /// The run reads daily prices from this file or folder, in any layout that a
-    /// [backtest](backtests.md) reads. The bars need opening prices to trade at the open. Series
+    /// [backtest](prices.md) reads. The bars need opening prices to trade at the open. Series
     /// may begin and end on different days.
     ///
     /// A portfolio run must have bars. Picks can be made without them, but their `total_return`

@@ -27,7 +27,7 @@ pub enum DecideAt {
 impl DecideAt {
     pub fn instant(self, day: Date) -> Timestamp {
         match self {
-            Self::Open => nyse::bell(day),
+            Self::Open => nyse::opening_bell(day),
             Self::Close => nyse::closing_bell(day) - BEFORE_CLOSE,
         }
     }

@@ -82,7 +82,7 @@ fn serve_instant(bundle: &Path, at: Timestamp, args: &Args) -> Result<()> {
     if release.kinds().has_documents() && !bundle.window().contains(day) {
         tell(format_args!("warning: {day} is outside the days loaded, {}", bundle.window()));
     }
-    if clock == Clock::Dump && at != nyse::bell(day) {
+    if clock == Clock::Dump && at != nyse::opening_bell(day) {
         tell("warning: the `dump` clock is safe at opening bells only");
     }
     tell("note: an MCP client is outside the guard, and gets no receipt");
@@ -95,5 +95,5 @@ fn parse_instant(text: &str) -> Result<Timestamp> {
             Error::new("an instant needs its zone").hint("write it as 2023-03-10T09:30:00-05:00")
         });
     }
-    parse_date(text).map(nyse::bell)
+    parse_date(text).map(nyse::opening_bell)
 }

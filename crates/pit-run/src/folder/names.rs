@@ -12,7 +12,7 @@ pub const DIGESTS: &str = "pit-digests.json";
 pub const EQUITY: &str = "equity.csv";
 pub const PICKS: &str = "picks.csv";
 pub const TRADES: &str = "trades.csv";
-pub const POSITIONS: &str = "positions.csv";
+pub(crate) const POSITIONS: &str = "positions.csv";
 
 /// The name in the folder of a file of the agent's copy.
 pub(crate) fn of_agent_file(path: &str) -> String {

@@ -31,7 +31,7 @@ type MarketFile = (&'static str, bool, bool);
 
 impl Evidence {
     /// All the data that a run of `config` reads, to be recomputed.
-    pub fn of_data(config: &Config) -> Self {
+    pub(crate) fn of_data(config: &Config) -> Self {
         Self {
             bundle: config.bundle_path.clone(),
             bars: config.bars_path.clone(),

@@ -24,8 +24,9 @@ pub(super) fn table(recipe: &Recipe, companies: &[Company], filings: &[Planted])
     let (first, last) = (recipe.start - DAYS_BEFORE.days(), recipe.end + DAYS_AFTER.days());
     let sessions: Vec<Date> = nyse::sessions(first, last).collect();
     // Prices are seen at each session's open and close.
-    let quotes: Vec<Timestamp> =
-        (sessions.iter()).flat_map(|&day| [nyse::bell(day), nyse::closing_bell(day)]).collect();
+    let quotes: Vec<Timestamp> = (sessions.iter())
+        .flat_map(|&day| [nyse::opening_bell(day), nyse::closing_bell(day)])
+        .collect();
     let mut jumps = vec![Vec::new(); companies.len()];
     for filing in filings {
         let first_to_know =

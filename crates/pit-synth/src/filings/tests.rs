@@ -59,8 +59,9 @@ fn the_price_moves_between_the_opens_around_acceptance_and_not_after() {
     for Planted { row, jump, company } in &made.filings {
         let accepted = row.times.acceptance_at.unwrap();
         assert!((6..22).contains(&in_new_york(accepted).hour()));
-        after_the_bell += usize::from(accepted > nyse::bell(row.times.filed_date));
-        let known = dates[..sessions].partition_point(|day| nyse::bell(day.unwrap()) <= accepted);
+        after_the_bell += usize::from(accepted > nyse::opening_bell(row.times.filed_date));
+        let known =
+            dates[..sessions].partition_point(|day| nyse::opening_bell(day.unwrap()) <= accepted);
         for (lag, product) in products.iter_mut().enumerate() {
             let at = (1 + company) * sessions + known + lag - 1;
             *product += jump * (opens[at].unwrap() / opens[at - 1].unwrap() - 1.0);

@@ -80,7 +80,7 @@ proptest! {
         clock in select(&Clock::UNIFORM[..]),
         day in 0..12i32,
     ) {
-        let now = nyse::bell(FIRST_DAY + day.days());
+        let now = nyse::opening_bell(FIRST_DAY + day.days());
         let is_past = |filing: &Filing| filing.known_at(clock) < now;
         let past: Vec<Filing> = filings.iter().filter(|filing| is_past(filing)).cloned().collect();
         let other_future = other_filings.into_iter().filter(|filing| !is_past(filing));

@@ -1,12 +1,16 @@
 use jiff::civil::date;
-use pit_calendar::nyse::bell;
+use pit_calendar::nyse::opening_bell;
 use pit_world::Clock;
 use serde_json::{Value, json};
 
 use crate::fixture::{Filing, ask, companies, world};
 
 fn search(filings: &[Filing], arguments: Value) -> Value {
-    ask(&world(filings, Clock::Dump).toolbox(bell(date(2023, 3, 10))), "pit_search", arguments)
+    ask(
+        &world(filings, Clock::Dump).toolbox(opening_bell(date(2023, 3, 10))),
+        "pit_search",
+        arguments,
+    )
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use jiff::civil::date;
-use pit_calendar::nyse::bell;
+use pit_calendar::nyse::opening_bell;
 use pit_world::{Clock, Toolbox, ToolsVersion};
 use serde_json::json;
 
@@ -15,7 +15,7 @@ fn friday() -> Toolbox {
         Filing::new(4, "1 Bancorp", day(10)).accepted("2023-03-10T13:00:00Z"),
         Filing::new(5, "Apple Inc.", day(10)).accepted("2023-03-10T22:23:03Z"),
     ];
-    world(&filings, Clock::Pit).toolbox(bell(day(10)))
+    world(&filings, Clock::Pit).toolbox(opening_bell(day(10)))
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_future_row_is_refused_without_its_clock() {
 fn pages_join_back_into_the_text() {
     let text = "Umsätze stiegen kräftig. ".repeat(2_000);
     let filings = [Filing::new(1, "Acme", date(2023, 3, 9)).text(&text)];
-    let tools = world(&filings, Clock::Pit).toolbox(bell(date(2023, 3, 10)));
+    let tools = world(&filings, Clock::Pit).toolbox(opening_bell(date(2023, 3, 10)));
     let page = |n| ask(&tools, "pit_read", json!({"row_key": key(1), "page": n}));
     assert_eq!(page(1)["pages"], 3);
     let joined: String =
@@ -100,7 +100,7 @@ fn coverage_counts_the_stamps_of_any_number_of_rows() {
             if number.is_multiple_of(3) { filing.accepted(&at) } else { filing }
         };
         let filings = Vec::from_iter((0..800).map(filing));
-        let tools = world(&filings, Clock::Pit).toolbox(bell(date(2023, 3, 10)));
+        let tools = world(&filings, Clock::Pit).toolbox(opening_bell(date(2023, 3, 10)));
         let stamped = &ask(&tools, "pit_coverage", json!(null))["stamped_rows"];
         assert_eq!(stamped["acceptance_at"], knowable.div_ceil(3));
     }

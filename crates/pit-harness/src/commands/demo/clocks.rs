@@ -25,7 +25,7 @@ pub(super) fn show_three_answers(generated: &Generated) -> Result<()> {
         .max_by(|(_, a), (_, b)| a.jump.total_cmp(&b.jump))
         .filter(|(_, filing)| filing.jump > 0.0)
         .ok_or_else(|| Error::new("no good news came after a close").hint("try another --seed"))?;
-    let bell = nyse::bell(row.times.filed_date);
+    let bell = nyse::opening_bell(row.times.filed_date);
     say(format_args!(
         "\n1. One filing, one bell, three answers\n\n   \
          {} (synthetic) {GOOD_NEWS}, and its stock jumped {:.1}%.\n   \
