@@ -1,28 +1,29 @@
-"""Runs the benchmarks and prints a Markdown table for each size. `scripts/benchmark` starts it."""
+"""Runs the benchmarks and prints a Markdown table for each topic. `scripts/benchmark` starts it."""
 
 import argparse
 import importlib
 
-from harness import SCRATCH, Comparison, Cost
+from harness import SCRATCH, STATED, Comparison, Cost
 
 TOPICS = [
-    "bundle",
-    "build",
-    "build_table",
-    "transcripts",
-    "hostile_text",
+    "market",
     "runs",
     "search",
     "paging",
-    "agent_tools",
+    "build_table",
+    "transcripts",
+    "hostile_text",
+    "replies",
+    "cold_build",
+    "portfolio",
+    "compare",
     "facts",
     "news",
+    "build",
+    "bundle",
+    "agent_tools",
     "jobs",
-    "replies",
     "ledger",
-    "portfolio",
-    "market",
-    "compare",
     "task_verifier",
     "report",
 ]
@@ -55,12 +56,12 @@ def show(result: Comparison) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("topics", nargs="*", default=TOPICS, help=f"any of {', '.join(TOPICS)}")
-    parser.add_argument("--scale", type=int, action="append", help="by default 1 and 10")
+    parser.add_argument("--scale", type=int, action="append", help=f"by default {STATED} and 1")
     arguments = parser.parse_args()
     SCRATCH.mkdir(parents=True, exist_ok=True)
-    for scale in arguments.scale or [1, 10]:
-        print(f"\n### At {scale}x the usual size\n\n{HEADER}")
-        for topic in arguments.topics:
+    for topic in arguments.topics:
+        print(f"\n### `{topic}`\n\n{HEADER}")
+        for scale in arguments.scale or [STATED, 1]:
             for result in importlib.import_module(topic).measure(scale):
                 print(show(result), flush=True)
 

@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import json
-import math
 import re
 import shutil
 import subprocess
@@ -17,9 +16,9 @@ from typing import Any
 import exchange_calendars
 import numpy as np
 import polars as pl
-from harness import PROGRAM, SCRATCH, Comparison, Cost, median_cost, run
+from harness import PROGRAM, SCRATCH, STATED, Comparison, Cost, median_cost, run
 
-SYMBOLS, BOMB_ROWS, FULL_SCALE = 500, 2_600_000, 10
+SYMBOLS, BOMB_ROWS = 500, 2_600_000
 MOST_MB = 1000
 NYSE = exchange_calendars.get_calendar("XNYS", start="2014-01-02", end="2023-12-29")
 DAYS = pl.Series("date", NYSE.sessions.date.tolist())
@@ -122,13 +121,7 @@ def compare(
     work: str, ours: Cost, polars: Cost | None, scale: int, target: str, met: bool
 ) -> Comparison:
     peer = POLARS if polars else ""
-    if scale != FULL_SCALE:
-        return Comparison(work, ours, peer, polars, "", None)
-    return Comparison(work, ours, peer, polars, target, met)
-
-
-def fits(cost: Cost) -> bool:
-    return (cost.peak_mb or math.inf) < MOST_MB
+    return Comparison(work, ours, peer, polars, target, met).with_target_if(scale == STATED)
 
 
 def loading(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
@@ -141,7 +134,7 @@ def loading(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
         # A run has no decision on the first day of its bars.
         assert counted and int(counted[1]) + 1 == sessions == len(DAYS)
         work = f"Loading {SYMBOLS * scale:,} symbols over ten years from {layout}"
-        met = fits(ours) and ours.seconds <= theirs.seconds
+        met = ours.is_under(MOST_MB) and ours.seconds <= theirs.seconds
         yield compare(work, ours, theirs, scale, "as fast as polars, in under 1 GB", met)
 
 
@@ -163,7 +156,7 @@ def scored_runs(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
         for shown, words in commands.items():
             ours, _ = run([PROGRAM, *words])
             work = f"{shown} of {name}, {SYMBOLS * scale:,} symbols over ten years"
-            yield compare(work, ours, None, scale, "under 1 GB", fits(ours))
+            yield compare(work, ours, None, scale, "under 1 GB", ours.is_under(MOST_MB))
         [cell] = json.loads((out / "receipt.json").read_text())["body"]["cells"]
         assert cell["total_return"] is not None and not cell["failed_decisions"], cell
 
@@ -181,7 +174,7 @@ def bomb(folder: Path, scale: int) -> Comparison:
     ours = Cost(time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024)
     assert done.returncode == 2 and "at most 3 for each symbol and day" in done.stderr, done.stderr
     work = f"Refusing a gzip of {path.stat().st_size / 1e6:.1f} MB that holds {rows:,} price rows"
-    met = fits(ours) and ours.seconds < 5
+    met = ours.is_under(MOST_MB) and ours.seconds < 5
     theirs, _ = read_with_polars(path, runs=1)
     return compare(work, ours, theirs, scale, "within seconds, in under 1 GB", met)
 

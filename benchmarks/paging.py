@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import PROGRAM, SCRATCH, Comparison, Cost, run
+from harness import PROGRAM, SCRATCH, STATED, Comparison, Cost, run
 from zipf_text import Prose
 
 BYTES = 2_000_000
@@ -45,5 +45,6 @@ def measure(scale: int) -> Iterator[Comparison]:
             Cost(long["ours"]),
             "in-process SQLite, `substr` of a blob",
             Cost(long["theirs"]),
-            *(("linear (within 1.5x a page)", growth <= 1.5) if scale == 10 else ("", None)),
-        )
+            "linear (within 1.5x a page)",
+            growth <= 1.5,
+        ).with_target_if(scale == STATED)

@@ -24,9 +24,8 @@ import exchange_calendars
 import numpy as np
 import pandas as pd
 from all import HEADER, show, show_cost
-from harness import PROGRAM, ROOT, SCRATCH, Comparison, Cost, run_for_cpu
+from harness import PROGRAM, ROOT, SCRATCH, STATED, Comparison, Cost, run_for_cpu
 
-FULL_SCALE = 10
 SYMBOLS, ENV_SYMBOLS, SESSIONS = 457, 20, 2478
 # The closes that a 21-session return spans. Trading starts once they are all knowable.
 WINDOW = 22
@@ -171,7 +170,7 @@ def step_costs(*episodes: Episode) -> list[Cost]:
 
 
 def momentum(scale: int, with_peer: bool) -> Iterator[Comparison]:
-    symbols = SYMBOLS * scale // FULL_SCALE
+    symbols = SYMBOLS * scale // STATED
     market = market_of(symbols)
     recorded, reported = our_backtests(market)
     peer = zipline_backtest(market) if with_peer else None
@@ -180,9 +179,9 @@ def momentum(scale: int, with_peer: bool) -> Iterator[Comparison]:
     work = f"CPU of daily momentum, {symbols:,} symbols over {SESSIONS:,} sessions"
     name, theirs = (peer.name, peer.cost) if peer else ("", None)
     target, met = "", None
-    if theirs and scale == FULL_SCALE:
+    if theirs and scale == STATED:
         target = "20 times less CPU, in under 300 MB"
-        met = theirs.seconds >= 20 * recorded.cost.seconds and (recorded.cost.peak_mb or 0) < 300
+        met = theirs.seconds >= 20 * recorded.cost.seconds and recorded.cost.is_under(300)
     yield Comparison(f"{work}, {recorded.name}", recorded.cost, name, theirs, target, met)
     yield Comparison(f"{work}, {reported.name}", reported.cost, name, theirs, "", None)
     assert recorded.final_equity == reported.final_equity
@@ -191,7 +190,7 @@ def momentum(scale: int, with_peer: bool) -> Iterator[Comparison]:
 
 
 def stepping(scale: int, with_peer: bool) -> Comparison:
-    symbols = ENV_SYMBOLS * scale // FULL_SCALE
+    symbols = ENV_SYMBOLS * scale // STATED
     market = market_of(symbols)
     work = f"`Env.step`, {symbols} changing weights"
     if not with_peer:
@@ -202,9 +201,9 @@ def stepping(scale: int, with_peer: bool) -> Comparison:
         ours,
         f"gym-trading-env {version('gym-trading-env')}, one symbol",
         theirs,
-        "at most 5 times as long" if scale == FULL_SCALE else "",
-        ours.seconds <= 5 * theirs.seconds if scale == FULL_SCALE else None,
-    )
+        "at most 5 times as long",
+        ours.seconds <= 5 * theirs.seconds,
+    ).with_target_if(scale == STATED)
 
 
 def measure(scale: int) -> Iterator[Comparison]:
@@ -221,9 +220,9 @@ def main() -> None:
     if arguments.side == "ours":
         print(HEADER)
         if "momentum" in works:
-            print(*map(show, momentum(FULL_SCALE, with_peer=False)), sep="\n", flush=True)
+            print(*map(show, momentum(STATED, with_peer=False)), sep="\n", flush=True)
         if "step" in works:
-            print(show(stepping(FULL_SCALE, with_peer=False)))
+            print(show(stepping(STATED, with_peer=False)))
         return
     if "momentum" in works:
         print(zipline_backtest(market_of(SYMBOLS)), flush=True)

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import PROGRAM, SCRATCH, Comparison, Cost, median_cost, run, time_tools
+from harness import PROGRAM, SCRATCH, STATED, Comparison, Cost, median_cost, run, time_tools
 from inputs import large_release
 
 ARMS = ["main", "redacted", "shifted"]
@@ -37,14 +37,15 @@ def measure_in(folder: Path, scale: int) -> Iterator[Comparison]:
         (folder / "run.json").write_text(json.dumps(config))
         cost, _ = run([PROGRAM, "run", "--config", "run.json", *flags], folder)
         rows = json.loads((folder / receipt).read_text())["body"]["release"]["rows"]
-        assert cost.peak_mb is not None and len(ARMS) * rows == int(rows_held)
+        assert len(ARMS) * rows == int(rows_held)
         return Comparison(
             f"{work}, three arms of {rows:,} rows",
             cost,
             "polars, only loading the rows",
             holding,
-            *(("under 600 MB", cost.peak_mb < 600) if scale == 10 else ("", None)),
-        )
+            "under 600 MB",
+            cost.is_under(600),
+        ).with_target_if(scale == STATED)
 
     work = "`run --out` from Parquet, one clock"
     yield time_run(

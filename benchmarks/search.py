@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
-from harness import EXAMPLES, PROGRAM, SCRATCH, Comparison, Cost, run
+from harness import EXAMPLES, PROGRAM, SCRATCH, STATED, Comparison, Cost, run
 from zipf_text import Prose, word
 
 FILINGS, MEDIAN_BYTES, COMPANIES = 5_000, 22_000, 5_000
@@ -95,9 +95,8 @@ def measure(scale: int) -> Iterator[Comparison]:
 
     def row(work: str, ours: Cost, peer: Cost, target: str = "faster") -> Comparison:
         is_met = ours.seconds < peer.seconds and (ours.peak_mb or 0) < 500
-        if scale < 10:
-            return Comparison(work, ours, "FTS5, one arm", peer, "", None)
-        return Comparison(work, ours, "FTS5, one arm", peer, target, is_met)
+        result = Comparison(work, ours, "FTS5, one arm", peer, target, is_met)
+        return result.with_target_if(scale == STATED)
 
     for name in ["JSONL", "Parquet"]:
         command = [release, json.dumps(calls), name.lower(), *ARMS]
