@@ -2,15 +2,17 @@
 
     VERSION.tar.xz              a sample of each stored format, made from the demo
     VERSION-cases.tar.xz        a run for each refusal, failure, fate, warning and API
+    VERSION-folders.tar.xz      whole folders of runs, and a release of Parquet alone
     VERSION-misreadings.tar.xz  scored runs on market data that is easy to misread
     VERSION-surface.json        its commands, flags, config keys and Python names
 
 Run it once for each release, with that release's `pit_harness` importable. It writes those of the
-four that are missing, and never replaces one.
+five that are missing, and never replaces one.
 """
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -19,10 +21,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FROZEN = ROOT / "tests" / "frozen"
+NAMELESS = Path("/tmp/pit-harness-samples")
 sys.path.insert(0, str(ROOT / "tests"))
 
 import surface  # noqa: E402
-from freeze import cases, formats, misreadings  # noqa: E402
+from freeze import cases, folders, formats, misreadings  # noqa: E402
 from freeze.program import Program  # noqa: E402
 
 
@@ -33,7 +36,8 @@ def anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
 
 
 def pack(folder: Path, names: list[str], path: Path) -> None:
-    places = [str(place).encode() for place in (folder, ROOT, Path(sys.prefix) / "bin")]
+    own = {folder, ROOT, Path(sys.prefix) / "bin"} - {NAMELESS}
+    places = [str(place).encode() for place in own]
     for file in (file for name in names for file in (folder / name).rglob("*")):
         is_packed = file.is_file() and "__pycache__" not in file.parts
         if is_packed and any(place in file.read_bytes() for place in places):
@@ -65,6 +69,14 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             misreadings.make(program, Path(name))
             pack(Path(name), ["."], path)
+
+    if not (path := FROZEN / f"{version}-folders.tar.xz").exists():
+        NAMELESS.mkdir()
+        try:
+            folders.make(program, NAMELESS)
+            pack(NAMELESS, ["."], path)
+        finally:
+            shutil.rmtree(NAMELESS)
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

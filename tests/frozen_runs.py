@@ -16,6 +16,8 @@ VERBATIM = {"arguments", "answer"}
 OF_THE_VERSION = {"schema_version", "harness_version", "run_id"}
 # It depends on the kernel of whichever machine runs the agent.
 OF_THE_MACHINE = {"isolation"}
+# A rescore names the run that it was made from, and not that run's own source.
+OF_THE_RESCORE = {"rescored_from"}
 
 
 def unpack(version, folder):
@@ -27,7 +29,7 @@ def unpack(version, folder):
 
 
 def cases(version):
-    """Each run's case.json, which scripts/freeze/cases.py describes, by the run's name."""
+    """Each run's case.json, which scripts/freeze/runs.py describes, by the run's name."""
     with tarfile.open(FROZEN / f"{version}-cases.tar.xz") as archive:
         return {
             Path(entry.name).parent.name: json.load(archive.extractfile(entry))
@@ -87,7 +89,8 @@ def substance(line):
     """A line without what a later version may change: its own name, and a failure's wording."""
     payload = line["payload"]
     if line["kind"] == "run_start":
-        payload = {key: payload[key] for key in payload.keys() - OF_THE_VERSION - OF_THE_MACHINE}
+        kept = payload.keys() - OF_THE_VERSION - OF_THE_MACHINE - OF_THE_RESCORE
+        payload = {key: payload[key] for key in kept}
     if isinstance(payload.get("error"), dict):
         payload = payload | {"error": {"cause": payload["error"]["cause"]}}
     return line | {"payload": payload}

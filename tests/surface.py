@@ -8,15 +8,19 @@ import re
 import subprocess
 import warnings
 from datetime import UTC, datetime
+from functools import reduce
+from operator import getitem
 
 import pit_harness
 from model_server import ModelServer
 from pit_harness import Bundle, WindowWorld
+from run_files import ROOT
 
 ADAPTERS = ["plain", "ai_hedge_fund", "trading_agents"]
 MODULES = ["pit_harness", *(f"pit_harness.adapters.{it}" for it in ADAPTERS)]
 SPECIAL_METHODS = {"__bool__", "__call__", "__getitem__", "__iter__", "__len__"}
 HIDDEN_COMMANDS = ["cell"]
+LOADED_TABLES = ["equity", "trades", "positions"]
 ASSUMPTIONS = {
     "dividend_treatment": "cash_on_ex_date",
     "execution_timing": "next_open",
@@ -60,6 +64,7 @@ def describe(program, samples):
     return {
         "commands": commands(program),
         "config": config_defaults(program, samples),
+        "config_keys": config_keys(),
         "python": python_names(),
         "results": results(samples),
     }
@@ -112,6 +117,24 @@ def config_defaults(program, samples):
     return json.loads((samples / "least-receipt.json").read_text())["body"]["config"]
 
 
+def config_keys():
+    """The path of every key that the config's schema lists, with `[]` for the items of a list."""
+    schema = json.loads((ROOT / "docs" / "config.schema.json").read_text())
+
+    def beneath(part, path):
+        if "$ref" in part:
+            yield from beneath(reduce(getitem, part["$ref"].split("/")[1:], schema), path)
+        for choice in part.get("anyOf", []) + part.get("oneOf", []):
+            yield from beneath(choice, path)
+        if "items" in part:
+            yield from beneath(part["items"], f"{path}[]")
+        for key, inner in part.get("properties", {}).items():
+            yield f"{path}.{key}"
+            yield from beneath(inner, f"{path}.{key}")
+
+    return dict.fromkeys(sorted(beneath(schema, "")), True)
+
+
 def python_names():
     found = {}
     for module in map(importlib.import_module, MODULES):
@@ -162,6 +185,7 @@ def results(samples):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pit_harness.HarnessWarning)
         returned = tool_results(samples) | run_results(samples) | ledger_results(samples)
+        returned |= portfolio_results(samples)
     found = {name: dict.fromkeys(sorted(keys_of(it)), True) for name, it in returned.items()}
     lines = map(json.loads, (samples / "witness" / "trajectory.jsonl").read_text().splitlines())
     payloads = {line["kind"]: line["payload"] for line in lines}
@@ -212,4 +236,25 @@ def ledger_results(samples):
         "diagnose, no match": pit_harness.diagnose(
             POLICY | {"targets": {"ZMARKET": 0.5}}, inputs[1], out / "equity.csv"
         ),
+    }
+
+
+def portfolio_results(samples):
+    config = {"decision": "weights", "bars_path": samples / "bars.csv", "end": "2023-02-28"}
+    env = pit_harness.Env(config)
+    env.reset()
+    prompt, *_, info = env.step({"ZMARKET": 0.5})
+    folders = [samples / agent for agent in ("equal_weight", "momentum")]
+    receipts = [pit_harness.run(config, it.name, out=it) for it in folders]
+    loaded = pit_harness.load(folders[0])
+    return {
+        "Env.step, facts": prompt.facts,
+        "Env.step, info": info,
+        "Tools.pit_bars": env.tools.pit_bars(["ZMARKET"]),
+        "Tools.pit_universe": env.tools.pit_universe(),
+        "Tools.pit_portfolio": env.tools.pit_portfolio(),
+        "run, of a portfolio": receipts[0],
+        "verify, of a folder": pit_harness.verify(folders[0]),
+        "compare": pit_harness.compare(folders),
+        "load": {it: dict.fromkeys(getattr(loaded, it).columns) for it in LOADED_TABLES},
     }

@@ -6,7 +6,7 @@ import tarfile
 from pathlib import PurePath
 
 import pytest
-from frozen_runs import FROZEN
+from frozen_runs import FROZEN, VERSIONS
 from run_files import ROOT
 from securities import CASES
 
@@ -61,3 +61,13 @@ def test_a_forged_figure_is_blamed_on_no_correction(cli, runs, body_sha256):
     (folder / "forged.json").write_text(json.dumps(receipt))
     printed = cli("verify", "forged.json", *files(folder)[1:], "--recompute", cwd=folder, code=1)
     assert "`cells[0].total_return`" in printed.stdout and "corrected" not in printed.stdout
+
+
+@pytest.mark.parametrize("version", VERSIONS[1:])
+def test_no_correction_has_moved_a_figure_of_a_later_version(cli, version, tmp_path):
+    with tarfile.open(FROZEN / f"{version}-misreadings.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    folders = sorted(tmp_path.iterdir())
+    assert len(folders) >= len(CASES)
+    for folder in folders:
+        assert "recompute ok" in cli("verify", *files(folder), "--recompute", cwd=folder).stdout

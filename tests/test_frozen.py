@@ -13,6 +13,7 @@ from frozen_runs import (
     assert_holds,
     cases,
     findings,
+    read_lines,
     substance,
     unpack,
     without_digests,
@@ -23,8 +24,8 @@ from run_folders import RECORDING
 CASES = {version: cases(version) for version in VERSIONS}
 
 
-def each_run(having="receipt"):
-    runs = [(v, name) for v in VERSIONS for name, case in CASES[v].items() if case[having]]
+def each_run(having="receipt", versions=VERSIONS):
+    runs = [(v, name) for v in versions for name, case in CASES[v].items() if case[having]]
     return pytest.mark.parametrize("run", runs, indirect=True, ids="/".join)
 
 
@@ -65,9 +66,10 @@ def assert_same_in_substance(new, frozen):
 
 
 def test_no_archive_is_left_out():
-    assert "0.1.0" in VERSIONS
+    assert VERSIONS[:2] == ["0.1.0", "0.2.0"]
     ends = ("", "-cases", "-misreadings")
     expected = {f"{version}{end}.tar.xz" for version in VERSIONS for end in ends}
+    expected |= {f"{version}-folders.tar.xz" for version in VERSIONS[1:]}
     assert {archive.name for archive in FROZEN.glob("*.tar.xz")} == expected
 
 
@@ -85,8 +87,9 @@ def test_it_recomputes_and_prints_what_it_did(cli, run):
     assert printed.splitlines() == run.printed("verify").splitlines()
 
 
-@each_run()
+@each_run(versions=["0.1.0"])
 def test_its_folder_passes_and_a_built_in_agent_decides_again(cli, run, tmp_path):
+    """A later version's folder has more files, and test_frozen_folders.py has whole ones."""
     names = {"receipt": "receipt.json", "trajectory": "trajectory.jsonl", "recording": RECORDING}
     for key, name in names.items():
         if run.case[key]:
@@ -135,13 +138,14 @@ def test_the_task_still_gives_its_solution_full_marks(cli, samples):
     assert json.loads((samples / "reward.json").read_text())["reward"] == 1.0
 
 
+def has(found, words):
+    assert set(found) >= set(words.split())
+
+
 def test_the_first_release_left_a_case_of_everything(unpacked):
     runs = [FrozenRun(unpacked["0.1.0"] / "runs" / name, it) for name, it in CASES["0.1.0"].items()]
     bodies = [run.body for run in runs]
     cells = [cell for body in bodies for cell in body["cells"]]
-
-    def has(found, words):
-        assert set(found) >= set(words.split())
 
     def says(texts, *phrases):
         text = "\n".join(filter(None, texts))
@@ -210,3 +214,23 @@ def test_the_first_release_left_a_case_of_everything(unpacked):
     )
     probes = [json.dumps(body["metrics"]["probe"]) for body in bodies]
     says(probes, '"detected"', "inconclusive", "cannot_answer", "not_detected", "not_asked")
+
+
+def test_the_second_release_left_a_case_of_all_that_it_added(unpacked):
+    runs = [FrozenRun(unpacked["0.2.0"] / "runs" / name, it) for name, it in CASES["0.2.0"].items()]
+    cells = [cell for run in runs for cell in run.body["cells"]]
+    calls = [call for run in runs for call in run.payloads("tool_call")]
+    tools = "pit_bars pit_facts pit_universe pit_portfolio"
+
+    has((call["tool"] for call in calls if not call["error"]), tools)
+    has((call["tool"] for call in calls if call["error"] == "invalid_arguments"), tools)
+    has(
+        (outcome for cell in cells for outcome, count in cell.get("orders", {}).items() if count),
+        "filled no_cash too_small halted no_bar not_in_universe unknown_symbol",
+    )
+    has((cause for cell in cells for cause in cell["failed_decisions"]), "max_tokens refusal")
+    has(((it.get("skill") or {}).get("verdict") for it in cells), "evidence no_evidence too_short")
+    has((cell["arm"] for cell in cells), "decoy")
+    has((cell["clock"] for cell in cells), "leaky:documents leaky:bars leaky:facts leaky:universe")
+    recording = unpacked["0.2.0"] / "runs" / "two-models" / RECORDING
+    has((key for line in read_lines(recording) for key in line), "declared lost")

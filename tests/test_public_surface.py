@@ -63,6 +63,12 @@ def test_every_config_key_has_its_default(program, samples, offered):
     assert_holds(surface.config_defaults(program, samples), offered["config"], "config")
 
 
+def test_every_config_key_is_in_the_schema(offered):
+    """0.1.0 had no schema, so only its defaults name its keys."""
+    keys = offered.get("config_keys") or {f".{key}" for key in offered["config"]}
+    assert set(keys) <= set(surface.config_keys())
+
+
 def test_every_config_key_is_accepted(cli, samples, offered, tmp_path):
     config = offered["config"] | {"bundle_format": "auto"}
     # A receipt has the model's host, and leaves out how to reach it.

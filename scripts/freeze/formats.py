@@ -1,6 +1,7 @@
 """A sample of each stored format, made from the demo."""
 
 import json
+import shutil
 from pathlib import Path
 
 from model_server import ModelServer
@@ -45,6 +46,9 @@ def make(program: Program, folder: Path) -> None:
         program(folder, "run", "--config", "invalid.json", *agent, "--out", "invalid", code=1)
 
     program(folder, "task", "export", "--seed", "1", "--out", "task")
-    for derived in ("report.html", "equity.csv", "picks.csv"):
+    # Whole folders have an archive of their own.
+    for part in [folder / "portfolio", *folder.rglob("pit-agent")]:
+        shutil.rmtree(part)
+    for derived in ("report.html", "equity.csv", "picks.csv", "pit-*.json"):
         for file in list(folder.rglob(derived)):
             file.unlink()

@@ -79,6 +79,34 @@ def with_a_form() -> list[Conversation]:
     ]
 
 
+def of_a_portfolio(kind: str, symbol: str) -> list[Conversation]:
+    def decide(decision: Any) -> Turn:
+        return calling(("submit_decision", {kind: decision}))
+
+    good = decide({symbol: 0.5})
+    looks = [
+        ("pit_bars", {"sessions": 2}),
+        ("pit_portfolio", {}),
+        ("pit_facts", {"symbol": symbol}),
+    ]
+    return [
+        [calling(*looks, ("pit_bars", {"sessions": "many"})), good],
+        [decide({symbol: 0.7, "NONE": 0.7}), decide([]), good],
+        [decide([{"symbol": symbol.lower(), kind.removesuffix("s"): "0.25"}])],
+        [Turn(f"I hold:\n```json\n{json.dumps({'decision': {symbol: -0.1}})}\n```")],
+        [calling(("submit_decision", {})), decide(None)],
+        [decide({})],
+        [Turn(f'{{"{symbol}": 0.', is_cut_off=True)],
+        [Turn("flagged_input", status=403)],
+        [Turn("No idea.")],
+    ]
+
+
+def of_a_portfolio_form(symbol: str) -> list[Conversation]:
+    good = Turn(json.dumps({symbol: 0.5}))
+    return [[good], [Turn("Buy it."), Turn(json.dumps({symbol: "all"})), good], [REJECTED]]
+
+
 # They are given in turn, so each meets several kinds of question.
 ANSWERS: list[Conversation] = [
     [Turn("A")],

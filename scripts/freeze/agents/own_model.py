@@ -10,13 +10,17 @@ from urllib.parse import urlsplit
 from pit_harness import Prompt, Tools
 
 
-def ask(text: str, **more: Any) -> Any:
+def post(path: str, request: dict[str, Any]) -> str:
     url = urlsplit(os.environ["OPENAI_BASE_URL"])
-    request = {"model": "test-model", "messages": [{"role": "user", "content": text}], **more}
     connection = http.client.HTTPConnection(url.netloc)
     headers = {"content-type": "application/json"}
-    connection.request("POST", f"{url.path}/chat/completions", json.dumps(request), headers)
+    connection.request("POST", f"{url.path}/{path}", json.dumps(request), headers)
     return connection.getresponse().read().decode()
+
+
+def ask(text: str, **more: Any) -> str:
+    request = {"model": "test-model", "messages": [{"role": "user", "content": text}], **more}
+    return post("chat/completions", request)
 
 
 def text_of(response: str) -> str:
@@ -42,3 +46,8 @@ def searching(prompt: Prompt, tools: Tools) -> Any:
     """Asks the mock model to search, which the gateway refuses."""
     ask("Ready?")
     return text_of(ask(prompt, web_search_options={}))
+
+
+def with_an_embedder(prompt: Prompt, tools: Tools) -> None:
+    ask(f"{os.environ['STYLE']}\n{prompt}\n{json.dumps(tools.definitions())}")
+    post("embeddings", {"model": "embedder", "input": prompt})
