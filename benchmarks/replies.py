@@ -1,7 +1,4 @@
-"""A model's reply of 100 MB, as text and as embeddings, beside Python reading the same reply.
-
-The longest stream that is not refused has a row too.
-"""
+"""A model's reply of 100 MB, and the longest that are not refused, beside Python parsing each."""
 
 import json
 import random
@@ -15,10 +12,10 @@ sys.path.append(str(ROOT / "tests"))
 import model_server
 from model_server import ModelServer, Said
 
-STATED_BYTES, STREAM_BYTES = 100_000_000, 65_000_000
+STATED_BYTES = {"text": 100_000_000, "events": 65_000_000, "embeddings": 65_000_000}
 DIMENSIONS, BYTES_A_NUMBER, BYTES_AN_EVENT = 3072, 13.4, 249
 MOST_MB, MOST_SECONDS = 1000, 10
-TEXT_LIMIT = 64 << 20
+LIMIT = 64 << 20
 
 # As an agent it asks the gateway, and as a program the server that its arguments name.
 CLIENT = """
@@ -44,32 +41,32 @@ if __name__ == "__main__":
 """
 
 
-def lengthen_replies(size: int) -> None:
+def lengthen_replies(sizes: dict[str, int]) -> None:
     """Has the tests' stand-in for a model answer with about so many bytes."""
     chance = random.Random(1)
     vector = [round(chance.uniform(-0.1, 0.1), 9) for _ in range(DIMENSIONS)]
-    count = round(size / (DIMENSIONS * BYTES_A_NUMBER))
+    count = round(sizes["embeddings"] / (DIMENSIONS * BYTES_A_NUMBER))
     data = [{"object": "embedding", "index": at, "embedding": vector} for at in range(count)]
     usage = {"prompt_tokens": count, "total_tokens": count}
     model_server.embeddings = lambda body: {"data": data, "usage": usage}
-    words = {False: size // 4, True: size * STREAM_BYTES // STATED_BYTES // BYTES_AN_EVENT}
+    words = {False: sizes["text"] // 4, True: sizes["events"] // BYTES_AN_EVENT}
     model_server.think = lambda body: Said("and " * words[body["stream"]])
     model_server.pieces = lambda text: [f"{word} " for word in text.split()]
 
 
 def measure(scale: int) -> Iterator[Comparison]:
-    folder, size = SCRATCH / "replies", STATED_BYTES * scale // STATED
+    folder = SCRATCH / "replies"
+    sizes = {kind: size * scale // STATED for kind, size in STATED_BYTES.items()}
     shutil.rmtree(folder, ignore_errors=True)
     run([PROGRAM, "demo", "--out", folder / "demo"])
     (folder / "client.py").write_text(CLIENT)
-    lengthen_replies(size)
+    lengthen_replies(sizes)
     with ModelServer() as server:
         config = {"bundle_path": "demo/release", "end": "2023-01-03", "clocks": ["pit"]}
-        for kind in ["text", "events", "embeddings"]:
+        for kind, size in sizes.items():
             keys = config | {"model": server.settings(), "env": {"KIND": kind}}
             (folder / "run.json").write_text(json.dumps(keys))
-            is_refused = kind == "text" and size > TEXT_LIMIT
-            megabytes = (size * STREAM_BYTES // STATED_BYTES if kind == "events" else size) // 10**6
+            is_refused = size > LIMIT
             words = ["run", "--config", "run.json", "--agent", "client:agent", "--out", kind]
             ours, _ = run([PROGRAM, *words], folder, code=int(is_refused))
             assert (folder / kind / "receipt.json").exists() != is_refused
@@ -77,7 +74,7 @@ def measure(scale: int) -> Iterator[Comparison]:
             fate = "refused" if is_refused else "passed on, recorded and checked"
             met = ours.is_under(MOST_MB) and (not is_refused or ours.seconds < MOST_SECONDS)
             yield Comparison(
-                f"A model's reply of {megabytes} MB of {kind}, {fate}",
+                f"A model's reply of {size // 10**6} MB of {kind}, {fate}",
                 ours,
                 "Python's `json`, only parsing it",
                 theirs,

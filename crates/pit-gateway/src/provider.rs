@@ -15,6 +15,9 @@ use crate::route::Route;
 use crate::setback::{self, Bill, Setback};
 use crate::{Api, Connection, may_be_a_key};
 
+/// There is room for a stream of 128,000 tokens at 500 bytes an event, and for 2,048 embeddings of
+/// 3,072 numbers in Base64.
+const LONGEST_REPLY_MIB: u64 = 64;
 const FIRST_WAIT: Duration = Duration::from_millis(250);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const LONGEST_ASKED_WAIT: Duration = Duration::from_secs(900);
@@ -70,7 +73,7 @@ impl Provider {
             let (cause, asked_wait, bill) = match self.attempt(request) {
                 Ok(response) => return Ok(response),
                 Err(Setback::Lasting(error)) => return Err(error),
-                Err(Setback::TooLong) => return payer.lost(None).and(Err(self.too_long(request))),
+                Err(Setback::TooLong) => return payer.lost(None).and(Err(self.too_long())),
                 Err(Setback::Passing { cause, asked_wait, bill }) => (cause, asked_wait, bill),
             };
             if let Bill::Tokens(tokens) = bill {
@@ -103,10 +106,12 @@ impl Provider {
         }
     }
 
-    fn too_long(&self, request: &Request) -> Error {
-        let (host, mib) = (self.connection.endpoint.host(), request.route.longest_reply_mib());
-        Error::failed_check(format!("a reply from {host} is over the limit of {mib} MiB"))
-            .hint("ask for fewer tokens or embeddings in one call, then go on with --resume")
+    fn too_long(&self) -> Error {
+        let host = self.connection.endpoint.host();
+        Error::failed_check(format!(
+            "a reply from {host} is over the limit of {LONGEST_REPLY_MIB} MiB"
+        ))
+        .hint("ask for fewer tokens or embeddings in one call, then go on with --resume")
     }
 
     fn retries_allowed(&self) -> u32 {
@@ -154,12 +159,10 @@ impl Provider {
                 post = post.header("authorization", format!("Bearer {key}"));
             }
         }
-        let (body, route) = (request.body.get().to_owned(), request.route);
+        let body = request.body.get().to_owned();
         let (sender, receiver) = mpsc::channel();
         std::thread::Builder::new().spawn(move || {
-            sender
-                .send(post.send(body).map(|response| response.map(|it| Body::read(it, route))))
-                .ok()
+            sender.send(post.send(body).map(|response| response.map(Body::read))).ok()
         })?;
         loop {
             match receiver.recv_timeout(INTERRUPT_POLL) {
@@ -195,9 +198,9 @@ enum Body {
 }
 
 impl Body {
-    fn read(body: ureq::Body, route: Route) -> Self {
+    fn read(body: ureq::Body) -> Self {
         // ureq's own limit counts bytes before they are decompressed.
-        let (mut bytes, longest) = (Vec::new(), route.longest_reply_mib() << 20);
+        let (mut bytes, longest) = (Vec::new(), LONGEST_REPLY_MIB << 20);
         let read = body.into_reader().take(longest + 1).read_to_end(&mut bytes);
         let text = || String::from_utf8_lossy(&bytes).into_owned();
         match read {

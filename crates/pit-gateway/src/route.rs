@@ -27,12 +27,6 @@ impl Route {
             Self::Embeddings => "/embeddings",
         }
     }
-
-    /// There is room for a stream of 128,000 tokens at 500 bytes an event, and for 2,048 embeddings
-    /// of 3,072 numbers at 21 bytes a number.
-    pub(crate) fn longest_reply_mib(self) -> u64 {
-        if self == Self::Embeddings { 128 } else { 64 }
-    }
 }
 
 /// Keys under which a provider puts strings of its own making, which differ from one call to the
