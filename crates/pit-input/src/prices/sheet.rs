@@ -24,6 +24,9 @@ use crate::table::{Column, Moment, Next, Roles, Table, Turn};
 
 /// So many files are read before the pieces among them are joined.
 const FILES_AT_ONCE: usize = 32;
+/// With fewer rows for each symbol, as in a market's table by date, a piece's time goes into finding
+/// the symbols' histories.
+const FEW_ROWS_A_SYMBOL: usize = 64;
 
 /// The symbols to read, as [`caseless`] spells them, or `None` for all.
 pub(super) type Wanted<'a> = Option<&'a BTreeSet<String>>;
@@ -162,8 +165,10 @@ impl Reader<'_> {
         turn.with(|sheet| {
             sheet.dates.join(&dates);
             sheet.midnights.join(midnights);
-            let within_limits = sheet.limits.check(sheet.symbols.len(), sheet.histories.values());
-            within_limits.map(|()| Next::Piece).map_err(|error| error.in_file(&self.path))
+            let (symbols, rows) = (sheet.symbols.len(), layout.table.len());
+            let within_limits = sheet.limits.check(symbols, sheet.histories.values());
+            within_limits.map_err(|error| error.in_file(&self.path))?;
+            Ok(if rows < FEW_ROWS_A_SYMBOL * symbols { Next::LongPiece } else { Next::Piece })
         })
     }
 

@@ -3,6 +3,7 @@
 use std::collections::btree_map::Entry;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::thread;
 
@@ -15,11 +16,15 @@ use super::spelling::Spelling;
 
 /// Each thread holds several times the bytes of a piece.
 const MOST_THREADS: usize = 4;
-const CUTTING: Cutting = Cutting { piece_bytes: 2 << 20, most_gib: MOST_GIB, is_of_bars: true };
+const PIECE_BYTES: usize = 2 << 20;
+const LONG_PIECE_BYTES: usize = 16 << 20;
+const MOST_THREADS_FOR_LONG_PIECES: usize = 2;
 
 /// What a reader wants after a piece.
 pub(crate) enum Next {
     Piece,
+    /// The same, but fewer and longer ones, since each costs it much. Only the first can ask so.
+    LongPiece,
     /// To begin again, with all the file as one piece.
     WholeFile,
 }
@@ -117,18 +122,19 @@ struct Pass<'a, T, Add> {
     headers: OnceLock<Vec<String>>,
     queue: Queue<T>,
     stop: OnceLock<Stop>,
+    wants_long_pieces: AtomicBool,
 }
 
 impl<'a, T: Default + Send, Add: Fn(Table, &Turn<T>) -> Result<Next> + Sync> Pass<'a, T, Add> {
     fn new(path: &'a Path, known: &'a [&str], add: &'a Add, proofs: Option<Spelling>) -> Self {
         let (has_proofs, spelling) = (proofs.is_some(), Arc::new(proofs.unwrap_or_default()));
-        let (headers, queue, stop) = Default::default();
-        Self { path, known, add, spelling, has_proofs, headers, queue, stop }
+        let (headers, queue, stop, wants_long_pieces) = Default::default();
+        Self { path, known, add, spelling, has_proofs, headers, queue, stop, wants_long_pieces }
     }
 
     fn in_pieces(self) -> Result<T, Stop> {
         // Among the files of a folder, each core has its own.
-        let threads = match rayon::current_thread_index() {
+        let mut threads = match rayon::current_thread_index() {
             Some(_) => 1,
             None => rayon::current_num_threads().min(MOST_THREADS),
         };
@@ -136,14 +142,20 @@ impl<'a, T: Default + Send, Add: Fn(Table, &Turn<T>) -> Result<Next> + Sync> Pas
         let read = thread::scope(|scope| {
             let (sender, mut receiver) = (sender, Some(Arc::new(Mutex::new(receiver))));
             // The first piece waits until it is known whether there is a second.
-            let (mut first, mut count) = (None, 0);
-            let read = pieces::cut(this.path, this.known, CUTTING, &mut |piece| {
+            let (mut first, mut count, cutting) = (None, 0, cutting());
+            let read = pieces::cut(this.path, this.known, &cutting, &mut |piece| {
                 count += 1;
                 if count == 1 {
                     first = Some(piece);
                     return Ok(ControlFlow::Continue(()));
                 }
-                first.take().into_iter().for_each(|first| this.add(first, 0, false));
+                if let Some(first) = first.take() {
+                    this.add(first, 0, false);
+                    if this.wants_long_pieces.load(Relaxed) {
+                        cutting.piece_bytes.set(LONG_PIECE_BYTES);
+                        threads = threads.min(MOST_THREADS_FOR_LONG_PIECES);
+                    }
+                }
                 for receiver in receiver.take().into_iter().flat_map(|it| vec![it; threads]) {
                     scope.spawn(move || {
                         let next = || receiver.lock().ok()?.recv().ok();
@@ -179,6 +191,7 @@ impl<'a, T: Default + Send, Add: Fn(Table, &Turn<T>) -> Result<Next> + Sync> Pas
         let stop = match next {
             _ if self.spelling.is_unusual() && !self.has_proofs && !is_only => Stop::Unusual,
             Ok(Next::Piece) => return,
+            Ok(Next::LongPiece) => return self.wants_long_pieces.store(true, Relaxed),
             Ok(Next::WholeFile) => Stop::WholeFile,
             Err(error) => Stop::Failed(error),
         };
@@ -186,10 +199,14 @@ impl<'a, T: Default + Send, Add: Fn(Table, &Turn<T>) -> Result<Next> + Sync> Pas
     }
 }
 
+fn cutting() -> Cutting {
+    Cutting { piece_bytes: PIECE_BYTES.into(), most_gib: MOST_GIB, is_of_bars: true }
+}
+
 /// The proofs of a whole file, as far as it can be read. The next pass meets any fault again.
 fn survey(path: &Path, known: &[&str]) -> Spelling {
     let mut spelling = Spelling::default();
-    let _ = pieces::cut(path, known, CUTTING, &mut |piece| {
+    let _ = pieces::cut(path, known, &cutting(), &mut |piece| {
         let table = piece.into_table(path, known)?;
         for column in table.columns() {
             if let Entry::Vacant(entry) = spelling.decimal_marks.entry(column.place_from_right()) {

@@ -1,5 +1,6 @@
 //! Parquet, with each value spelled as a clean CSV file would have it.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::ops::ControlFlow;
 
@@ -22,7 +23,7 @@ pub(super) fn read(bytes: Vec<u8>, keeps_zones: bool) -> Result<Table> {
 }
 
 /// Gives `take` tables of about `size` bytes.
-pub(super) fn for_each_piece(file: File, size: usize, take: &mut TakePiece) -> Result<()> {
+pub(super) fn for_each_piece(file: File, size: &Cell<usize>, take: &mut TakePiece) -> Result<()> {
     let last = quietly(|| read_rows(file, true, Some((size, take)))).unwrap_or_else(damaged)?;
     last.map_or(Ok(()), |table| take(table).map(drop))
 }
@@ -73,7 +74,7 @@ impl<Source: ChunkReader + 'static> ParquetFile<Source> {
 fn read_rows(
     source: impl ChunkReader + 'static,
     keeps_zones: bool,
-    mut pieces: Option<(usize, &mut TakePiece)>,
+    mut pieces: Option<(&Cell<usize>, &mut TakePiece)>,
 ) -> Result<Option<Table>> {
     let most_cells = if pieces.is_some() { u32::MAX as usize } else { MAX_CELLS };
     let ParquetFile { reader, zones } = ParquetFile::open(source, keeps_zones, most_cells)?;
@@ -81,7 +82,7 @@ fn read_rows(
     let headers = columns.iter().map(|column| column.name().to_owned()).collect();
     let mut table = Table::with_headers(TableSyntax::Parquet, headers)?;
     for (number, row) in (1..).zip(reader.get_row_iter(None).map_err(failed)?) {
-        if let Some((_, take)) = pieces.as_mut().filter(|(size, _)| table.bytes() > *size) {
+        if let Some((_, take)) = pieces.as_mut().filter(|(size, _)| table.bytes() > size.get()) {
             let next = Table::with_headers(TableSyntax::Parquet, table.headers.clone())?;
             if take(std::mem::replace(&mut table, next))?.is_break() {
                 return Ok(None);

@@ -1,6 +1,7 @@
 //! Parquet of plain numbers, dates and short texts, read a column at a time. It gives the cells that
 //! reading it row by row does, many times faster.
 
+use std::cell::Cell;
 use std::fs::File;
 
 use parquet::basic::{ConvertedType, LogicalType, Type as Physical};
@@ -22,7 +23,7 @@ const MOST_REMEMBERED: usize = 1 << 16;
 
 /// Gives `take` tables of about `size` bytes of numbers. A file with a column of another type is
 /// read by row.
-pub(super) fn for_each_piece(file: File, size: usize, take: &mut TakePiece) -> Result<()> {
+pub(super) fn for_each_piece(file: File, size: &Cell<usize>, take: &mut TakePiece) -> Result<()> {
     let opened = quietly(|| ParquetFile::open(file.try_clone()?, true, u32::MAX as usize));
     let ParquetFile { reader, zones } = opened.unwrap_or_else(damaged)?;
     let metadata = reader.metadata().file_metadata();
@@ -37,7 +38,7 @@ pub(super) fn for_each_piece(file: File, size: usize, take: &mut TakePiece) -> R
         moments: FxHashMap::default(),
     };
     let mut decoders: Vec<_> = columns.iter().zip(zones).map(decoder).collect();
-    let (most_rows, mut rows_before) = ((size / 8 / columns.len()).max(1), 0);
+    let mut rows_before = 0;
     let read = || {
         for group in 0..reader.num_row_groups() {
             let group = reader.get_row_group(group).map_err(failed)?;
@@ -45,7 +46,7 @@ pub(super) fn for_each_piece(file: File, size: usize, take: &mut TakePiece) -> R
             let mut readers = readers.collect::<Result<Vec<_>>>()?;
             let mut rows_left = group.metadata().num_rows().max(0) as usize;
             while rows_left > 0 {
-                let rows = rows_left.min(most_rows);
+                let rows = (size.get() / 8 / columns.len()).clamp(1, rows_left);
                 let typed =
                     decoders.iter_mut().zip(&mut readers).map(|(it, from)| it.read(from, rows));
                 let table = Table {

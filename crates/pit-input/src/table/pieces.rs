@@ -1,5 +1,6 @@
 //! A table that may not fit in memory, as a run of small ones whose rows keep their line numbers.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -15,9 +16,9 @@ use crate::gzip;
 /// Memory does not grow with a file that is read in pieces, so this only stops a runaway one.
 pub(super) const MOST_GIB: u64 = 64;
 
-#[derive(Clone, Copy)]
 pub(super) struct Cutting {
-    pub(super) piece_bytes: u64,
+    /// Whoever takes the pieces may change it for those to come.
+    pub(super) piece_bytes: Cell<usize>,
     /// Of the whole file, unpacked.
     pub(super) most_gib: u64,
     /// A table of bars has short cells, and is of no use if a vendor's reply is cut between its pages.
@@ -53,15 +54,16 @@ impl Table {
         known: &[&str],
         mut take: impl FnMut(Self) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let cutting = Cutting { piece_bytes: 8 << 20, most_gib: MOST_GIB, is_of_bars: false };
-        cut(path, known, cutting, &mut |piece| {
+        let piece_bytes = Cell::new(8 << 20);
+        let cutting = Cutting { piece_bytes, most_gib: MOST_GIB, is_of_bars: false };
+        cut(path, known, &cutting, &mut |piece| {
             interrupt::check()?;
             take(piece.into_table(path, known)?)
         })
     }
 }
 
-pub(super) fn cut(path: &Path, known: &[&str], cutting: Cutting, take: &mut Take) -> Result<()> {
+pub(super) fn cut(path: &Path, known: &[&str], cutting: &Cutting, take: &mut Take) -> Result<()> {
     let mut read = || {
         let file = fs_err::File::open(path)?.into_file();
         if file.metadata()?.len() > cutting.most_gib << 30 {
@@ -76,7 +78,7 @@ pub(super) fn cut(path: &Path, known: &[&str], cutting: Cutting, take: &mut Take
                 } else {
                     parquet::for_each_piece
                 };
-                read(file.into_inner(), cutting.piece_bytes as usize, &mut take)
+                read(file.into_inner(), &cutting.piece_bytes, &mut take)
             }
             _ => of_text(gzip::unpacked(file)?, known, cutting, take),
         }
@@ -84,14 +86,14 @@ pub(super) fn cut(path: &Path, known: &[&str], cutting: Cutting, take: &mut Take
     read().map_err(|error| error.in_file(path))
 }
 
-fn of_text(source: impl BufRead, known: &[&str], cutting: Cutting, take: &mut Take) -> Result<()> {
+fn of_text(source: impl BufRead, known: &[&str], cutting: &Cutting, take: &mut Take) -> Result<()> {
     /// For the heading, and for the rest of the last row.
     const SPARE_BYTES: usize = 1 << 12;
-    let Cutting { piece_bytes, most_gib, is_of_bars } = cutting;
+    let Cutting { ref piece_bytes, most_gib, is_of_bars } = *cutting;
     let mut source = source.take((most_gib << 30) + 1);
     let (mut piece, mut lines_left_out) = (Vec::new(), 0);
-    (&mut source).take(piece_bytes).read_to_end(&mut piece).map_err(unreadable)?;
-    let is_cut = piece.len() as u64 == piece_bytes;
+    (&mut source).take(piece_bytes.get() as u64).read_to_end(&mut piece).map_err(unreadable)?;
+    let is_cut = piece.len() == piece_bytes.get();
     let heading = is_cut.then(|| heading(&piece, known, is_of_bars)).flatten().map(<[u8]>::to_vec);
     loop {
         let mut rest = (&mut source).take(MAX_BYTES as u64);
@@ -111,10 +113,10 @@ fn of_text(source: impl BufRead, known: &[&str], cutting: Cutting, take: &mut Ta
         if is_done || source.fill_buf().map_err(unreadable)?.is_empty() {
             return Ok(());
         }
-        piece = Vec::with_capacity(piece_bytes as usize + SPARE_BYTES);
+        piece = Vec::with_capacity(piece_bytes.get() + SPARE_BYTES);
         piece.extend(heading.iter().flatten());
         lines_left_out += lines - count(b'\n', &piece);
-        (&mut source).take(piece_bytes).read_to_end(&mut piece).map_err(unreadable)?;
+        (&mut source).take(piece_bytes.get() as u64).read_to_end(&mut piece).map_err(unreadable)?;
     }
 }
 
@@ -169,11 +171,11 @@ mod tests {
     use super::*;
 
     /// Each row's line and text, and the number of pieces.
-    fn rows(table: &str, size: u64) -> Result<(Vec<(u64, String)>, usize)> {
+    fn rows(table: &str, size: usize) -> Result<(Vec<(u64, String)>, usize)> {
         let (mut rows, mut pieces) = (Vec::new(), 0);
-        let cutting = Cutting { piece_bytes: size, most_gib: 1, is_of_bars: false };
+        let cutting = Cutting { piece_bytes: size.into(), most_gib: 1, is_of_bars: false };
         let known = ["key", "text"];
-        of_text(table.as_bytes(), &known, cutting, &mut |piece| {
+        of_text(table.as_bytes(), &known, &cutting, &mut |piece| {
             let table = piece.into_table(Path::new(""), &known)?;
             let text = table.require(&["text"])?;
             rows.extend((0..table.len()).map(|row| (table.line(row), text.verbatim(row).into())));
