@@ -2,6 +2,7 @@
 
 use pit_base::Result;
 use pit_release::{Row, RowJson};
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -65,12 +66,14 @@ fn search(now: &Toolbox, arguments: &Value) -> Result<Answer> {
     best.sort_unstable_by(better);
 
     let rows: Vec<Row> = best.iter().map(|(_, rank)| documents.row(*rank).to_row()).collect();
-    let mut hits = Hits { rows: Vec::new(), total };
-    for (row, (score, rank)) in rows.iter().zip(best) {
+    // In Parquet each text costs the unpacking of a row group.
+    let hits = rows.par_iter().zip(best).map(|(row, (score, rank))| {
         let text = documents.rows().text(documents.timeline().position(rank))?;
         let snippet = if text.is_empty() { row.title() } else { snippet(&terms, &text) };
-        hits.rows.push(Hit { row: row.json(), score: (score * 1e6).round() / 1e6, snippet });
-    }
+        Ok(Hit { row: row.json(), score: (score * 1e6).round() / 1e6, snippet })
+    });
+    // Collected twice, so that the error is that of the first hit.
+    let hits = Hits { rows: hits.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?, total };
     Ok(Answer::new(&hits, rows.iter().map(|row| row.row_key).collect()))
 }
 
