@@ -91,12 +91,13 @@ def command(text):
     flags = {}
     for entry in entries(text, r"-[-\w]"):
         short, name, value = re.match(r"(?:(-\w), )?(--[\w-]+)( <)?", entry).groups()
-        aliases = re.findall(r"-[-\w]+", "".join(re.findall(r"\[alias(?:es)?: (.*?)\]", entry)))
-        listed = re.findall(r"[\w-]+", "".join(re.findall(r"\[possible values: (.*?)\]", entry)))
+        line = " ".join(entry.split())
+        aliases = re.findall(r"-[-\w]+", "".join(re.findall(r"\[alias(?:es)?: (.*?)\]", line)))
+        listed = re.findall(r"[\w-]+", "".join(re.findall(r"\[possible values: (.*?)\]", line)))
         listed += re.findall(r"^ +- ([\w-]+)", entry, re.MULTILINE)
         flag = {"takes_value": bool(value), "values": dict.fromkeys(listed, True)}
         # A default of several words is prose, which may be reworded.
-        if default := re.search(r"\[default: (\S+)\]", entry):
+        if default := re.search(r"\[default: (\S+)\]", line):
             flag["default"] = default[1]
         flags |= dict.fromkeys(filter(None, [name, short, *aliases]), flag)
     arguments = [

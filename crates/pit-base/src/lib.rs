@@ -6,6 +6,7 @@ pub mod canonical;
 mod digest;
 pub mod digits;
 mod error;
+pub mod fork;
 pub mod interrupt;
 mod lock;
 mod named_writer;

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use serde::Serialize;
 
 use crate::convert::{from_json, raised, to_json};
+use crate::watch::detached;
 
 fn with_inputs<T: Serialize>(
     py: Python<'_>,
@@ -15,7 +16,7 @@ fn with_inputs<T: Serialize>(
     work: impl FnOnce(Inputs) -> Result<T> + Send,
 ) -> PyResult<String> {
     let inputs = from_json(files).map_err(raised)?;
-    py.detach(|| work(inputs).map(|result| to_json(&result))).map_err(raised)
+    detached(py, || work(inputs).map(|result| to_json(&result))).map_err(raised)
 }
 
 #[pyfunction]

@@ -17,10 +17,12 @@ use pit_guard::Interpreter;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
+use crate::watch::detached;
+
 /// Runs a command line, and gives its exit code.
 #[pyfunction]
 fn main(py: Python<'_>, words: Vec<OsString>) -> u8 {
-    py.detach(|| pit_harness::main(words))
+    detached(py, || pit_harness::main(words))
 }
 
 /// Text that cannot steer a terminal.

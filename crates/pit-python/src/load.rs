@@ -8,6 +8,7 @@ use pit_run::{Evidence, Outputs};
 use pyo3::prelude::*;
 
 use crate::convert::raised;
+use crate::watch::detached;
 
 /// Checks a run's folder against its own digests, and says whether it has a list of them.
 #[pyfunction]
@@ -25,7 +26,7 @@ pub(crate) fn check_folder(py: Python<'_>, folder: PathBuf) -> PyResult<bool> {
         }
         Ok(is_listed)
     };
-    py.detach(check).map_err(raised)
+    detached(py, check).map_err(raised)
 }
 
 #[pyfunction]

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::convert::{config_from, from_json, raised};
-use crate::watch::watched;
+use crate::watch::{detached, watched};
 
 #[derive(Deserialize)]
 struct RunArguments {
@@ -122,7 +122,7 @@ struct CompareArguments {
 #[pyfunction]
 pub(crate) fn compare(py: Python<'_>, arguments: &str) -> PyResult<String> {
     let CompareArguments { runs, out, trials, data } = from_json(arguments).map_err(raised)?;
-    let found =
-        py.detach(|| pit_harness::compare(&runs, &data, trials, out.as_deref())).map_err(raised)?;
+    let found = detached(py, || pit_harness::compare(&runs, &data, trials, out.as_deref()))
+        .map_err(raised)?;
     Ok(canonical::to_string(&found))
 }

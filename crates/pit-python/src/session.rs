@@ -8,6 +8,7 @@ use pit_run::{Observer, Transition};
 use pyo3::prelude::*;
 
 use crate::convert::{config_from, from_json, parse, raised, show, to_json};
+use crate::watch::detached;
 use crate::world::day;
 
 #[pyclass(module = "pit_harness._native")]
@@ -30,12 +31,13 @@ impl Session {
             let (config, clock) = (config_from(from_json(config)?)?, clock.parse()?);
             pit_run::Session::open(config, arm, clock, out.as_deref(), observer)
         };
-        telling(tell, |observer| tell.py().detach(|| open(observer))).map(Self)
+        telling(tell, |observer| detached(tell.py(), || open(observer))).map(Self)
     }
 
     /// What is left out stays as it is in this session.
     fn restart(
         &self,
+        py: Python<'_>,
         start: Option<String>,
         end: Option<String>,
         seed: Option<u64>,
@@ -46,7 +48,7 @@ impl Session {
                 (day("start", start)?.or(config.start), day("end", end)?.or(config.end));
             self.0.restart(start, end, seed.unwrap_or(config.seed))
         };
-        restart().map(Self).map_err(raised)
+        detached(py, restart).map(Self).map_err(raised)
     }
 
     /// Its text, and its facts as JSON.
@@ -63,7 +65,7 @@ impl Session {
     }
 
     fn call(&mut self, py: Python<'_>, tool: &str, arguments: &str) -> PyResult<String> {
-        let answer = py.detach(|| self.0.call(tool, &from_json(arguments)?));
+        let answer = detached(py, || self.0.call(tool, &from_json(arguments)?));
         answer.map(|answer| answer.json).map_err(raised)
     }
 
@@ -80,7 +82,7 @@ impl Session {
 
     fn publish(&self, tell: &Bound<'_, PyAny>) -> PyResult<()> {
         let py = tell.py();
-        telling(tell, |observer| py.detach(|| pit_harness::publish_session(&self.0, observer)))
+        telling(tell, |observer| detached(py, || pit_harness::publish_session(&self.0, observer)))
             .map(drop)
     }
 
@@ -94,11 +96,11 @@ impl Session {
 
     #[staticmethod]
     fn load(py: Python<'_>, saved: &str) -> PyResult<Self> {
-        py.detach(|| pit_run::Session::load(saved)).map(Self).map_err(raised)
+        detached(py, || pit_run::Session::load(saved)).map(Self).map_err(raised)
     }
 
     fn restore(&self, py: Python<'_>, saved: &str) -> PyResult<Self> {
-        py.detach(|| self.0.restore(saved)).map(Self).map_err(raised)
+        detached(py, || self.0.restore(saved)).map(Self).map_err(raised)
     }
 }
 

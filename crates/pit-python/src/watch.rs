@@ -1,16 +1,22 @@
-//! Long work that reports as it goes, and that Ctrl-C can stop.
+//! Work that lets other Python threads run. Long work reports as it goes, and Ctrl-C can stop it.
 
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use pit_base::{Result, interrupt, terminal};
+use pit_base::{Result, fork, interrupt, terminal};
 use pit_run::Progress;
 use pyo3::prelude::*;
 
 use crate::convert::{raised, show};
 
 const SIGNAL_CHECK: Duration = Duration::from_millis(50);
+
+/// Does `work` on this thread, which may be one of a forked process.
+pub(crate) fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> T + Send) -> T {
+    fork::prepare_thread();
+    py.detach(work)
+}
 
 /// Does `work`, and gives `tell` each note and warning that it sends.
 pub(crate) fn watched(
@@ -23,7 +29,10 @@ pub(crate) fn watched(
     let (sender, mut progress) = mpsc::channel();
     // Python handles Ctrl-C on the calling thread, so that one must not do the work.
     thread::scope(|scope| {
-        let work = scope.spawn(move || work(&sender));
+        let work = scope.spawn(move || {
+            fork::prepare_thread();
+            work(&sender)
+        });
         let mut watch = || loop {
             let progress = &mut progress;
             match py.detach(move || progress.recv_timeout(SIGNAL_CHECK)) {

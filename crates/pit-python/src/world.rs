@@ -15,6 +15,7 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 
 use crate::convert::{from_json, raised, to_json};
+use crate::watch::detached;
 
 #[pyclass(frozen)]
 pub(crate) struct Bundle {
@@ -53,7 +54,7 @@ impl Bundle {
             let settings = names.map(|name| (name, OnceLock::new())).collect();
             Ok(Self { facts: FactIndex::load(&release)?, release, loaded, settings })
         };
-        py.detach(load).map_err(raised)
+        detached(py, load).map_err(raised)
     }
 
     fn arms(&self) -> Vec<String> {
@@ -123,7 +124,7 @@ pub(crate) struct Toolbox(pit_world::Toolbox);
 #[pymethods]
 impl Toolbox {
     fn call(&self, py: Python<'_>, tool: &str, arguments: &str) -> PyResult<String> {
-        let answer = py.detach(|| self.0.call(tool, &from_json(arguments)?));
+        let answer = detached(py, || self.0.call(tool, &from_json(arguments)?));
         answer.map(|answer| answer.json).map_err(raised)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 
-use pit_base::open_files;
+use pit_base::{fork, open_files};
 
 use super::worker::{Collect, Worker};
 use crate::Progress;
@@ -22,6 +22,7 @@ impl Worker<'_> {
             for _ in 0..threads {
                 let (sender, next) = (sender.clone(), &next);
                 scope.spawn(move || {
+                    fork::prepare_thread();
                     let jobs = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
                     for index in jobs.take_while(|index| self.is_wanted(*index)) {
                         let result = self.run_job(index);

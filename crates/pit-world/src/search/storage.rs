@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::process;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -16,6 +17,8 @@ pub(super) struct Storage {
     bytes: AtomicUsize,
     /// `None` on a machine that has no folder for it, such as a container that is read-only.
     spool: OnceLock<Option<Spool>>,
+    /// The process that may add to the spool. Its forks share the file, and would overwrite each other.
+    writer: OnceLock<u32>,
 }
 
 pub(super) enum Stored {
@@ -25,7 +28,8 @@ pub(super) enum Stored {
 
 impl Default for Storage {
     fn default() -> Self {
-        Self { most_in_memory: MOST_IN_MEMORY, bytes: 0.into(), spool: OnceLock::new() }
+        let (bytes, spool, writer) = Default::default();
+        Self { most_in_memory: MOST_IN_MEMORY, bytes, spool, writer }
     }
 }
 
@@ -33,7 +37,8 @@ impl Storage {
     pub(super) fn put(&self, bytes: Vec<u8>) -> Result<Stored> {
         let is_full =
             self.bytes.fetch_add(bytes.len(), Relaxed) + bytes.len() > self.most_in_memory;
-        match is_full.then(|| self.spool.get_or_init(|| Spool::on_any_disk().ok())) {
+        let spills = is_full && *self.writer.get_or_init(process::id) == process::id();
+        match spills.then(|| self.spool.get_or_init(|| Spool::on_any_disk().ok())) {
             Some(Some(spool)) => spool.put_bytes(&bytes).map(Stored::Disk),
             _ => Ok(Stored::Memory(bytes.into())),
         }
@@ -61,5 +66,14 @@ mod tests {
         assert!(matches!(stored, [Stored::Memory(_), Stored::Disk(_), Stored::Disk(_)]));
         let parts = stored.each_ref().map(|it| storage.get(it, 1..4).unwrap().into_owned());
         assert_eq!(parts, [b"irs", b"eco", b"hir"]);
+    }
+
+    #[test]
+    fn a_fork_adds_nothing_to_its_parent_s_file() {
+        let storage = Storage { most_in_memory: 0, ..Storage::default() };
+        let inherited = storage.put("parent".into()).unwrap();
+        let storage = Storage { writer: (process::id() + 1).into(), ..storage };
+        assert!(matches!(storage.put("child".into()), Ok(Stored::Memory(_))));
+        assert_eq!(&*storage.get(&inherited, 0..6).unwrap(), b"parent");
     }
 }
