@@ -1,10 +1,21 @@
 """Scores, schedules, the built-in agents, and what an agent is given."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pit_harness
 import pytest
-from portfolio_runs import FREE, market_of, play, random_bars, run_in, small_market, write_tables
+from portfolio_runs import (
+    FREE,
+    market_of,
+    play,
+    random_bars,
+    run_in,
+    small_market,
+    write_config,
+    write_tables,
+)
 from pytest import approx
 
 
@@ -196,3 +207,19 @@ def test_a_series_can_hold_null(tmp_path, dtype):
 def test_frame_says_why_a_refusal_makes_none():
     with pytest.raises(pit_harness.HarnessError, match=r"refused \(invalid\): no such field"):
         pit_harness.frame({"error": "invalid", "detail": "no such field"})
+
+
+def test_a_program_that_gives_a_symbol_twice_trades_nothing(cli, tmp_path):
+    answer = '{"type":"answer","id":1,"value":{"A":0.5,"A":-0.5}}'
+    (tmp_path / "agent.sh").write_text(f"read -r request <&3; echo '{answer}' >&4; cat <&3")
+    config = write_config(tmp_path, small_market(tmp_path, {"A": [10]}))
+    cli("run", "--config", config, "--agent-cmd", "sh agent.sh", code=1, cwd=tmp_path)
+    [cell] = json.loads((tmp_path / "receipt.json").read_text())["body"]["cells"]
+    assert (cell["failed_decisions"], cell["trades"]) == ({"malformed": 1}, 0)
+    assert "its answer gives a key twice" in (tmp_path / "trajectory.jsonl").read_text()
+
+
+def test_a_bar_on_a_holiday_is_warned_of_as_a_day_of_returns(tmp_path):
+    bars = random_bars(1, 5).rename({"2024-07-03": "2024-07-04"})
+    warnings = play(market_of(tmp_path, bars)).body["warnings"]
+    assert any(it.endswith("as days of returns: 1, the first on 2024-07-04") for it in warnings)

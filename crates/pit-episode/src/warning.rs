@@ -21,6 +21,11 @@ pub enum Warning {
         count: usize,
         first: Date,
     },
+    /// The same days, in a portfolio's run.
+    ReturnsOnClosedDays {
+        count: usize,
+        first: Date,
+    },
     SeriesThatEnd {
         count: usize,
         symbol: String,

@@ -87,6 +87,9 @@ pub(crate) fn warning(code: &Warning) -> String {
         Warning::BarsOnClosedDays { count, first } => format!(
             "days with bars on which the NYSE was closed count towards `hold_sessions`: {count}, the first on {first}"
         ),
+        Warning::ReturnsOnClosedDays { count, first } => format!(
+            "days with bars on which the NYSE was closed count as days of returns: {count}, the first on {first}"
+        ),
         Warning::SeriesThatEnd { count, symbol, last_day, delisting_return } => {
             let effect = match delisting_return {
                 Some(declared) => {

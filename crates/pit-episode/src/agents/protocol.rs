@@ -1,6 +1,8 @@
 //! The line protocol of docs/agents.md: one JSON object a line, each way.
 
+use pit_base::unambiguous;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::contract::Request;
@@ -29,6 +31,9 @@ pub(super) enum Message {
     Answer {
         id: u64,
         value: Value,
+        /// Only the last of its values is then in `value`.
+        #[serde(skip)]
+        repeats_a_key: bool,
     },
     Error {
         id: u64,
@@ -54,7 +59,11 @@ impl Message {
         if !line.trim_ascii_start().starts_with(b"{") {
             return Err("it is not a JSON object".into());
         }
-        serde_json::from_slice(line).map_err(|error| error.to_string())
+        let mut message = serde_json::from_slice(line).map_err(|error| error.to_string())?;
+        if let Self::Answer { value: Value::Object(_), repeats_a_key, .. } = &mut message {
+            *repeats_a_key = unambiguous::parse::<IgnoredAny>(line).is_err();
+        }
+        Ok(message)
     }
 }
 

@@ -47,7 +47,7 @@ impl<'a> SealedAgent<'a> {
     fn load(&mut self, process: &mut Sealed) -> Result<Option<Reply>> {
         process.begin_request(LOAD_TIME.max(self.guard.time_limit()));
         let (Ending::Replied(Err(failure)) | Ending::Broke(failure)) =
-            converse(process, LOAD_ID, &mut NoTools)?
+            converse(process, LOAD_ID, false, &mut NoTools)?
         else {
             self.has_loaded = true;
             return Ok(None);
@@ -77,7 +77,9 @@ impl Agent for SealedAgent<'_> {
         }
         process.begin_request(self.guard.time_limit());
         process.send(|send| send(&request_line(self.last_id, request)));
-        Ok(match converse(&mut process, self.last_id, tools)? {
+        let is_portfolio = matches!(request, Request::Decide(prompt)
+            if prompt.facts.run.is_some_and(|run| run.decision.is_portfolio()));
+        Ok(match converse(&mut process, self.last_id, is_portfolio, tools)? {
             Ending::Replied(outcome) => reply(self.process.insert(process), self.env, outcome),
             Ending::Broke(failure) => {
                 process.kill();
@@ -109,7 +111,12 @@ fn reply(process: &mut Sealed, env: &Env, mut outcome: Result<Value, Failure>) -
 }
 
 /// Answers tool calls until the agent replies to request `id`, or fails to.
-fn converse(process: &mut Sealed, id: u64, tools: &mut dyn Tools) -> Result<Ending> {
+fn converse(
+    process: &mut Sealed,
+    id: u64,
+    is_portfolio: bool,
+    tools: &mut dyn Tools,
+) -> Result<Ending> {
     use FailureCause::{Egress, Exited, Malformed, Raised, Timeout, Unsupported};
     let (cause, message) = loop {
         match process.receive(Message::parse)? {
@@ -119,8 +126,12 @@ fn converse(process: &mut Sealed, id: u64, tools: &mut dyn Tools) -> Result<Endi
             Ok(Ok(Message::Definitions)) => {
                 process.send(|send| send(&json!({"tools": tools.definitions()}).to_string()));
             }
-            Ok(Ok(Message::Answer { id: to, value })) if to == id => {
-                return Ok(Ending::Replied(Ok(value)));
+            Ok(Ok(Message::Answer { id: to, value, repeats_a_key })) if to == id => {
+                // 0.1.0 took the last value in an answer of picks, which must go on working.
+                return Ok(Ending::Replied(match repeats_a_key && is_portfolio {
+                    true => Err(Failure::new(Malformed, "its answer gives a key twice")),
+                    false => Ok(value),
+                }));
             }
             Ok(Ok(Message::Error { id: to, message, traceback, malformed })) if to == id => {
                 let cause = if malformed { Malformed } else { Raised };

@@ -22,7 +22,7 @@ pub struct RankIc {
 
 /// Each decision's correlation at each horizon. It looks ahead, so no agent is ever shown it.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Correlations([Vec<f64>; 3]);
+pub(crate) struct Correlations([Vec<f64>; HORIZONS.len()]);
 
 impl Correlations {
     /// Returns run from the fill. A security that is delisted on the way stays in.

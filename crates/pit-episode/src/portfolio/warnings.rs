@@ -53,7 +53,8 @@ impl MarketData {
             symbol: (*symbol).to_owned(),
         }));
         let (prices, changes, sessions) = (&self.prices, &self.changes[..], &sessions.days[..]);
-        warnings.extend(Survey { prices, series, changes, days, sessions }.warnings());
+        let survey = Survey { prices, series, changes, days, sessions, is_portfolio: true };
+        warnings.extend(survey.warnings());
         warnings
     }
 

@@ -18,6 +18,7 @@ pub(crate) struct Survey<'a> {
     /// The market's days on which it could.
     pub(crate) days: Range<usize>,
     pub(crate) sessions: &'a [Date],
+    pub(crate) is_portfolio: bool,
 }
 
 impl Survey<'_> {
@@ -44,7 +45,10 @@ impl Survey<'_> {
     fn bars_on_closed_days(&self) -> Option<Warning> {
         let days = self.days.clone();
         let closed = self.prices.market.dates()[days].iter().filter(|&&day| !nyse::is_session(day));
-        first_and_count(closed).map(|(&first, count)| Warning::BarsOnClosedDays { count, first })
+        first_and_count(closed).map(|(&first, count)| match self.is_portfolio {
+            true => Warning::ReturnsOnClosedDays { count, first },
+            false => Warning::BarsOnClosedDays { count, first },
+        })
     }
 
     /// A file that was only downloaded earlier than the others looks the same as a delisting.

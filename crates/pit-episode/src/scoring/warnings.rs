@@ -17,7 +17,14 @@ impl Scorer {
             (0..market.symbols().len()).filter(|it| !self.listings.superseded.contains(it));
         let (prices, changes, sessions) =
             (&self.prices, &self.listings.changes[..], scope.sessions);
-        let survey = Survey { prices, series: series.collect(), changes, days, sessions };
+        let survey = Survey {
+            prices,
+            series: series.collect(),
+            changes,
+            days,
+            sessions,
+            is_portfolio: false,
+        };
         Ok(of_tickers
             .chain(of_prices)
             .chain(survey.warnings())
