@@ -54,7 +54,7 @@ impl TrajectoryReader {
                 .map_err(|e| e.in_file(path))?;
         }
         reader.raw_header = first["payload"].clone();
-        match serde_json::from_value(first) {
+        match serde_json::from_slice(&reader.text) {
             Ok(Line { event: Event::RunStart(header), .. }) => Ok((*header, reader)),
             _ => Err(Error::new("this is not a trajectory: its first line is no `run_start`")
                 .in_file(path)

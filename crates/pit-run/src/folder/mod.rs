@@ -22,7 +22,7 @@ pub(crate) use self::recording::{LiveRecording, extract};
 pub(crate) use self::replace::finish_if_stopped;
 use crate::recovered::Recovered;
 use crate::stored::v2::Body;
-use crate::verify::verify_and_recover;
+use crate::verify::verify_beside;
 use crate::{Evidence, Outputs, Receipt, Verification};
 
 pub(crate) fn outputs(folder: &Path) -> Outputs {
@@ -80,7 +80,7 @@ pub(crate) fn verified(
     evidence: &Evidence,
     recovered: Option<&mut Recovered>,
 ) -> Result<Verification> {
-    let verification = verify_and_recover(&outputs(folder).receipt, evidence, recovered)?;
+    let verification = verify_beside(&outputs(folder).receipt, evidence, recovered, None)?;
     let failure = verification.failure().map(|failure| {
         let folder = one_line(&folder.to_string_lossy());
         failure.in_file(folder).hint("give the files of this run, as the run left them")

@@ -8,6 +8,6 @@ mod recompute;
 
 pub use self::evidence::Evidence;
 pub use self::folder::{FolderCheck, Verdict, verify_folder};
+pub(crate) use self::receipt::verify_beside;
 pub use self::receipt::{Check, Verification, verify};
-pub(crate) use self::receipt::{verify_and_recover, verify_beside};
 pub use self::recompute::Derived;

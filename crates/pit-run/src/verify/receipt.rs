@@ -39,19 +39,11 @@ pub struct Verification {
 
 /// Checks a receipt. A mismatch is a [`Check`] that is not `ok`; an error means bad input.
 pub fn verify(receipt: &Path, evidence: &Evidence) -> Result<Verification> {
-    verify_and_recover(receipt, evidence, None)
+    verify_beside(receipt, evidence, None, None)
 }
 
-/// The same, but a recompute leaves in `recovered` the texts that it makes again.
-pub(crate) fn verify_and_recover(
-    receipt: &Path,
-    evidence: &Evidence,
-    recovered: Option<&mut Recovered>,
-) -> Result<Verification> {
-    verify_beside(receipt, evidence, recovered, None)
-}
-
-/// The same, with the markets of the run itself if it still has them.
+/// The same, but a recompute leaves in `recovered` the texts that it makes again, and takes the
+/// run's own `markets` if it still has them.
 pub(crate) fn verify_beside(
     receipt: &Path,
     evidence: &Evidence,

@@ -8,6 +8,7 @@ use pit_episode::decision::{self, BySymbol, Side};
 use pit_episode::{Cell, DataDigests, FailureCause, Spec, Warning};
 use pit_gateway::ModelCall;
 use pit_guard::{Fingerprint, Isolation};
+use pit_input::settings;
 use pit_release::RowKey;
 use pit_world::{Answer, Clock, Refusal, ToolsVersion};
 use serde::ser::SerializeMap;
@@ -31,7 +32,7 @@ pub struct Line {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "payload", rename_all = "snake_case")]
 pub enum Event {
-    RunStart(Box<Header>),
+    RunStart(#[serde(deserialize_with = "header")] Box<Header>),
     CellStart {},
     Prompt(Prompt),
     ToolCall(ToolCall),
@@ -61,6 +62,12 @@ pub struct Header {
     pub warning_codes: Vec<Warning>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rescored_from: Option<Original>,
+}
+
+/// Goes by the receipt's reader, so that a config's is compiled once, and not for each of the forms
+/// in which serde holds a line.
+fn header<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Box<Header>, D::Error> {
+    settings::from_value(Value::deserialize(deserializer)?).map_err(de::Error::custom)
 }
 
 /// The run whose decisions were scored again.
