@@ -1,9 +1,11 @@
-"""The large release that several benchmarks share, built once from seeded daily indexes."""
+"""Inputs that several benchmarks share, and a cache for those that are slow to make."""
 
+import csv
 import hashlib
 import random
 import shutil
 import tempfile
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from itertools import accumulate
 from pathlib import Path
@@ -33,21 +35,40 @@ CIK|Company Name|Form Type|Date Filed|File Name
 """
 
 
+def cached(name: str, recipe: bytes, write: Callable[[Path], object]) -> Path:
+    """The folder that `write` makes. It is kept until its recipe changes."""
+    shelf = SCRATCH / name
+    folder = shelf / hashlib.sha256(recipe).hexdigest()[:12]
+    if not folder.exists():
+        shutil.rmtree(shelf, ignore_errors=True)
+        shelf.mkdir(parents=True)
+        write(shelf / "draft")
+        (shelf / "draft").rename(folder)
+    return folder
+
+
+def write_tickers(path: Path, companies: int) -> list[str]:
+    """A ticker map of the symbols Q0, Q1 and so on. It gives their companies' names."""
+    names = [f"Quillworks{number} Inc" for number in range(companies)]
+    with path.open("w") as file:
+        issuers = ([f"Q{number}", name] for number, name in enumerate(names))
+        csv.writer(file).writerows([["symbol", "company"], *issuers])
+    return names
+
+
 def large_release(scale: int, arms: str) -> Path:
     """A release of `scale` times 287,929 rows over 104 sessions, with no text.
 
     `arms` is as for `build --arms`. The release is kept until the program or this file changes.
     """
-    version = hashlib.sha256(PROGRAM.read_bytes() + Path(__file__).read_bytes()).hexdigest()[:12]
-    folder = SCRATCH / "releases" / f"{scale}-{arms.replace(',', '-')}"
-    release = folder / version
-    if not release.exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        with tempfile.TemporaryDirectory(dir=folder) as sources:
+
+    def build(release: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=release.parent) as sources:
             write_sources(Path(sources), ROWS * scale)
             run([PROGRAM, "build", sources, "--out", release, "--arms", arms])
-    return release
+
+    recipe = PROGRAM.read_bytes() + Path(__file__).read_bytes()
+    return cached(f"releases/{scale}-{arms.replace(',', '-')}", recipe, build)
 
 
 def sessions() -> list[date]:

@@ -1,10 +1,8 @@
 """A whole market over ten years: its loading beside polars, scored runs on it, and a gzip bomb."""
 
 import gzip
-import hashlib
 import json
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,6 +15,7 @@ import exchange_calendars
 import numpy as np
 import polars as pl
 from harness import PROGRAM, SCRATCH, STATED, Comparison, Cost, median_cost, run
+from inputs import cached
 
 SYMBOLS, BOMB_ROWS = 500, 2_600_000
 MOST_MB = 1000
@@ -94,13 +93,8 @@ def write_market(folder: Path, symbols: int) -> None:
 
 def market_of(symbols: int) -> Path:
     """The folder of a market, which is kept until this file changes."""
-    recipe = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
-    folder = SCRATCH / "whole-markets" / str(symbols)
-    if not (folder / recipe).exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        write_market(folder / "draft", symbols)
-        (folder / "draft").rename(folder / recipe)
-    return folder / recipe
+    recipe = Path(__file__).read_bytes()
+    return cached(f"whole-markets/{symbols}", recipe, lambda it: write_market(it, symbols))
 
 
 def write_config(folder: Path, **keys: Any) -> Path:
@@ -139,9 +133,9 @@ def loading(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
 
 
 def scored_runs(market: Path, folder: Path, scale: int) -> Iterator[Comparison]:
-    """Each writes its tables and its page, and is then verified whole."""
+    """Each reads the layout that takes most memory, writes its folder, and is then verified."""
     run([PROGRAM, "build", market / "filings.csv", "--out", folder / "release", "--arms", "main"])
-    data = {"bars_path": market / "by_symbol.csv", "dividends_path": market / "paid.csv"}
+    data = {"bars_path": market / "by_date.csv", "dividends_path": market / "paid.csv"}
     data["tickers_path"] = market / "tickers.csv"
     runs: dict[str, tuple[str, dict[str, Any]]] = {
         "picks of every quarterly filing": ("stub_agent", {"bundle_path": folder / "release"}),

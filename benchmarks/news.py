@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from build import SENTENCES, growth
 from harness import PROGRAM, SCRATCH, Comparison, Cost, run
+from inputs import write_tickers
 
 FOLDER = SCRATCH / "news"
 STORIES = 100_000
@@ -16,10 +17,7 @@ FIRST, SECONDS = datetime(2021, 1, 1, tzinfo=UTC), 3 * 365 * 86_400
 
 
 def write_tables(count: int) -> None:
-    dice, names = random.Random(0), [f"Quillworks{it} Inc" for it in range(COMPANIES)]
-    with (FOLDER / "tickers.csv").open("w") as file:
-        issuers = ([f"Q{number}", name] for number, name in enumerate(names))
-        csv.writer(file).writerows([["symbol", "company"], *issuers])
+    dice, names = random.Random(0), write_tickers(FOLDER / "tickers.csv", COMPANIES)
     with (FOLDER / "news.csv").open("w") as file:
         table = csv.writer(file)
         table.writerow(["time", "symbols", "title", "text"])

@@ -30,7 +30,7 @@ def measure(scale: int) -> Iterator[Comparison]:
 
     for name in ["JSONL", "Parquet"]:
         config = {"bundle_path": "release", "bundle_format": name.lower(), "clocks": ["leaky"]}
-        (folder / "run.json").write_text(json.dumps(config | {"repeats": 3}))
+        (folder / "run.json").write_text(json.dumps(config | {"repeats": 7}))
         run([PROGRAM, "run", "--config", "run.json", "--agent", "paging_agent:decide"], folder)
         lines = map(json.loads, (folder / "trajectory.jsonl").read_text().splitlines())
         decisions = (line["payload"] for line in lines if line["kind"] == "decision")

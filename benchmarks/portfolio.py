@@ -5,7 +5,6 @@ alone, run this file in the benchmarks' virtualenv, with the package on PYTHONPA
 """
 
 import argparse
-import hashlib
 import inspect
 import json
 import math
@@ -25,6 +24,7 @@ import numpy as np
 import pandas as pd
 from all import HEADER, show, show_cost
 from harness import PROGRAM, ROOT, SCRATCH, STATED, Comparison, Cost, run_for_cpu
+from inputs import cached
 
 SYMBOLS, ENV_SYMBOLS, SESSIONS = 457, 20, 2478
 # The closes that a 21-session return spans. Trading starts once they are all knowable.
@@ -91,13 +91,8 @@ def write_prices(folder: Path, symbols: int) -> None:
 
 def market_of(symbols: int) -> Path:
     """A folder that holds `prices`. It is kept until the way that they are made changes."""
-    recipe = hashlib.sha256(f"{inspect.getsource(write_prices)}{DAYS}".encode()).hexdigest()[:12]
-    folder = SCRATCH / "markets" / str(symbols)
-    if not (folder / recipe).exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        write_prices(folder / "draft" / "prices", symbols)
-        (folder / "draft").rename(folder / recipe)
-    return folder / recipe
+    recipe = f"{inspect.getsource(write_prices)}{DAYS}".encode()
+    return cached(f"markets/{symbols}", recipe, lambda it: write_prices(it / "prices", symbols))
 
 
 def config_for(market: Path) -> dict[str, str]:

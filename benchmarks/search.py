@@ -4,7 +4,6 @@ We index three arms, and FTS5 only `main`, so our seconds are those of one arm a
 that of all three. Each query is timed at its first asking, so that no cache holds its hits.
 """
 
-import itertools
 import json
 import random
 import sqlite3
@@ -50,11 +49,11 @@ def release_with_text(filings: int) -> Path:
         }
         for number in range(filings)
     )
-    with tempfile.TemporaryDirectory(dir=SCRATCH) as sources:
-        for part in range(0, filings, FILINGS):
-            with Path(sources, f"{part}.jsonl").open("w") as file:
-                file.writelines(json.dumps(row) + "\n" for row in itertools.islice(rows, FILINGS))
-        run([PROGRAM, "build", sources, "--arms", ",".join(ARMS), "--out", release])
+    # At the stated size this one file holds 1.5 GB.
+    with tempfile.NamedTemporaryFile("w", suffix=".jsonl", dir=SCRATCH) as source:
+        source.writelines(json.dumps(row) + "\n" for row in rows)
+        source.flush()
+        run([PROGRAM, "build", source.name, "--arms", ",".join(ARMS), "--out", release])
     return release
 
 

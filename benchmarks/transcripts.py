@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import polars
 from harness import PROGRAM, SCRATCH, STATED, Comparison, Cost, run
+from inputs import write_tickers
 from prose import Prose
 
 FOLDER = SCRATCH / "transcripts"
@@ -17,10 +18,7 @@ MOST_MB = 300
 
 
 def write_tables(count: int) -> None:
-    prose, names = Prose(), [f"Quillworks{it} Inc" for it in range(COMPANIES)]
-    with (FOLDER / "tickers.csv").open("w") as file:
-        issuers = ([f"Q{number}", name] for number, name in enumerate(names))
-        csv.writer(file).writerows([["symbol", "company"], *issuers])
+    prose, names = Prose(), write_tickers(FOLDER / "tickers.csv", COMPANIES)
     with (FOLDER / "calls.csv").open("w") as file:
         table = csv.writer(file)
         table.writerow(["time", "symbols", "title", "text"])
