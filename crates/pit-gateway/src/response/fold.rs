@@ -1,6 +1,8 @@
 //! Adds a stream's events up to the answer that a plain request would have had, so that where a
 //! server happens to cut its chunks moves no digest.
 
+use std::cell::Cell;
+
 use pit_base::items;
 use serde_json::{Map, Value};
 
@@ -14,20 +16,19 @@ type Object = Map<String, Value>;
 
 /// It parses one event at a time, since all of them together take ten times the room of their text.
 pub(super) fn fold(route: Route, stream: &str) -> Result<Value, String> {
-    let texts = || events::split(stream).map(|event| event.data).filter(|data| !data.is_empty());
+    let texts = events::split(stream).map(|event| event.data).filter(|data| !data.is_empty());
     let parse = |data: &str| {
         let event = serde_json::from_str(data).map_err(|_| "an event is not JSON")?;
         check_for_error(&event).map(|()| event)
     };
-    let mut fault = None;
-    let mut events = texts()
-        .take_while(|data| data != events::DONE)
+    let (mut fault, is_done) = (None, Cell::new(false));
+    let mut events = texts
+        .inspect(|data| is_done.set(data == events::DONE))
+        .take_while(|_| !is_done.get())
         .map_while(|data| parse(&data).map_err(|cause| fault = Some(cause)).ok())
         .fuse();
     let whole = match route {
-        Route::Chat | Route::Completions => {
-            fold_choices(&mut events, texts().any(|data| data == events::DONE))
-        }
+        Route::Chat | Route::Completions => fold_choices(&mut events, &is_done),
         Route::Messages => fold_message(&mut events),
         Route::Responses => last_response(&mut events),
         Route::Embeddings => None,
@@ -41,7 +42,8 @@ pub(super) fn check_for_error(body: &Value) -> Result<(), String> {
     failed_part(body).map_or(Ok(()), |part| Err(error_message(&part.to_string())))
 }
 
-fn fold_choices(chunks: impl Iterator<Item = Value>, done: bool) -> Option<Value> {
+/// `is_done` says, once the chunks have ended, whether the closing event ended them.
+fn fold_choices(chunks: impl Iterator<Item = Value>, is_done: &Cell<bool>) -> Option<Value> {
     let (mut whole, mut choices) = (Object::new(), Vec::new());
     for chunk in chunks {
         extend_list(&mut choices, items(&chunk["choices"]));
@@ -55,7 +57,7 @@ fn fold_choices(chunks: impl Iterator<Item = Value>, done: bool) -> Option<Value
     choices.sort_by_key(|choice| choice["index"].as_u64());
     // Some servers send no closing event.
     let finished = choices.iter().all(|choice| choice["finish_reason"].is_string());
-    let is_whole = done || (finished && whole.contains_key("usage"));
+    let is_whole = is_done.get() || (finished && whole.contains_key("usage"));
     whole.insert("choices".into(), choices.into());
     is_whole.then(|| whole.into())
 }
