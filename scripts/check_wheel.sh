@@ -45,5 +45,5 @@ PYTHON
 
 (cd "$root" && maturin build --quiet --profile "$profile" --out "$work/dist")
 check wheel "$work"/dist/*.whl
-MATURIN_PEP517_ARGS="--profile $profile" check git "pit-harness @ git+file://$root"
+MATURIN_PEP517_ARGS="--profile $profile" check git "git+file://$root"
 echo "the wheel and the git install both work"
