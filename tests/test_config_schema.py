@@ -7,6 +7,7 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 from run_files import ROOT
+from run_folders import listed
 
 SCHEMA = json.loads((ROOT / "docs" / "config.schema.json").read_text())
 VALIDATOR = Draft7Validator(SCHEMA)
@@ -118,6 +119,10 @@ def test_naming_the_schema_changes_no_file_of_a_run(cli, portfolio, tmp_path):
     for name, config in [("plain", portfolio), ("named", named)]:
         (tmp_path / "run.json").write_text(json.dumps(config))
         cli("run", "--config", "run.json", "--out", name, cwd=tmp_path)
-    plain, named = [(tmp_path / it / "pit-digests.json").read_text() for it in ("plain", "named")]
-    assert "receipt.json" in plain
+    # A receipt's file also holds the time of its run, so only its body can be the same.
+    plain, named = [
+        listed(out) | {"receipt.json": json.loads((out / "receipt.json").read_text())["body"]}
+        for out in (tmp_path / "plain", tmp_path / "named")
+    ]
+    assert "trajectory.jsonl" in plain
     assert named == plain
