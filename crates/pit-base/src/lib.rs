@@ -6,6 +6,7 @@ pub mod canonical;
 mod digest;
 pub mod digits;
 mod error;
+mod first_error;
 pub mod fork;
 pub mod interrupt;
 mod lock;
@@ -23,6 +24,7 @@ pub mod unambiguous;
 
 pub use digest::{Digest, Hasher};
 pub use error::{Error, Result, did_you_mean, nearest};
+pub use first_error::all_or_first_error;
 pub use lock::Lock;
 pub use named_writer::NamedWriter;
 pub use parts::{clip, items};

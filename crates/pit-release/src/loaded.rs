@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use jiff::civil::Date;
-use pit_base::{Dictionary, Error, Result, did_you_mean};
+use pit_base::{Dictionary, Error, Result, all_or_first_error, did_you_mean};
 use rayon::prelude::*;
 
 use crate::packed::{DayDraft, DayRows};
@@ -160,8 +160,7 @@ impl Reader<'_> {
         let names = Mutex::default();
         let days = self.release.content().days_with_rows(self.window).into_par_iter();
         let days = days.with_max_len(1).map(|(day, rows)| self.day(arm, day, rows, &names));
-        // Collected twice so that the error is the earliest day's, whatever the threads do.
-        RowStore::new(days.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?, names)
+        RowStore::new(all_or_first_error(days)?, names)
     }
 
     fn day(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use pit_base::Result;
+use pit_base::{Result, all_or_first_error};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -114,8 +114,7 @@ impl Release {
             file.check_rows(found, rows).map(|()| counts)
         };
         let days = self.content().days_with_rows(self.window()).into_par_iter().with_max_len(1);
-        // Collected twice so that the error is the earliest day's, whatever the threads do.
-        days.map(count).collect::<Vec<_>>().into_iter().collect()
+        all_or_first_error(days.map(count))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
-use pit_base::{Error, Result, atomic, did_you_mean};
+use pit_base::{Error, Result, all_or_first_error, atomic, did_you_mean};
 use pit_calendar::nyse;
 use rayon::prelude::*;
 
@@ -58,8 +58,7 @@ pub(super) fn of_sheets(
         let may_be_renamed = actions.last_newcomer > Some(record.bars.last_date());
         Ok(Record { may_be_renamed, ..record })
     });
-    // Collected twice, so that the error is that of the first symbol.
-    Ok((records.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?, sessions))
+    Ok((all_or_first_error(records)?, sessions))
 }
 
 /// The files that a path of prices stands for.

@@ -1,7 +1,7 @@
 //! What some price files hold, once they are read.
 
 use jiff::civil::Date;
-use pit_base::Result;
+use pit_base::{Result, all_or_first_error};
 use rayon::prelude::*;
 
 use super::bad_row::BadRow;
@@ -26,8 +26,7 @@ pub struct PriceData {
 impl PriceData {
     /// Tidies the series, puts them in order of symbol, and gives their calendar.
     pub fn tidy(&mut self) -> Result<Vec<Date>> {
-        let faults: Vec<_> = self.series.par_iter_mut().filter_map(|it| it.tidy().err()).collect();
-        faults.into_iter().next().map_or(Ok(()), Err)?;
+        all_or_first_error(self.series.par_iter_mut().map(Series::tidy))?;
         self.series.sort_by(|a, b| a.symbol.cmp(&b.symbol));
         let calendar = self.calendar();
         if calendar.len() * self.series.len() > MOST_SYMBOL_DAYS {

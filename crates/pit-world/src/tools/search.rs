@@ -1,6 +1,6 @@
 //! `pit_search`: the knowable rows that match a query best.
 
-use pit_base::Result;
+use pit_base::{Result, all_or_first_error};
 use pit_release::{Row, RowJson};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -72,8 +72,7 @@ fn search(now: &Toolbox, arguments: &Value) -> Result<Answer> {
         let snippet = if text.is_empty() { row.title() } else { snippet(&terms, &text) };
         Ok(Hit { row: row.json(), score: (score * 1e6).round() / 1e6, snippet })
     });
-    // Collected twice, so that the error is that of the first hit.
-    let hits = Hits { rows: hits.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?, total };
+    let hits = Hits { rows: all_or_first_error(hits)?, total };
     Ok(Answer::new(&hits, rows.iter().map(|row| row.row_key).collect()))
 }
 
