@@ -118,7 +118,7 @@ def test_a_stamp_times_a_fact_and_a_row_with_no_date_is_counted(cli, tmp_path):
     rows = ["cik,concept,period_end,value,available_at", "7,Assets,2023-12-31,1,2024-03-04T12:00Z"]
     (tmp_path / "facts.csv").write_text("\n".join([*rows, "7,Assets,2023-09-30,2,"]))
     done = cli("build", "facts.csv", "--out", "release", cwd=tmp_path)
-    assert "1 facts have no stamp and no date of filing" in done.stderr
+    assert "facts left out for having no stamp and no date of filing: 1" in done.stderr
     for clock, expected in [("pit", [1]), ("dump", [])]:
         assert (
             values(tools_at(tmp_path / "release", "2024-03-04", clock).pit_facts("7")) == expected

@@ -64,8 +64,8 @@ pub(crate) fn read(
                 })?;
                 if early > 0 {
                     progress.warn(&format!(
-                        "{}: {early} values are dated before their period was over; unless they are \
-                         forecasts, that is not when they were stated, and they will leak",
+                        "{}: values that are dated before their period was over: {early}; unless they \
+                         are forecasts, that is not when they were stated, and they will leak",
                         path.display()
                     ));
                 }
@@ -90,7 +90,7 @@ pub(crate) fn read(
     let facts = SettledFacts::new(batches, intake, &Vec::from_iter(files.iter().map(|it| &*it.1)))?;
     if let count @ 1.. = facts.intake().left_out(NO_DATE) {
         progress
-            .warn(&format!("{count} facts have no stamp and no date of filing, and are left out"));
+            .warn(&format!("facts left out for having no stamp and no date of filing: {count}"));
     }
     account::check_any_kept(facts.intake(), "facts").map(|()| facts)
 }

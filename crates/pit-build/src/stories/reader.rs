@@ -73,11 +73,11 @@ impl StoriesReader<'_> {
         let mut all = Gathered { mentions, spool, intake, symbols, without_symbol };
         files.iter().try_for_each(|(kind, path)| self.read_file(path, *kind, &mut all))?;
         if let count @ 1.. = all.intake.left_out(NO_TIME) {
-            self.progress.warn(&format!("{count} stories have no time, and are left out"));
+            self.progress.warn(&format!("stories left out for having no time: {count}"));
         }
         if let count @ 1.. = all.without_symbol {
             self.progress.warn(&format!(
-                "{count} stories have no symbol, so no filter by symbol finds them and a pick of one \
+                "stories with no symbol: {count}; no filter by symbol finds them, and a pick of one \
                  trades nothing; --symbol or --column symbols=NAME would give them one"
             ));
         }
