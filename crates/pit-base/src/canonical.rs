@@ -17,16 +17,21 @@ use crate::Digest;
 /// assert_eq!(pit_base::canonical::to_string(&value), r#"{"a":"é","b":[1,0.500000,0.000000]}"#);
 /// ```
 pub fn to_string(value: &impl Serialize) -> String {
-    write(value, CompactFormatter)
+    write(&sorted(value), CompactFormatter)
 }
 
 /// The canonical text, indented for people to read and ended with a newline.
 pub fn to_pretty_string(value: &impl Serialize) -> String {
-    write(value, PrettyFormatter::new()) + "\n"
+    write(&sorted(value), PrettyFormatter::new()) + "\n"
 }
 
 pub fn digest(value: &impl Serialize) -> Digest {
-    Digest::of(to_string(value))
+    digest_of_json(&sorted(value))
+}
+
+/// The same, with no copy of a value that may be large.
+pub fn digest_of_json(value: &Value) -> Digest {
+    Digest::of(write(value, CompactFormatter))
 }
 
 /// A value as a reader of its canonical text will see it. Whatever is recorded and must be derived
@@ -64,11 +69,14 @@ fn six_decimals(number: f64) -> String {
     if text == "-0.000000" { text[1..].to_owned() } else { text }
 }
 
-fn write(value: &impl Serialize, layout: impl Formatter) -> String {
-    // A `Value` keeps its keys sorted.
-    let sorted = serde_json::to_value(value).expect("stored types have only string keys");
+/// A `Value` keeps its keys sorted.
+fn sorted(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).expect("stored types have only string keys")
+}
+
+fn write(value: &Value, layout: impl Formatter) -> String {
     let mut bytes = Vec::new();
-    sorted
+    value
         .serialize(&mut Serializer::with_formatter(&mut bytes, SixDecimals(layout)))
         .expect("writing to memory cannot fail");
     String::from_utf8(bytes).expect("JSON is UTF-8")

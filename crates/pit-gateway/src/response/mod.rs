@@ -96,7 +96,7 @@ impl Response {
             request_sha256,
             occurrence,
             status: self.status,
-            response_sha256: canonical::digest(&said),
+            response_sha256: canonical::digest_of_json(&said),
             input_tokens: usage.input,
             output_tokens: usage.output(),
             model: self.whole["model"].as_str().map(str::to_owned),
