@@ -172,6 +172,7 @@ impl Reader<'_> {
         })
     }
 
+    /// It asks for no long pieces: they would take a whole market past 1 GB, to save a sixth of the time.
     fn add_crsp(&self, table: &Table, turn: &Turn<Sheet>) -> Result<Next> {
         let rows = crsp::Rows::read(table)?;
         turn.with(|Sheet { crsp, limits, .. }| {
