@@ -57,6 +57,7 @@ def compare(rows: int, source: str, formats: str) -> Comparison:
 def measure(scale: int) -> Iterator[Comparison]:
     for rows, source, formats in [
         (ROWS, "CSV", "jsonl,parquet"),
+        (10 * ROWS, "CSV", "parquet"),
         (10 * ROWS, "Parquet", "parquet"),
     ]:
         yield compare(rows * scale, source, formats).with_target_if(scale == STATED)

@@ -47,6 +47,11 @@ def cached(name: str, recipe: bytes, write: Callable[[Path], object]) -> Path:
     return folder
 
 
+def cached_release(name: str, script: str, build: Callable[[Path], object]) -> Path:
+    """The release that `build` makes. It is kept until the program or the script changes."""
+    return cached(name, PROGRAM.read_bytes() + Path(script).read_bytes(), build)
+
+
 def write_tickers(path: Path, companies: int) -> list[str]:
     """A ticker map of the symbols Q0, Q1 and so on. It gives their companies' names."""
     names = [f"Quillworks{number} Inc" for number in range(companies)]
@@ -59,7 +64,7 @@ def write_tickers(path: Path, companies: int) -> list[str]:
 def large_release(scale: int, arms: str) -> Path:
     """A release of `scale` times 287,929 rows over 104 sessions, with no text.
 
-    `arms` is as for `build --arms`. The release is kept until the program or this file changes.
+    `arms` is as for `build --arms`.
     """
 
     def build(release: Path) -> None:
@@ -67,8 +72,7 @@ def large_release(scale: int, arms: str) -> Path:
             write_sources(Path(sources), ROWS * scale)
             run([PROGRAM, "build", sources, "--out", release, "--arms", arms])
 
-    recipe = PROGRAM.read_bytes() + Path(__file__).read_bytes()
-    return cached(f"releases/{scale}-{arms.replace(',', '-')}", recipe, build)
+    return cached_release(f"releases/{scale}-{arms.replace(',', '-')}", __file__, build)
 
 
 def sessions() -> list[date]:

@@ -173,11 +173,10 @@ def momentum(scale: int, with_peer: bool) -> Iterator[Comparison]:
         print(backtest, file=sys.stderr)
     work = f"CPU of daily momentum, {symbols:,} symbols over {SESSIONS:,} sessions"
     name, theirs = (peer.name, peer.cost) if peer else ("", None)
-    target, met = "", None
-    if theirs and scale == STATED:
-        target = "20 times less CPU, in under 300 MB"
-        met = theirs.seconds >= 20 * recorded.cost.seconds and recorded.cost.is_under(300)
-    yield Comparison(f"{work}, {recorded.name}", recorded.cost, name, theirs, target, met)
+    ours, target = recorded.cost, "20 times less CPU, in under 300 MB"
+    met = theirs is not None and theirs.seconds >= 20 * ours.seconds and ours.is_under(300)
+    row = Comparison(f"{work}, {recorded.name}", ours, name, theirs, target, met)
+    yield row.with_target_if(with_peer and scale == STATED)
     yield Comparison(f"{work}, {reported.name}", reported.cost, name, theirs, "", None)
     assert recorded.final_equity == reported.final_equity
     # Zipline sizes whole shares at the close before the fill, and may overdraw its cash.

@@ -16,6 +16,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from harness import EXAMPLES, PROGRAM, SCRATCH, STATED, Comparison, Cost, run
+from inputs import cached_release
 from zipf_text import Prose, word
 
 FILINGS, MEDIAN_BYTES, COMPANIES = 5_000, 22_000, 5_000
@@ -32,11 +33,8 @@ TOP_TEN = f"""SELECT rowid, title, rank, snippet(filings, 1, '', '', '…', 40) 
               ORDER BY rank LIMIT 10"""
 
 
-def release_with_text(filings: int) -> Path:
+def write_release(release: Path, filings: int) -> None:
     """Filings of 30 KB on average. Their lengths are log-normal, so some have ten times that."""
-    release = SCRATCH / f"full-filings-{filings}"
-    if release.exists():
-        return release
     dice, prose = random.Random(1), Prose()
     rows = (
         {
@@ -54,7 +52,12 @@ def release_with_text(filings: int) -> Path:
         source.writelines(json.dumps(row) + "\n" for row in rows)
         source.flush()
         run([PROGRAM, "build", source.name, "--arms", ",".join(ARMS), "--out", release])
-    return release
+
+
+def release_with_text(filings: int) -> Path:
+    return cached_release(
+        f"full-filings/{filings}", __file__, lambda it: write_release(it, filings)
+    )
 
 
 def time_fts5(release: Path, database: sqlite3.Connection) -> list[dict[str, float]]:
