@@ -82,7 +82,7 @@ def check(path: Path, start: str, end: str, out: Path) -> bool:
     scores = random_weights(held["close"], 3, 0).round(1)
     our_run(config | {"decision": "scores"}, scores, out)
     (cell,) = json.loads((out / "receipt.json").read_text())["body"]["cells"]
-    for found in cell["rank_ic"]:
+    for found in cell["skill"]["rank_ic"]:
         returns = (bars["open"].shift(-found["sessions"]) / bars["open"]).loc[:end].dropna()
         theirs = np.mean([spearmanr(scores.loc[day], it)[0] for day, it in returns.iterrows()])
         gap = abs(found["mean"] - theirs)

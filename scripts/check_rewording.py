@@ -1,7 +1,8 @@
 """Builds the program with its messages and serde's reworded, and runs the frozen tests on it.
 
 The tests must pass, which shows that no stored receipt or recording depends on those words. It
-works on a copy of the checkout, and takes about as long as a first build. Run it inside .venv.
+works on a copy of the checkout, and takes about as long as a first build. Run it inside .venv,
+after `scripts/test`.
 """
 
 import json
@@ -79,7 +80,9 @@ def main() -> None:
             reword(copy / "crates" / name, SEVERAL_WORDS)
         with_reworded_serde(copy)
         target = ROOT / "target" / "reworded"
-        environment = os.environ | {"CARGO_TARGET_DIR": str(target)}
+        # The tests import the Python package, but these run only the program.
+        package = str(ROOT / "python")
+        environment = os.environ | {"CARGO_TARGET_DIR": str(target), "PYTHONPATH": package}
         subprocess.run(["cargo", "build"], cwd=copy, env=environment, check=True)
         require_marks(target / "debug" / "pit-harness", Path(folder))
         tests = ["pytest", "-q", "tests/test_frozen.py", "-k", TESTS]
