@@ -81,7 +81,7 @@ pub(crate) fn digest(route: Route, betas: Option<&str>, mut body: Value) -> Dige
             number_ids(messages, &mut BTreeMap::new());
         }
     }
-    canonical::digest(&json!({"route": route, "betas": betas, "body": body}))
+    canonical::digest_of_json(&json!({"route": route, "betas": betas, "body": body}))
 }
 
 fn number_ids(value: &mut Value, seen: &mut BTreeMap<String, usize>) {

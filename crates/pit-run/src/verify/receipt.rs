@@ -55,7 +55,8 @@ pub(crate) fn verify_beside(
         Ok(stored) => stored,
         Err(error) => return found.record("body_sha256", Err(error)).map(|()| found),
     };
-    found.record("body_sha256", same(stored.body_sha256, canonical::digest(&stored.body)))?;
+    found
+        .record("body_sha256", same(stored.body_sha256, canonical::digest_of_json(&stored.body)))?;
     if !found.is_ok() {
         return Ok(found);
     }
